@@ -1,0 +1,1 @@
+"""Evolve Gomoku agents, then play them against bots, engines and people."""

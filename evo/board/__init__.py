@@ -1,0 +1,1 @@
+"""Rules, line shapes and the incremental position."""

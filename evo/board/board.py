@@ -1,0 +1,157 @@
+"""The board as Python code sees it: checked moves over the compiled position."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from evo.board.points import STEPS, Point, all_points, is_on_board, point_name
+from evo.board.position import DIRECTIONS, EMPTY, clear, lift, new_position, put, shape_at
+from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_move
+from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule, check_size
+from evo.board.shapes import Shape
+from evo.board.threats import refresh
+from evo.errors import IllegalMoveError
+
+OUTCOMES: dict[int, Outcome | None] = {
+    Colour.BLACK: Outcome.BLACK,
+    Colour.WHITE: Outcome.WHITE,
+    DRAWN: Outcome.DRAW,
+    UNDECIDED: None,
+}
+_COLOURS = tuple(Colour)
+
+
+class Board:
+    """A game in progress. Under renju a forbidden move can be played, and it loses."""
+
+    def __init__(
+        self, size: int = DEFAULT_SIZE, rule: str = Rule.FREESTYLE, moves: Iterable[Point] = ()
+    ) -> None:
+        check_size(size)
+        self.size = size
+        self.rule = Rule.named(rule)
+        self.position = new_position(size, self.rule)
+        self.moves: list[Point] = []
+        self.outcome: Outcome | None = None
+        self._points = frozenset(all_points(size))
+        self.reset(moves)
+
+    @classmethod
+    def from_stones(
+        cls,
+        stones: Iterable[tuple[Point, Colour]],
+        to_move: Colour,
+        size: int = DEFAULT_SIZE,
+        rule: str = Rule.FREESTYLE,
+    ) -> Self:
+        """Set up stones that need not alternate. Fouls among them are not judged; fives are."""
+        board = cls(size, rule)
+        for point, colour in stones:
+            if point not in board._points or board.stone_at(point) is not None:
+                raise board._refusal(point)
+            put(board.position, point, int(colour))
+            board.moves.append(point)
+        board.position["mover"] = to_move
+        if line := board.winning_line():
+            board.outcome = OUTCOMES[board.position["stones"][line[0]]]
+        elif len(board.moves) == size * size:
+            board.outcome = Outcome.DRAW
+        return board
+
+    @property
+    def to_move(self) -> Colour:
+        return _COLOURS[int(self.position["mover"])]
+
+    def play(self, point: Point) -> None:
+        if self.outcome is not None and is_on_board(point, self.size):
+            raise IllegalMoveError(f"{point_name(point)} comes after the end of the game")
+        if point not in self._points or (verdict := judge_move(self.position, point)) == TAKEN:
+            raise self._refusal(point)
+        self.moves.append(point)
+        self.outcome = OUTCOMES[verdict]
+
+    def undo(self) -> Point:
+        if not self.moves:
+            raise IllegalMoveError("there is no move to take back")
+        lift(self.position)
+        self.outcome = None
+        return self.moves.pop()
+
+    def reset(self, moves: Iterable[Point] = ()) -> None:
+        """Start again, from these moves."""
+        clear(self.position)
+        self.moves = []
+        self.outcome = None
+        for point in moves:
+            self.play(point)
+
+    def copy(self) -> Self:
+        twin = self.from_stones(self.stones(), self.to_move, self.size, self.rule)
+        twin.outcome = self.outcome
+        return twin
+
+    def stone_at(self, point: Point) -> Colour | None:
+        stone = int(self.position["stones"][point])
+        return _COLOURS[stone] if stone < EMPTY else None
+
+    def stones(self) -> list[tuple[Point, Colour]]:
+        """Every stone with its colour, in the order played."""
+        colours = self.position["stones"][self.moves].tolist()
+        return [(point, _COLOURS[own]) for point, own in zip(self.moves, colours, strict=True)]
+
+    def empty_points(self) -> list[Point]:
+        taken = set(self.moves)
+        return [point for point in all_points(self.size) if point not in taken]
+
+    def allowed_points(self) -> list[Point]:
+        """The empty points that are not forbidden to the side to move."""
+        points = self.empty_points()
+        if self.rule is Rule.RENJU and self.to_move is Colour.BLACK:
+            return [point for point in points if not self.is_forbidden(point)]
+        return points
+
+    def is_forbidden(self, point: Point, colour: Colour = Colour.BLACK) -> bool:
+        """Would `colour` lose by playing here? Only Black can, under renju, on an empty point."""
+        is_empty = point in self._points and self.stone_at(point) is None
+        return is_empty and is_forbidden(self.position, point, int(colour))
+
+    def forbidden_points(self) -> list[Point]:
+        """The points forbidden to Black, whoever is to move."""
+        return [point for point in self.empty_points() if self.is_forbidden(point)]
+
+    def shapes_at(self, point: Point, colour: Colour) -> list[Shape]:
+        """What a stone of `colour` here makes in each direction of `STEPS`."""
+        return [Shape(shape_at(self.position, point, d, int(colour))) for d in range(DIRECTIONS)]
+
+    def winning_line(self) -> list[Point]:
+        """The stones of the latest five, in order along their line; empty if there is none."""
+        for point, colour in reversed(self.stones()):
+            shapes = self.shapes_at(point, colour)
+            if Shape.FIVE in shapes:
+                step = STEPS[shapes.index(Shape.FIVE)]
+                first = last = point
+                while self.stone_at(Point(first - step)) is colour:
+                    first = Point(first - step)
+                while self.stone_at(Point(last + step)) is colour:
+                    last = Point(last + step)
+                return [Point(cell) for cell in range(first, last + 1, step)]
+        return []
+
+    def refresh(self) -> None:
+        """Work out the patterns that the kernels of `evo.board.threats` read."""
+        refresh(self.position)
+
+    def catch_up(self, verdict: int) -> None:
+        """Adopt the moves that a kernel played on the position, and its verdict on the last."""
+        self.moves = self.position["moves"][: self.position["count"]].tolist()
+        self.outcome = OUTCOMES[verdict]
+
+    def drop_search_stones(self, to_move: Colour) -> None:
+        """Take off what an interrupted search left on the position."""
+        while self.position["count"] > len(self.moves):
+            lift(self.position)
+        self.position["mover"] = to_move
+
+    def _refusal(self, point: Point) -> IllegalMoveError:
+        size = self.size
+        cause = "already taken" if point in self._points else f"off the {size}×{size} board"
+        return IllegalMoveError(f"{point_name(point)} is {cause}")

@@ -1,0 +1,21 @@
+"""The errors that a user can cause and mend. Each message is one line that names the cause."""
+
+
+class EvoError(Exception):
+    """A mistake in what was asked for, as opposed to a fault in the program."""
+
+
+class NotationError(EvoError, ValueError):
+    """Text that does not spell a point, an opening, a record or a genome."""
+
+
+class IllegalMoveError(EvoError, ValueError):
+    """A readable move that the position does not allow."""
+
+
+class SettingError(EvoError, ValueError):
+    """A setting, budget or player name that cannot be used."""
+
+
+class RunError(EvoError):
+    """A run folder that is missing, busy, damaged or something else altogether."""

@@ -1,0 +1,98 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import logging
+import os
+import pickle
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, SupportsInt, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels inline constants and callees from all these; numba watches only a kernel's own file.
+KERNEL_SOURCES = (
+    "jit.py",
+    "board/*.py",
+    "genome/features.py",
+    "genome/weights.py",
+    "search/*.py",
+    "players/tg.py",
+    "arena/botgame.py",
+    "training/foresight.py",
+)
+
+# An unsigned index spares numba's test for counting from the end.
+unsigned = cast(Callable[[int], int], np.uint32)
+# In a kernel `int` keeps a narrow or unsigned type, and this does not. It also gives every call of
+# a recursive kernel one signature, without which the cached code crashes.
+integer = cast(Callable[[SupportsInt], int], np.int64)
+
+log = logging.getLogger(__name__)
+
+
+def source_digest(*patterns: str) -> str:
+    """A short hash of the package's files that match, the same under any line ends."""
+    digest = hashlib.sha256()
+    for pattern in patterns:
+        for path in sorted(Path(__file__).parent.glob(pattern)):
+            digest.update(path.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def cache_folder() -> Path:
+    """Where this version of the kernels keeps its machine code."""
+    root = os.environ.get("EVO_CACHE") or platformdirs.user_cache_dir("evo-gomoku")
+    return Path(root) / source_digest(*KERNEL_SOURCES)
+
+
+@cache
+def _announce_compilation() -> None:
+    log.warning("Compiling for this machine. It takes up to a minute, and happens only once.")
+
+
+class _MendingCache(FunctionCache):  # type: ignore[misc]
+    """A cache that treats a damaged file as a miss, and says when a miss makes the user wait."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            compiled = super().load_overload(signature, context)
+        except (EOFError, pickle.UnpicklingError):
+            self.flush()
+            compiled = None
+        if compiled is None:
+            _announce_compilation()
+        return compiled
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    dispatcher = numba.njit(error_model="numpy", **options)(function)
+    # The folder is read as the cache is made, so other numba code in the process keeps its own.
+    folder_before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    try:
+        dispatcher._cache = _MendingCache(function)
+    finally:
+        numba.config.CACHE_DIR = folder_before
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function`. It may not allocate, which spares every call its reference counting."""
+    return _compile(function, nogil=True, _nrt=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a kernel that is always merged into its callers."""
+    return _compile(function, nogil=True, _nrt=False, forceinline=True)
+
+
+def interpreted(function: Function) -> Function:
+    """Compile a kernel that calls back into Python, through `numba.objmode`."""
+    return _compile(function)

@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.commands import Commands
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli(capsys):
+    return Commands(capsys)
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """Public games and positions, which the project does not ship."""
+    if not os.environ.get("EVO_CORPUS"):
+        pytest.skip("EVO_CORPUS does not name the public test data")
+    return Path(os.environ["EVO_CORPUS"])
