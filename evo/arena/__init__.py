@@ -1,0 +1,1 @@
+"""Openings, games, matches, tournaments, ratings and the workers that play them."""

@@ -1,0 +1,83 @@
+"""Playing games: one at a time, and in the batches that go to workers."""
+
+import copy
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from evo.arena.botgame import finish_bot_game
+from evo.board.board import Board
+from evo.board.points import Point
+from evo.board.rules import Colour, Outcome, Rule
+from evo.errors import IllegalMoveError
+from evo.players.player import Forfeit, Player
+from evo.players.tg import TgBot
+from evo.records.record import Opening
+
+log = logging.getLogger(__name__)
+
+
+class Pairing(NamedTuple):
+    """A game still to be played, between two players known by number."""
+
+    black: int
+    white: int
+    opening: Opening
+    seed: int = 0
+
+
+class Game(NamedTuple):
+    moves: tuple[Point, ...]  # the opening included
+    outcome: Outcome
+    forfeit: str = ""  # the loser's name and the reason
+    scores: tuple[int | None, ...] = ()  # the movers' own, for the last so many moves
+
+
+def play_game(board: Board, black: Player, white: Player, opening: Opening, seed: int = 0) -> Game:
+    """Play from `opening` to the end. A player that fails or moves illegally forfeits."""
+    board.reset(opening)
+    if type(black) is TgBot and type(white) is TgBot and board.outcome is None:
+        finish_bot_game(board, black, white)
+    players = (black, white)
+    scores = []
+    colour = Colour.BLACK
+    try:
+        for colour in Colour if board.outcome is None else ():
+            players[colour].start(board, 2 * seed + colour)
+        while board.outcome is None:
+            colour = board.to_move
+            board.play(players[colour].move(board))
+            scores.append(players[colour].score)
+    except (Forfeit, IllegalMoveError) as failure:
+        reason = f"{players[colour].name}: {failure}"
+        log.warning("Forfeit by %s", reason)
+        return Game(tuple(board.moves), Outcome.win_for(colour.other), reason)
+    return Game(tuple(board.moves), board.outcome, scores=tuple(scores))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games for one worker, with all that it needs to play them."""
+
+    size: int
+    rule: Rule
+    players: Mapping[int, Player]
+    pairings: Sequence[Pairing]
+
+    def games(self) -> Iterator[Game]:
+        board = Board(self.size, self.rule)
+        with ExitStack() as cleanup:
+            # Copies keep state apart when one player takes both seats, or batches share a process.
+            players = {number: copy.copy(player) for number, player in self.players.items()}
+            for player in players.values():
+                cleanup.callback(player.close)
+            for black, white, opening, seed in self.pairings:
+                yield play_game(board, players[black], players[white], opening, seed)
+
+
+def play_batch(batch: Batch) -> list[Game]:
+    games = list(batch.games())
+    log.debug("Played a batch of %d games", len(games))
+    return games

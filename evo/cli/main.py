@@ -1,0 +1,72 @@
+"""The `evo-gomoku` command."""
+
+import logging
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from evo.cli.output import StandardErrorHandler
+from evo.errors import EvoError
+
+USER_MISTAKE = 2
+
+# Each is a module of this package that holds a function, or a group, of the same name.
+COMMANDS = (
+    "train",
+    "status",
+    "plot",
+    "match",
+    "tournament",
+    "sweep",
+    "export",
+    "replay",
+    "analyze",
+    "solve",
+    "play",
+    "serve",
+    "testbed",
+    "bench",
+)
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Evolve Gomoku agents, then play them against bots, engines and people.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)
+    for name in COMMANDS:
+        if not find_spec(f"evo.cli.{name}"):
+            continue
+        command = getattr(import_module(f"evo.cli.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and give its exit status. A mistake costs one line, not a traceback."""
+    try:
+        status = build_app()(arguments or ["--help"], "evo-gomoku", standalone_mode=False)
+    except typer.TyperException as error:
+        message = error.format_message()
+    except EvoError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    else:
+        return status if isinstance(status, int) else 0
+    print("error:", " ".join(message.splitlines()), file=sys.stderr)
+    return USER_MISTAKE
+
+
+def main() -> None:
+    logging.getLogger("evo").addHandler(StandardErrorHandler())
+    logging.getLogger("evo").setLevel(logging.INFO)
+    sys.exit(run(sys.argv[1:]))

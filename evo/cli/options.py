@@ -1,0 +1,30 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from evo.board.rules import MAX_SIZE, MIN_SIZE, Rule
+
+PLAYER_HELP = (
+    "tg1, tg2, tg3, random, unevolved, champion, RUN, RUN@GENERATION, GENOME.json or "
+    "engine:COMMAND. A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200."
+)
+
+SIZE = Option(min=MIN_SIZE, max=MAX_SIZE, help="The board's width and height.")
+RULE = Option(case_sensitive=False, help="What counts as a win.")
+
+Size = Annotated[int, SIZE]
+RuleName = Annotated[Rule, RULE]
+AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
+Workers = Annotated[int | None, Option(min=1, help="Processes to use.  [default: one a core]")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Play the games on this Dask scheduler's workers.")
+]
+OpeningsFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Openings to play in order.  [default: the evaluation book]"),
+]
+SaveFile = Annotated[Path | None, Option(metavar="FILE.sgf", help="Save the games.")]

@@ -1,0 +1,1 @@
+"""Gene layouts, their expression as integer weights, and mutation."""

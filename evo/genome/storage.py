@@ -1,0 +1,50 @@
+"""A genome as readable JSON with named genes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from evo.errors import NotationError
+from evo.files import MEGABYTE, read_text, write_atomically
+from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, LOWEST_GENE, Genes, Kind, kind_of
+
+FORMAT = "evo-gomoku genome"
+VERSION = 1
+SIZE_LIMIT = MEGABYTE
+
+
+def write_genome(path: Path, genes: Genes, **origin: object) -> None:
+    """Save `genes`, with notes for the reader on where they came from."""
+    kind = kind_of(genes)
+    named = dict(zip(GENE_NAMES[kind], genes.tolist(), strict=True))
+    content = {"format": FORMAT, "version": VERSION, "kind": kind, "origin": origin, "genes": named}
+    write_atomically(path, (json.dumps(content, indent=1) + "\n").encode())
+
+
+def read_genome(path: Path) -> Genes:
+    text = read_text(path, SIZE_LIMIT)
+    try:
+        return _genes_in(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise NotationError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise NotationError(f"{path}: {error}") from error
+
+
+def _genes_in(content: object) -> Genes:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise ValueError("not an evo-gomoku genome")
+    if content.get("version") != VERSION:
+        raise ValueError(f"genome version {content.get('version')!r} needs a newer evo-gomoku")
+    kind, named = content.get("kind"), content.get("genes")
+    if kind not in list(Kind) or not isinstance(named, dict):
+        raise ValueError(f"a genome needs its genes, and a kind: {' or '.join(Kind)}")
+    names = GENE_NAMES[Kind(kind)]
+    if unknown := sorted(named.keys() - set(names)):
+        raise ValueError(f"a {kind} genome has no gene {unknown[0]!r}")
+    for name in names:
+        gene = named.get(name)
+        if type(gene) not in (int, float) or not LOWEST_GENE <= named[name] <= HIGHEST_GENE:
+            raise ValueError(f"gene {name} must be a number from {LOWEST_GENE} to {HIGHEST_GENE}")
+    return np.array([named[name] for name in names], np.float64)

@@ -1,0 +1,1 @@
+"""Game records and opening lists as files."""

@@ -1,0 +1,210 @@
+"""Principal-variation search, and the iterative deepening that drives it."""
+
+import numpy as np
+
+from evo.board.patterns import Threat
+from evo.board.points import NO_POINT
+from evo.board.position import Position, is_full
+from evo.board.threats import (
+    find_threat,
+    has_threat,
+    is_allowed,
+    pass_turn,
+    play,
+    refresh,
+    threat_at,
+    undo,
+)
+from evo.genome.weights import Weights
+from evo.jit import inlined, integer, kernel
+from evo.search.evaluation import evaluate, sum_afresh, sum_after_move
+from evo.search.moves import (
+    ABOVE_ALL,
+    POINT_MASK,
+    list_candidates,
+    list_defences,
+    next_move,
+    rank_moves,
+)
+from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
+from evo.search.table import AT_LEAST, AT_MOST, Table, entry_for, holds, recalled_score, store
+from evo.search.tactics import MAX_FOURS, can_make_open_four, settled_score, win_by_fours
+
+PLY = 4  # depth is counted in quarter plies, so that a threat can extend by less than one
+DEFENCE_COST = 2  # the depth spent on parrying an open three; blocking a four is free
+FUTILITY_MARGIN = 30  # for each quarter ply left
+RAZOR_MARGIN = 60
+SHALLOW = 5 * PLY
+LATE_BASE = 4
+LATE_GROWTH = 16
+REDUCTION = 32
+
+# Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
+LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
+
+
+@inlined
+def _reduction(depth: int, tried: int) -> int:
+    return integer(LOGS[depth // PLY + 1] * LOGS[tried + 1] * REDUCTION >> 12)
+
+
+@kernel
+def _list_moves(search: Search, position: Position, ply: int) -> int:
+    moves, waiter = search.moves[ply], 1 - position.mover
+    if has_threat(position, waiter, Threat.FIVE):
+        moves[0] = find_threat(position, waiter, Threat.FIVE)
+        return integer(is_allowed(position, moves[0], position.mover))
+    if can_make_open_four(position, waiter):
+        return list_defences(position, moves)
+    return list_candidates(position, moves)
+
+
+@kernel
+def alpha_beta(
+    search: Search,
+    position: Position,
+    weights: Weights,
+    table: Table,
+    depth: int,
+    alpha: int,
+    beta: int,
+    ply: int,
+) -> int:
+    """The mover's score: exact between `alpha` and `beta`, and a bound outside them."""
+    mover = position.mover
+    is_root = ply == 0
+    is_principal = beta - alpha > 1
+
+    # 1. Stop where the game is decided, or the budget is spent.
+    if not is_root:
+        settled = settled_score(position, ply)
+        if settled:
+            return settled
+        if is_full(position) or is_out_of_budget(search):
+            return 0
+        if alpha >= WIN - ply - 1:
+            return alpha
+    value = evaluate(search.sums[ply], mover, weights)
+    if ply >= MAX_PLY - 1:
+        return value
+    faces_four = has_threat(position, 1 - mover, Threat.FIVE)
+    faces_three = not faces_four and can_make_open_four(position, 1 - mover)
+    is_quiet = not faces_four and not faces_three
+
+    # 2. At a leaf, or too far behind for anything else to help, only a run of fours counts.
+    is_hopeless = is_quiet and not is_principal and value + RAZOR_MARGIN * depth <= alpha
+    if (depth <= 0 and not faces_four) or (is_hopeless and depth < SHALLOW):
+        if value >= beta:
+            return value
+        win = win_by_fours(search, position, integer(ply), integer(NO_POINT), integer(MAX_FOURS))
+        return win if win else value
+
+    # 3. Ask the transposition table.
+    key = position.key
+    entry = entry_for(table, key)
+    favourite = NO_POINT
+    if holds(entry, key):
+        favourite = entry.move
+        score = recalled_score(entry, ply)
+        is_cut = entry.bound & (AT_LEAST if score >= beta else AT_MOST)
+        if is_cut and not is_principal and (entry.depth >= depth or abs(score) >= PROVEN):
+            return score
+    if is_root and search.depth > 0:
+        favourite = search.best_move
+
+    # 4. Far enough ahead, or ahead even after a pass, the mover needs no search of its moves.
+    if is_quiet and not is_principal and value >= beta > -PROVEN:
+        if depth < SHALLOW and value - FUTILITY_MARGIN * depth >= beta:
+            return value
+        if depth >= 3 * PLY and position.stones[position.moves[position.count - 1]] != mover:
+            pass_turn(position)
+            search.sums[ply + 1] = search.sums[ply]
+            rest = integer(depth - 3 * PLY - depth // 4)
+            score = -alpha_beta(search, position, weights, table, rest, -beta, -alpha, ply + 1)
+            pass_turn(position)
+            if score >= beta:
+                return min(score, PROVEN - 1)
+
+    # 5. Try the moves, most promising first.
+    moves = search.moves[ply, : _list_moves(search, position, ply)]
+    rank_moves(position, weights, moves, favourite)
+    best, best_move, bound = ply + 4 - WIN, favourite, AT_MOST
+    ranked = ABOVE_ALL
+    for tried in range(len(moves)):
+        # 6. Drop the late moves near the leaves, but never before one has been found that holds.
+        is_late = tried >= LATE_BASE + depth * depth * LATE_GROWTH // 256
+        if is_late and best > -PROVEN and is_quiet and not is_root:
+            break
+        ranked = next_move(moves, ranked)
+        point = ranked & POINT_MASK
+        if is_root and search.is_excluded[point]:
+            continue
+
+        # 7. Forced replies cost little depth, and late moves cost more.
+        rest, reduction = depth - PLY, 0
+        if faces_four:
+            rest = depth
+        elif faces_three and threat_at(position, point, mover) < Threat.FOUR:
+            rest = depth - DEFENCE_COST
+        elif tried > 0 and rest > 0:
+            reduction = _reduction(depth, tried)
+
+        # 8. Expect a later move to fail, and search it in full only if it does not.
+        search.nodes += 1
+        play(position, point)
+        sum_after_move(search.sums[ply + 1], search.sums[ply], position, weights)
+        score, floor = alpha + 1, -alpha - 1
+        if reduction > 0:
+            less = rest - reduction
+            score = -alpha_beta(search, position, weights, table, less, floor, -alpha, ply + 1)
+        if score > alpha and (tried > 0 or not is_principal):
+            score = -alpha_beta(search, position, weights, table, rest, floor, -alpha, ply + 1)
+        if is_principal and (tried == 0 or score > alpha):
+            score = -alpha_beta(search, position, weights, table, rest, -beta, -alpha, ply + 1)
+        undo(position)
+        if search.stopped:
+            return 0
+
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move, bound = score, point, AT_LEAST | AT_MOST
+            if is_root:
+                search.best_move, search.best_score = point, score
+            if score >= beta:
+                bound = AT_LEAST
+                break
+
+    # 9. Remember the result.
+    if not is_root:
+        store(entry, key, depth, best, bound, best_move, ply)
+    return best
+
+
+@kernel
+def deepen(search: Search, position: Position, weights: Weights, table: Table) -> None:
+    """Search one ply deeper at a time, leaving the result in `search`.
+
+    The best move stays NO_POINT if every move that the search would consider loses at once.
+    """
+    refresh(position)
+    sum_afresh(search.sums[0], position, weights)
+    mover = position.mover
+    settled = settled_score(position, 0)
+    if settled >= WIN - 3:
+        threat = Threat.FIVE if settled == WIN - 1 else Threat.OPEN_FOUR
+        search.best_move, search.best_score = find_threat(position, mover, threat), settled
+        if not search.is_excluded[search.best_move]:
+            return
+    search.best_move, search.best_score = NO_POINT, 2 - WIN
+    has_choice = _list_moves(search, position, 0) > 1
+    lowest, highest = integer(-INFINITE), integer(INFINITE)
+    for depth in range(1, search.max_depth + 1):
+        earlier_move = search.best_move
+        alpha_beta(search, position, weights, table, depth * PLY, lowest, highest, integer(0))
+        if search.stopped:
+            return
+        search.depth = depth
+        is_proven = abs(search.best_score) >= PROVEN
+        is_steady = search.best_move == earlier_move and search.soft_deadline < search.deadline
+        if is_proven or not has_choice or (is_steady and clock() >= search.soft_deadline):
+            return

@@ -1,0 +1,146 @@
+"""The plain front of the search kernels."""
+
+import math
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from evo.board.board import Board
+from evo.board.patterns import Threat
+from evo.board.points import NO_POINT, Point, point_at
+from evo.board.position import Position
+from evo.board.threats import find_threat
+from evo.errors import IllegalMoveError
+from evo.genome.weights import Weights
+from evo.jit import kernel
+from evo.search.alphabeta import deepen
+from evo.search.budget import LIMITS, Budget
+from evo.search.moves import priority_of
+from evo.search.state import NODES_BETWEEN_CLOCKS, PROVEN, SEARCH, WIN, Search, clock
+from evo.search.table import ENTRY, Table
+
+SMALLEST_TABLE_BITS = 8
+LARGEST_TABLE_BITS = 20  # 12 MB
+
+
+class Thought(NamedTuple):
+    """A move and its score for the side that plays it."""
+
+    move: Point
+    score: int
+    depth: int
+    nodes: int
+
+    @property
+    def plies_to_five(self) -> int | None:
+        """Once the result is forced: positive for a win, negative for a loss."""
+        if abs(self.score) < PROVEN:
+            return None
+        return WIN - self.score if self.score > 0 else -WIN - self.score
+
+
+class Searcher:
+    """Searches with one genome's weights, and remembers what it found until told to forget."""
+
+    def __init__(self, weights: Weights, budget: Budget) -> None:
+        self.weights = weights
+        self.budget = budget
+        self._search = np.zeros(1, SEARCH)[0]
+        self._table = np.zeros(1 << _table_bits(budget), ENTRY)
+
+    def forget(self) -> None:
+        self._table.view(np.uint8).fill(0)
+
+    def think(
+        self, board: Board, budget: Budget | None = None, soft_ms: float | None = None
+    ) -> Thought:
+        """Choose a move. After `soft_ms` the search ends as soon as its choice holds steady."""
+        if board.outcome is not None:
+            raise IllegalMoveError("the game is over, so there is no move to find")
+        if not board.moves:
+            return Thought(point_at(board.size // 2, board.size // 2), 0, 0, 0)
+        thought = self._run(board, budget or self.budget, soft_ms)
+        return thought._replace(move=_last_stand(board)) if thought.move == NO_POINT else thought
+
+    def best_moves(self, board: Board, count: int) -> list[Thought]:
+        """Up to `count` moves, best first, each found with the whole budget."""
+        thoughts = [self.think(board)]
+        try:
+            while len(thoughts) < count and board.moves:
+                self._search["is_excluded"][thoughts[-1].move] = True
+                thought = self._run(board, self.budget, None)
+                if thought.move == NO_POINT:
+                    break
+                thoughts.append(thought)
+        finally:
+            self._search["is_excluded"] = False
+        return [thoughts[0], *sorted(thoughts[1:], key=lambda thought: -thought.score)]
+
+    def priorities(self, board: Board) -> dict[Point, int]:
+        """How promising the genome finds each allowed point at a glance."""
+        board.refresh()
+        return {
+            point: priority_of(board.position, self.weights, point)
+            for point in board.allowed_points()
+        }
+
+    def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> Thought:
+        now, to_move = time.perf_counter(), board.to_move
+        try:
+            return Thought(
+                *_think(
+                    self._search,
+                    board.position,
+                    self.weights,
+                    self._table,
+                    budget.depth or LIMITS["depth"],
+                    budget.nodes or LIMITS["nodes"],
+                    now + budget.ms / 1000 if budget.ms else math.inf,
+                    now + soft_ms / 1000 if soft_ms is not None else math.inf,
+                )
+            )
+        except KeyboardInterrupt:
+            board.drop_search_stones(to_move)
+            raise
+
+
+def _table_bits(budget: Budget) -> int:
+    """Room for the positions of a few moves: a larger table only costs time to clear."""
+    nodes = min(budget.nodes or math.inf, 100 * 3.0 ** (budget.depth or LIMITS["depth"]))
+    return min(max(int(nodes).bit_length(), SMALLEST_TABLE_BITS), LARGEST_TABLE_BITS)
+
+
+def _last_stand(board: Board) -> Point:
+    """In a lost position, stand in the way of the worst threat if the rule allows it."""
+    allowed = board.allowed_points()
+    for threat in (Threat.FIVE, Threat.OPEN_FOUR):
+        point = Point(find_threat(board.position, int(board.to_move.other), threat))
+        if point in allowed:
+            return point
+    return (allowed or board.empty_points())[0]
+
+
+def warm_clock() -> None:
+    """The first reading of the clock from a kernel is slow, so take it before a game is timed."""
+    clock()
+
+
+@kernel
+def _think(
+    search: Search,
+    position: Position,
+    weights: Weights,
+    table: Table,
+    max_depth: int,
+    max_nodes: int,
+    deadline: float,
+    soft_deadline: float,
+) -> tuple[Point, int, int, int]:
+    search.max_depth, search.max_nodes = max_depth, max_nodes
+    search.deadline, search.soft_deadline = deadline, soft_deadline
+    search.nodes = search.depth = 0
+    search.next_check = min(NODES_BETWEEN_CLOCKS, max_nodes)
+    search.stopped = False
+    deepen(search, position, weights, table)
+    return search.best_move, search.best_score, search.depth, search.nodes

@@ -1,0 +1,55 @@
+"""What a search carries from node to node, its scores, and its clock."""
+
+import time
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba import objmode
+
+from evo.board.points import CELLS, MAX_POINTS
+from evo.jit import inlined, interpreted
+from evo.search.evaluation import SUMS
+
+MAX_PLY = 96
+WIN = 30_000  # less the plies to the five
+PROVEN = WIN - 1000
+INFINITE = WIN + 1
+
+# Reading the clock takes a microsecond, and is also Python's chance to act on Ctrl-C.
+NODES_BETWEEN_CLOCKS = 2048
+
+SEARCH = np.dtype(
+    [
+        ("sums", SUMS, MAX_PLY + 1),  # by ply
+        ("max_depth", "i8"),
+        ("max_nodes", "i8"),
+        ("deadline", "f8"),
+        ("soft_deadline", "f8"),  # after this, stop once the best move holds for an iteration
+        ("nodes", "i8"),
+        ("next_check", "i8"),
+        ("stopped", "?"),
+        ("best_move", "i8"),
+        ("best_score", "i8"),
+        ("depth", "i8"),  # of the last whole iteration
+        ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
+        ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),
+    ],
+    align=True,
+)
+Search: TypeAlias = Any  # a SEARCH record
+
+
+@interpreted
+def clock() -> float:
+    with objmode(now="float64"):
+        now = time.perf_counter()
+    return now  # noqa: RET504 (numba cannot return from inside the block)
+
+
+@inlined
+def is_out_of_budget(search: Search) -> bool:
+    """The first iteration always finishes, so that there is a move to play."""
+    if search.nodes >= search.next_check and search.depth > 0:
+        search.next_check = min(search.nodes + NODES_BETWEEN_CLOCKS, search.max_nodes)
+        search.stopped = search.nodes >= search.max_nodes or clock() >= search.deadline
+    return bool(search.stopped)

@@ -1,0 +1,1 @@
+"""Settings, strategies, the generation loop and the run folder."""
