@@ -1,0 +1,147 @@
+"""An outside program that speaks the Gomocup protocol, as a player."""
+
+import os
+import shlex
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from evo.board.board import Board
+from evo.board.points import Point
+from evo.board.rules import RULE_CODES
+from evo.errors import NotationError, SettingError
+from evo.files import MEGABYTE
+from evo.players.engine_process import EngineProcess
+from evo.players.engine_protocol import UNLIMITED_TIME, parse_xy, quoted, split_command, xy_of
+from evo.players.player import Forfeit, Player
+from evo.search.budget import Budget
+
+DEFAULT_MS = 200
+MS_BEHIND_OTHER_LIMITS = 10_000  # so that a depth or a number of nodes is what ends the search
+MAX_MEMORY = 32 * MEGABYTE  # offered more, an engine may spend its first move clearing it
+SECONDS_TO_START = 30.0
+SECONDS_OF_GRACE = 5.0  # a busy machine must not turn a late move into a hang
+SECONDS_TO_SETTLE = 0.03  # Rapfi drops what it is sent in the moment after its move
+
+
+class Engine(Player):
+    """Keeps one process from game to game, and starts another after a failure."""
+
+    def __init__(self, command: str, budget: Budget, name: str) -> None:
+        self.arguments = _split(command)
+        self.budget = budget
+        self.name = name
+        self.ms = budget.ms or (MS_BEHIND_OTHER_LIMITS if budget else DEFAULT_MS)
+        self._process: EngineProcess | None = None
+        self._known: list[Point] | None = None  # the stones on the engine's own board
+        self._settled_at = 0.0
+
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_process": None, "_known": None, "_settled_at": 0.0}
+
+    def start(self, board: Board, seed: int) -> None:
+        with self._conversation() as process:
+            process.send([f"START {board.size}"], SECONDS_TO_START)
+            while _next_reply(process)[0] != "OK":
+                pass  # a banner
+        self._known = []
+
+    def move(self, board: Board) -> Point:
+        follows_on = bool(self._known) and self._known == board.moves[:-1]
+        if not follows_on and self._known != []:
+            self.start(board, 0)  # most engines add BOARD's stones to those that they have
+        clock = f"INFO time_left {UNLIMITED_TIME}"
+        if follows_on:
+            commands = [clock, f"TURN {xy_of(board.moves[-1])}"]
+        else:
+            commands = [*self._settings(board), clock, *_position(board)]
+        with self._conversation() as process:
+            process.send(commands, self.ms / 1000 + SECONDS_OF_GRACE)
+            point = _receive_move(process, board)
+        self._known = [*board.moves, point]
+        self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
+        return point
+
+    def close(self) -> None:
+        process, self._process, self._known = self._process, None, None
+        if process:
+            process.end()
+
+    @contextmanager
+    def _conversation(self) -> Iterator[EngineProcess]:
+        """After any failure, Ctrl-C included, the engine's state is unknown: it has to go."""
+        self._process = process = self._process or EngineProcess(self.arguments)
+        try:
+            time.sleep(max(self._settled_at - time.monotonic(), 0))
+            yield process
+        except BaseException:
+            self._process = self._known = None
+            process.kill()
+            raise
+
+    def _settings(self, board: Board) -> list[str]:
+        settings = {
+            "rule": RULE_CODES[board.rule],
+            "timeout_turn": self.ms,
+            "timeout_match": 0,
+            "max_memory": MAX_MEMORY,
+            "max_depth": self.budget.depth,
+            "max_node": self.budget.nodes,
+            "thread_num": 1,
+        }
+        return [f"INFO {key} {value}" for key, value in settings.items() if value is not None]
+
+
+def _split(command: str) -> list[str]:
+    """A program and its arguments, quoted as for a shell, though none is involved."""
+    try:
+        if shutil.which(command.strip()):  # a path with spaces in it needs no quotes
+            words = [command.strip()]
+        elif os.name == "nt":
+            words = [word.strip('"') for word in shlex.split(command, posix=False)]
+        else:
+            words = shlex.split(command)
+    except ValueError as error:
+        raise SettingError(f"cannot read the engine command {command!r}: {error}") from error
+    if not words or "\0" in command:
+        raise SettingError("engine: needs a command, as in engine:./pbrain-x")
+    program = os.path.expanduser(words[0])  # noqa: PTH111 (a Path would drop the ./)
+    if not shutil.which(program):
+        hint = f"; try ./{program}" if shutil.which(f"./{program}") else ""
+        raise SettingError(f"engine {program!r} is not a program that can be run here{hint}")
+    return [program, *words[1:]]
+
+
+def _position(board: Board) -> list[str]:
+    """In the order played: some engines ignore whose stone each is said to be."""
+    stones = [
+        f"{xy_of(point)},{1 if colour is board.to_move else 2}" for point, colour in board.stones()
+    ]
+    return ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
+
+
+def _next_reply(process: EngineProcess) -> tuple[str, str]:
+    """The first word and the whole of the next line that is not mere talk."""
+    while True:
+        line = process.receive()
+        word, _ = split_command(line)
+        if word in ("ERROR", "UNKNOWN"):
+            raise Forfeit(f"answered {quoted(line)}")
+        if word not in ("", "MESSAGE", "DEBUG"):
+            return word, line
+
+
+def _receive_move(process: EngineProcess, board: Board) -> Point:
+    word, line = _next_reply(process)
+    is_suggestion = word == "SUGGEST"
+    try:
+        point = parse_xy(split_command(line)[1] if is_suggestion else line, board.size)
+    except NotationError as error:
+        raise Forfeit(f"illegal move: {error}") from error
+    if board.stone_at(point) is not None:
+        raise Forfeit(f"illegal move: {xy_of(point)} is already taken")
+    if is_suggestion:
+        process.send([f"PLAY {xy_of(point)}"], SECONDS_OF_GRACE)
+        _next_reply(process)  # the engine repeats the move
+    return point

@@ -1,0 +1,91 @@
+"""Talking to a program that may hang, crash or never stop talking. Every wait has an end."""
+
+import time
+from contextlib import ExitStack, suppress
+from queue import Empty, SimpleQueue
+from subprocess import TimeoutExpired
+from threading import Thread
+
+from evo.files import MEGABYTE
+from evo.players.engine_guard import launch
+from evo.players.engine_protocol import LONGEST_LINE, read_lines
+from evo.players.player import Forfeit
+
+MOST_OUTPUT = MEGABYTE  # between one command and the next
+LINE_COST = 16  # counted for each line, so that empty ones flood too
+SECONDS_TO_EXIT = 0.5
+
+
+class EngineProcess:
+    """Threads work the pipes, since a write can block as well as a read."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        self._cleanup = ExitStack()
+        try:
+            self._process = launch(arguments, self._cleanup)
+        except OSError as error:
+            self._cleanup.close()
+            raise Forfeit(f"could not be started: {error.strerror}") from error
+        self._commands: SimpleQueue[str | None] = SimpleQueue()
+        self._lines: SimpleQueue[str | Forfeit] = SimpleQueue()
+        self._output = 0
+        self._seconds = self._deadline = 0.0
+        for work in (self._write, self._read):
+            Thread(target=work, daemon=True).start()
+
+    def send(self, lines: list[str], seconds: float) -> None:
+        """Send commands whose reply is due within `seconds`."""
+        self._output = 0
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+        self._commands.put("".join(f"{line}\n" for line in lines))
+
+    def receive(self) -> str:
+        try:
+            line = self._lines.get(timeout=max(self._deadline - time.monotonic(), 0))
+        except Empty:
+            if self._process.poll() is not None:  # a child of it holds the pipe open
+                raise self._ending() from None
+            raise Forfeit(f"gave no answer within {self._seconds:g} s") from None
+        if isinstance(line, Forfeit):
+            raise line
+        return line
+
+    def end(self) -> None:
+        """Give the engine a moment to leave by itself."""
+        try:
+            self.send(["END"], SECONDS_TO_EXIT)
+            with suppress(TimeoutExpired):
+                self._process.wait(SECONDS_TO_EXIT)
+        finally:
+            self.kill()
+
+    def kill(self) -> None:
+        self._commands.put(None)
+        self._cleanup.close()
+
+    def _write(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as pipe:  # the reader reports a dead engine
+            while (text := self._commands.get()) is not None:
+                pipe.write(text.encode())
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            for line in read_lines(pipe.fileno()):
+                self._output += len(line) + LINE_COST
+                if self._output > MOST_OUTPUT or len(line) >= LONGEST_LINE:
+                    self._lines.put(Forfeit("flooded its output"))
+                    return
+                self._lines.put(line)
+        self._lines.put(self._ending())
+
+    def _ending(self) -> Forfeit:
+        try:
+            status = self._process.wait(SECONDS_TO_EXIT)
+        except TimeoutExpired:
+            return Forfeit("closed its output")
+        return Forfeit(
+            f"died of signal {-status}" if status < 0 else f"exited with status {status}"
+        )
