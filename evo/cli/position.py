@@ -1,0 +1,128 @@
+"""The POSITION that `analyze` and `solve` take: moves, a record file, or stones by colour."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from evo.board.points import Point, parse_points
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
+from evo.errors import NotationError, SettingError
+
+if TYPE_CHECKING:
+    from evo.board.board import Board
+    from evo.records.record import Record
+
+
+class Side(StrEnum):
+    BLACK = "black"
+    WHITE = "white"
+
+
+RecordFile = Annotated[
+    Path | None, Argument(metavar="[FILE]", help="A record: .sgf, .psq, .pos or .txt.")
+]
+Pos = Annotated[str | None, Option(metavar="MOVES", help="Moves in turn, such as h8i9g7.")]
+BlackStones = Annotated[str | None, Option(metavar="POINTS", help='Black stones, as "h8 i9".')]
+WhiteStones = Annotated[str | None, Option(metavar="POINTS", help="White stones.")]
+ToMove = Annotated[
+    Side | None,
+    Option(case_sensitive=False, help="[default: white if Black has more stones, else black]"),
+]
+PositionSize = Annotated[
+    int | None,
+    Option(
+        min=MIN_SIZE,
+        max=MAX_SIZE,
+        help=f"The board's width and height.  [default: the record's, or {DEFAULT_SIZE}]",
+    ),
+]
+PositionRule = Annotated[
+    Rule | None,
+    Option(
+        case_sensitive=False, help="What counts as a win.  [default: the record's, or freestyle]"
+    ),
+]
+GameNumber = Annotated[int | None, Option(min=1, help="Take this game of the file, from 1.")]
+MoveNumber = Annotated[
+    int | None, Option(help="Stop after this many moves; -1 stops one before the end.")
+]
+
+
+def read_position(
+    file: Path | None,
+    pos: str | None,
+    black: str | None,
+    white: str | None,
+    to_move: Side | None,
+    size: int | None,
+    rule: Rule | None,
+    game: int | None = None,
+    move: int | None = None,
+) -> "Board":
+    """The board that the options above describe. Its game may be over."""
+    from evo.records.record import Record
+
+    has_stones = black is not None or white is not None
+    if (file is not None) + (pos is not None) + has_stones != 1:
+        raise SettingError("give one position: a record file, --pos, or --black and --white")
+    if game is not None and file is None:
+        raise SettingError("--game needs a record file")
+    if has_stones:
+        if move is not None:
+            raise SettingError("--move needs a record file or --pos")
+        return _set_up(black or "", white or "", to_move, size or DEFAULT_SIZE, rule)
+
+    if file is None:
+        record = Record(tuple(_points("--pos", pos or "")), size or DEFAULT_SIZE, rule)
+    else:
+        games = read_games(file, size, rule, game)
+        if len(games) > 1:
+            raise SettingError(f"{file}: holds {len(games):,} games; choose one with --game")
+        (record,) = games
+    board = cut_short(record, move).board()
+    if to_move is not None and Colour[to_move.name] is not board.to_move:
+        raise SettingError(f"--to-move is {to_move}, but these moves leave {board.to_move} to move")
+    return board
+
+
+def read_games(file: Path, size: int | None, rule: Rule | None, game: int | None) -> "list[Record]":
+    """Every game of a file, or just the one that `--game` names."""
+    from evo.records.formats import read_records
+
+    records = read_records(file, rule, size or DEFAULT_SIZE)
+    if game is not None:
+        if game > len(records):
+            raise SettingError(f"{file}: there is no game {game}; the last is {len(records)}")
+        records = [records[game - 1]]
+    for record in records:
+        if size not in (None, record.size):
+            raise SettingError(f"{file}: its board is {record.size} wide, but --size is {size}")
+    return records
+
+
+def cut_short(record: "Record", move: int | None) -> "Record":
+    """The game as it stood at `--move`."""
+    if move is None or move == len(record.moves):
+        return record
+    if abs(move) > len(record.moves):
+        raise SettingError(f"--move is {move}, but the game ends at move {len(record.moves)}")
+    return replace(record, moves=record.moves[:move], result=None, forfeit="")
+
+
+def _set_up(black: str, white: str, to_move: Side | None, size: int, rule: Rule | None) -> "Board":
+    from evo.board.board import Board
+
+    blacks = [(point, Colour.BLACK) for point in _points("--black", black)]
+    whites = [(point, Colour.WHITE) for point in _points("--white", white)]
+    mover = Colour[to_move.name] if to_move else Colour(len(blacks) > len(whites))
+    return Board.from_stones(blacks + whites, mover, size, rule or Rule.FREESTYLE)
+
+
+def _points(option: str, text: str) -> list[Point]:
+    try:
+        return parse_points(text)
+    except NotationError as error:
+        raise NotationError(f"{option}: {error}") from None
