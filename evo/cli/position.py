@@ -22,7 +22,7 @@ class Side(StrEnum):
 
 
 RecordFile = Annotated[
-    Path | None, Argument(metavar="[FILE]", help="A record: .sgf, .psq, .pos or .txt.")
+    Path | None, Argument(metavar="FILE", help="A record: .sgf, .psq, .pos or .txt.")
 ]
 Pos = Annotated[str | None, Option(metavar="MOVES", help="Moves in turn, such as h8i9g7.")]
 BlackStones = Annotated[str | None, Option(metavar="POINTS", help='Black stones, as "h8 i9".')]

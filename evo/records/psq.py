@@ -1,9 +1,11 @@
 """Piskvork's .psq: a header, one move a line counted from 1, then a trailer. One game a file."""
 
 import re
+from dataclasses import replace
+from itertools import takewhile
 
 from evo.board.points import Point, coordinates, point_at
-from evo.board.rules import Rule, check_size
+from evo.board.rules import Outcome, Rule, check_size
 from evo.errors import NotationError
 from evo.records.reading import blaming, checked, fault
 from evo.records.record import Record
@@ -11,10 +13,12 @@ from evo.records.record import Record
 MAX_LINES = 2000  # a full 26×26 board takes under 700
 
 _HEADER = re.compile(r"piskvorky\s*([0-9]{1,3})\s*x\s*([0-9]{1,3})\b.*", re.IGNORECASE)
+_SECOND_SEAT_STARTS = re.compile(r",\s*1$")  # the end of a header
 _MOVE = re.compile(r"(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})(?:\s*,\s*(?:-?[0-9]+)?)?")
+_UNTIMED_MOVE = re.compile(r"[^,]+,[^,]+,\s*0")
 _LIKE_MOVE = re.compile(r"-?[0-9]+\s*[,;]")
 _CODE = re.compile(r"-?[0-9]+")
-_LEAGUE = re.compile(r"[012]\s*,\s*([a-z].*)", re.IGNORECASE)
+_GOMOCUP_TRAILER = re.compile(r"(?P<seat>[012])\s*,\s*(?P<league>[a-z][^,]*)", re.IGNORECASE)
 
 Line = tuple[int, str]
 
@@ -26,28 +30,29 @@ def parse_psq(text: str, source: str, rule: Rule | None = None) -> list[Record]:
     lines = [(number, row.strip()) for number, row in enumerate(rows, 1) if row.strip()]
     if not lines:
         return []
-    with blaming(source, lines[0][0]):
-        size = _parse_size(lines[0][1])
+    (header_number, header), *body = lines
+    with blaming(source, header_number):
+        size = _parse_size(header)
 
-    body = lines[1:]
-    league = _LEAGUE.fullmatch(body[-1][1]) if body else None
-    if league:
+    gomocup = _GOMOCUP_TRAILER.fullmatch(body[-1][1]) if body else None
+    if gomocup:
         body.pop()
-    names = _pop_names(body)
+        rule = rule or _league_rule(gomocup["league"])
+    first, second = _pop_names(body)
     moves = []
     for number, line in body:
         with blaming(source, number):
             moves.append(_parse_move(line, size))
+    record = checked(Record(tuple(moves), size, rule), source, [number for number, _ in body])
 
-    black, white = names if len(names) == 2 else ("", "")
-    rule = rule or (_league_rule(league[1]) if league else None)
-    record = Record(tuple(moves), size, rule, black, white)
-    return [checked(record, source, [number for number, _ in body])]
+    if gomocup:
+        return [_seated_by_gomocup(record, first, second, int(gomocup["seat"]), body)]
+    black, white = (second, first) if _SECOND_SEAT_STARTS.search(header) else (first, second)
+    return [replace(record, black=black, white=white)]
 
 
 def psq_text(record: Record) -> str:
-    cursor = record.size // 2 + 1
-    lines = [f"Piskvorky {record.size}x{record.size}, {cursor}:{cursor}, 0"]
+    lines = [f"Piskvorky {record.size}x{record.size}, 0:0, 0"]
     lines += [f"{column + 1},{row + 1},0" for column, row in map(coordinates, record.moves)]
     if record.black or record.white:
         lines += [_name_line(record.black), _name_line(record.white)]
@@ -64,14 +69,15 @@ def _parse_size(header: str) -> int:
     return width
 
 
-def _pop_names(body: list[Line]) -> list[str]:
-    """Take off the closing code and the names before it. Without a code there are no names."""
-    names: list[str] = []
+def _pop_names(body: list[Line]) -> tuple[str, str]:
+    """Take off the closing code and the two names that may stand before it."""
     if body and _CODE.fullmatch(body[-1][1]):
         body.pop()
-        while body and len(names) < 2 and not _LIKE_MOVE.match(body[-1][1]):
-            names.insert(0, body.pop()[1])
-    return names
+        names = [line for _, line in body[-2:] if not _LIKE_MOVE.match(line)]
+        if len(names) == 2:
+            del body[-2:]
+            return names[0], names[1]
+    return "", ""
 
 
 def _parse_move(line: str, size: int) -> Point:
@@ -84,8 +90,28 @@ def _parse_move(line: str, size: int) -> Point:
 
 
 def _league_rule(league: str) -> Rule | None:
-    """Gomocup names its leagues after their rules: Freestyle1, Standard2, Renju."""
+    """Gomocup names its leagues after their rules: Freestyle1, Standard1, Renju."""
     return next((rule for rule in Rule if league.lower().startswith(rule)), None)
+
+
+def _seated_by_gomocup(
+    record: Record, first: str, second: str, winning_seat: int, moves: list[Line]
+) -> Record:
+    """Gomocup's first seat moves first after the opening, so it may hold either colour.
+
+    A win on the board shows which. Failing that, the opening is the moves that took no time.
+    """
+    outcome = record.board().outcome
+    if winning_seat and outcome in (Outcome.BLACK, Outcome.WHITE):
+        first_is_black = (winning_seat == 1) == (outcome is Outcome.BLACK)
+    else:
+        opening = list(takewhile(_UNTIMED_MOVE.fullmatch, (line for _, line in moves)))
+        first_is_black = len(opening) % 2 == 0
+    black, white = (first, second) if first_is_black else (second, first)
+    winner = Outcome.BLACK if (winning_seat == 1) == first_is_black else Outcome.WHITE
+    return replace(
+        record, black=black, white=white, result=winner if winning_seat else Outcome.DRAW
+    )
 
 
 def _name_line(name: str) -> str:

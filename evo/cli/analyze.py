@@ -1,0 +1,123 @@
+"""`evo-gomoku analyze`: the best moves of a position, and the points forbidden to Black."""
+
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+from typer import Option
+
+from evo.board.points import Point, point_name, point_names
+from evo.cli.options import PLAYER_HELP, AsJson, Seed
+from evo.cli.output import print_json, print_table
+from evo.cli.position import (
+    BlackStones,
+    GameNumber,
+    MoveNumber,
+    Pos,
+    PositionRule,
+    PositionSize,
+    RecordFile,
+    ToMove,
+    WhiteStones,
+    read_position,
+)
+from evo.errors import EvoError, IllegalMoveError
+
+if TYPE_CHECKING:
+    from evo.board.board import Board
+    from evo.players.player import Player
+
+DEFAULT_NODES = 200_000  # for each move listed; nodes, unlike time, give the same answer anywhere
+MAX_TOP = 9  # each is one digit on the board
+
+
+class Choice(NamedTuple):
+    """A move, with as much as its player can say about it."""
+
+    move: Point
+    score: int | None = None
+    plies_to_five: int | None = None
+    depth: int | None = None
+    nodes: int | None = None
+
+
+def analyze(
+    file: RecordFile = None,
+    pos: Pos = None,
+    black: BlackStones = None,
+    white: WhiteStones = None,
+    to_move: ToMove = None,
+    size: PositionSize = None,
+    rule: PositionRule = None,
+    game: GameNumber = None,
+    move: MoveNumber = None,
+    player: Annotated[str, Option(metavar="NAME", help=PLAYER_HELP)] = "champion",
+    top: Annotated[int, Option(min=1, max=MAX_TOP, help="How many moves to list.")] = 5,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Find the best moves of a position, and the points forbidden to Black."""
+    from evo.roster import player_named
+    from evo.search.budget import Budget
+
+    board = read_position(file, pos, black, white, to_move, size, rule, game, move)
+    with closing(player_named(player, board.rule, Budget(nodes=DEFAULT_NODES))) as analyst:
+        choices = [] if board.outcome else _choices(analyst, board, top, seed)
+    if not as_json:
+        _print_analysis(board, choices, analyst.name)
+        return
+    print_json(
+        {
+            "move": point_name(choices[0].move) if choices else None,
+            "forbidden": point_names(board.forbidden_points()),
+            "best": [choice._asdict() | {"move": point_name(choice.move)} for choice in choices],
+            "to_move": None if board.outcome else str(board.to_move),
+            "winner": board.outcome,
+            "player": analyst.name,
+        }
+    )
+
+
+def _choices(player: "Player", board: "Board", top: int, seed: int) -> list[Choice]:
+    from evo.players.agent import Agent
+    from evo.players.player import Forfeit
+
+    try:
+        player.start(board, seed)
+        if isinstance(player, Agent):
+            return [
+                Choice(best.move, best.score, best.plies_to_five, best.depth, best.nodes)
+                for best in player.searcher.best_moves(board, top)
+            ]
+        point = player.move(board)
+        board.copy().play(point)
+    except (Forfeit, IllegalMoveError) as failure:
+        raise EvoError(f"{player.name} gave no move: {failure}") from failure
+    return [Choice(point, player.score)]
+
+
+def _print_analysis(board: "Board", choices: list[Choice], name: str) -> None:
+    from evo.report.diagram import board_text, verdict_text
+
+    ranks = {choice.move: str(rank) for rank, choice in enumerate(choices, 1)}
+    print(board_text(board, ranks), end="\n\n")
+    if not choices:
+        print(f"The game is over: {verdict_text(board)}. For earlier positions, use --move.")
+        return
+    print(f"{verdict_text(board).capitalize()}; {name} plays {point_name(choices[0].move)}.")
+    if forbidden := board.forbidden_points():
+        print("Forbidden to Black:", *point_names(forbidden))
+    if choices[0].depth is not None:
+        print()
+        print_table(
+            ("rank", "move", "score", "depth", "nodes"),
+            (
+                (rank, point_name(choice.move), _score(choice), choice.depth, f"{choice.nodes:,}")
+                for rank, choice in enumerate(choices, 1)
+            ),
+        )
+
+
+def _score(choice: Choice) -> str:
+    if (plies := choice.plies_to_five) is None:
+        return f"{choice.score:+}"
+    return f"wins in {plies}" if plies > 0 else f"loses in {-plies}"

@@ -1,0 +1,89 @@
+"""A game as a picture, with its stones numbered in the order played."""
+
+import io
+import warnings
+from pathlib import Path
+from string import ascii_lowercase
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle
+
+from evo.board.board import Board
+from evo.board.points import coordinates
+from evo.board.rules import Colour
+from evo.errors import SettingError
+from evo.files import write_atomically
+from evo.records.record import Record
+from evo.report.diagram import one_line, verdict_text
+
+SUFFIXES = (".png", ".svg")
+
+WOOD, INK, PAPER, ACCENT = "#e6c288", "#1d1d1f", "#fafafa", "#d62728"
+STONE_RADIUS = 0.46
+CELL_INCHES = 0.42
+MIN_INCHES = 6.0  # room for the caption
+CAPTION_INCHES = 0.7
+MARGIN = 1.4  # cells between the outer lines and the picture's edge
+POINTS_AN_INCH = 72
+DPI = 130
+
+
+def draw_game(record: Record, path: Path) -> None:
+    """Write a PNG or an SVG, as the suffix says."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise SettingError(f"{path}: a picture's name must end in {' or '.join(SUFFIXES)}")
+    picture = io.BytesIO()
+    # Names are not formulas, and text stays text in an SVG. The salt makes its ids repeatable.
+    with (
+        rc_context({"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "evo"}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = _game_figure(record)
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=DPI, metadata={"Date": None})
+    write_atomically(path, picture.getvalue())
+
+
+def _game_figure(record: Record) -> Figure:
+    board = record.board()
+    cells = board.size - 1 + 2 * MARGIN
+    width = max(cells * CELL_INCHES, MIN_INCHES)
+    height = width + CAPTION_INCHES
+    figure = Figure(figsize=(width, height), facecolor=WOOD)
+    axes = figure.add_axes((0, 0, 1, width / height))
+    axes.set(xlim=(-MARGIN, cells - MARGIN), ylim=(cells - MARGIN, -MARGIN))
+    axes.set_axis_off()
+    _draw_grid(axes, board.size)
+    _draw_stones(axes, board, cell_points=width / cells * POINTS_AN_INCH)
+
+    black, white = (one_line(name, 24) or "?" for name in (record.black, record.white))
+    players = f"● {black}    ○ {white}" if record.black or record.white else ""
+    facts = f"{board.rule.capitalize()}, move {len(board.moves)}: {verdict_text(board)}"
+    figure.text(0.5, 1 - 0.35 / height, players, ha="center", size=12, weight="bold", color=INK)
+    figure.text(0.5, 1 - 0.62 / height, facts, ha="center", size=11, color=INK)
+    return figure
+
+
+def _draw_grid(axes: Axes, size: int) -> None:
+    for draw_lines in (axes.hlines, axes.vlines):
+        draw_lines(range(size), 0, size - 1, color=INK, linewidth=0.7, zorder=0)
+    for index in range(size):
+        for edge in (-0.9, size - 0.1):
+            axes.text(index, edge, ascii_lowercase[index], ha="center", va="center", color=INK)
+            axes.text(edge, index, str(index + 1), ha="center", va="center", color=INK)
+
+
+def _draw_stones(axes: Axes, board: Board, cell_points: float) -> None:
+    """A red ring marks the winning line, or else the last move; a red cross is forbidden."""
+    ringed = set(board.winning_line() or board.moves[-1:])
+    for number, (point, colour) in enumerate(board.stones(), 1):
+        fill, ink = (INK, PAPER) if colour is Colour.BLACK else (PAPER, INK)
+        edge, thickness = (ACCENT, 2.4) if point in ringed else (INK, 0.7)
+        centre = coordinates(point)
+        axes.add_artist(Circle(centre, STONE_RADIUS, fc=fill, ec=edge, lw=thickness))
+        size = cell_points * (0.42 if number < 100 else 0.34)
+        axes.text(*centre, str(number), ha="center", va="center_baseline", size=size, color=ink)
+    for point in board.forbidden_points() if board.outcome is None else ():
+        axes.plot(*coordinates(point), "x", color=ACCENT, ms=cell_points * 0.4, mew=2.4)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from evo.board.points import parse_point
+from evo.players.player import Forfeit, Player
+
+QUICK = ("--player", "champion,depth=2")
+FOUR = "a1a3b1b3c1c3d1h8"
+
+
+def test_a_win_comes_first_with_its_distance(cli):
+    found = cli.json("analyze", "--pos", FOUR, "--top", 1)
+    assert (found["move"], found["best"][0]["plies_to_five"]) == ("e1", 1)
+    assert "wins in 1" in cli("analyze", "--pos", FOUR, *QUICK)
+
+
+def test_the_best_moves_differ_and_the_answer_repeats(cli):
+    found = cli.json("analyze", "--pos", "h8i9i8", "--top", 3)
+    assert len({choice["move"] for choice in found["best"]}) == 3
+    assert found["move"] == found["best"][0]["move"]
+    assert cli.json("analyze", "--pos", "h8i9i8", "--top", 3) == found
+
+
+def test_forbidden_points_are_listed_and_not_advised(cli):
+    position = ("--black", "h8 i8 g9 g10", "--to-move", "black", "--rule", "renju", *QUICK)
+    found = cli.json("analyze", *position)
+    assert found["forbidden"] == ["g8"]
+    assert "g8" not in [choice["move"] for choice in found["best"]]
+    assert "Forbidden to Black: g8" in cli("analyze", *position)
+
+
+def test_the_published_forbidden_verdicts_agree(cli, corpus):
+    lines = (corpus / "positions/renju_forbidden.jsonl").read_text().splitlines()
+    assert len(lines) == 80
+    for case in map(json.loads, lines):
+        stones = ("--black", case["black"], "--white", case["white"])
+        found = cli.json("analyze", *stones, "--rule", "renju", "--player", "tg1")
+        assert (case["point"] in found["forbidden"]) == case["forbidden"], case
+
+
+def test_an_empty_board_and_a_finished_game(cli):
+    assert cli.json("analyze", "--pos", "", "--size", 20)["move"] == "k11"
+    found = cli.json("analyze", "--pos", FOUR + "e1")
+    assert (found["move"], found["best"], found["winner"]) == (None, [], "black")
+    assert "The game is over: black wins" in cli("analyze", "--pos", FOUR + "e1")
+
+
+def test_a_bot_gives_just_a_move(cli):
+    (choice,) = cli.json("analyze", "--pos", FOUR, "--player", "tg3")["best"]
+    assert (choice["move"], choice["score"]) == ("e1", None)
+    assert cli("analyze", "--pos", FOUR, "--player", "tg3").endswith("tg3 plays e1.\n")
+
+
+@pytest.mark.parametrize(("reply", "cause"), [(None, "it hung"), ("h8", "h8 is already taken")])
+def test_a_player_that_fails_is_reported_and_closed(cli, monkeypatch, reply, cause):
+    calls = []
+
+    class Faulty(Player):
+        name = "faulty"
+
+        def start(self, board, seed):
+            calls.append("start")
+
+        def move(self, board):
+            if reply is None:
+                raise Forfeit("it hung")
+            return parse_point(reply)
+
+        def close(self):
+            calls.append("close")
+
+    monkeypatch.setattr("evo.roster.player_named", lambda *_: Faulty())
+    assert cli.error("analyze", "--pos", "h8") == f"error: faulty gave no move: {cause}"
+    assert calls == ["start", "close"]
