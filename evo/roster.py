@@ -2,16 +2,23 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from evo.board.rules import Rule
 from evo.errors import SettingError
-from evo.genome.layout import Genes, unevolved
+from evo.genome.layout import FIRST_GENE, GENE_NAMES, Genes, unevolved
 from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.chance import RandomPlayer
 from evo.players.player import Player
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
+
+if TYPE_CHECKING:
+    from evo.training.run import Run
+    from evo.training.settings import Settings
 
 BOTS = {f"tg{level}": level for level in LEVELS}
 BUILT_IN = (*BOTS, "random", "unevolved", "champion")
@@ -37,11 +44,53 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
 
 def genes_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genes:
     """The genome behind `unevolved`, `champion`, `RUN`, `RUN@GENERATION` or a `.json` file."""
-    if name.lower() in ("unevolved", "champion"):
+    if name.lower() == "unevolved":
         return unevolved()
-    if name.lower().endswith(".json"):
-        return read_genome(Path(name))
-    raise SettingError(f"no player {name!r}")
+    if name.lower() == "champion":
+        return read_genome(CHAMPIONS / f"{rule}.json")
+    if _is_genome_file(name):
+        return read_genome(Path(name).expanduser())
+    run, generation = run_named(name)
+    return run.champion(generation)
+
+
+def founders_named(name: str | None, settings: "Settings") -> Genes:
+    """A new run's first population: another run's, fittest first, or copies of one genome."""
+    if name is None:
+        genomes = unevolved(settings.genome)[None]
+    elif name.lower() in BUILT_IN or _is_genome_file(name):
+        genomes = genes_named(name, settings.rule)[None]
+    else:
+        run, generation = run_named(name)
+        checkpoint = run.latest if generation is None else run.checkpoint(generation)
+        genomes = checkpoint.population.genes[np.argsort(-checkpoint.fitness, kind="stable")]
+    missing = len(GENE_NAMES[settings.genome]) - genomes.shape[1]
+    if missing < 0:
+        raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')
+    # A table grows into a network whose hidden layer is still silent.
+    genomes = np.pad(genomes, ((0, 0), (0, missing)), constant_values=FIRST_GENE)
+    return genomes[np.arange(settings.population) % len(genomes)]
+
+
+def run_named(name: str) -> tuple["Run", int | None]:
+    """The run in `RUN` or `RUN@GENERATION`, and the generation if there is one."""
+    from evo.training.run import Run  # slow to import, and the shipped players do without it
+
+    if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
+        raise SettingError(f"{name} has no genome")
+    folder, generation = Path(name).expanduser(), None
+    if not folder.is_dir() and (found := re.fullmatch("(.+)@([0-9]{1,15})", name)):
+        folder, generation = Path(found[1]).expanduser(), int(found[2])
+    if not name or not folder.exists():
+        raise SettingError(
+            f"no player or run {name!r}; use {', '.join(BUILT_IN)}, RUN, RUN@GENERATION, "
+            "GENOME.json or engine:COMMAND"
+        )
+    return Run(folder), generation
+
+
+def _is_genome_file(name: str) -> bool:
+    return name.lower().endswith(".json") and not Path(name).is_dir()
 
 
 def split_budget(text: str) -> tuple[str, Budget]:

@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 from evo.arena.botgame import finish_bot_game
 from evo.board.board import Board
-from evo.board.points import Point
-from evo.board.rules import Colour, Outcome, Rule
+from evo.board.points import Point, all_points
+from evo.board.rules import MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError
+from evo.genome.layout import unevolved
+from evo.players.agent import Agent
 from evo.players.player import Forfeit, Player
 from evo.players.tg import TgBot
 from evo.records.record import Opening
+from evo.search.budget import Budget
 
 log = logging.getLogger(__name__)
 
@@ -81,3 +84,14 @@ def play_batch(batch: Batch) -> list[Game]:
     games = list(batch.games())
     log.debug("Played a batch of %d games", len(games))
     return games
+
+
+def warm_up(*players: Player) -> None:
+    """Compile, or load from the cache, the kernels that games between these players need."""
+    board = Board(MIN_SIZE, moves=all_points(MIN_SIZE)[:1])
+    if any(isinstance(player, Agent) for player in players):
+        Agent(unevolved(), Budget(depth=1)).move(board)
+    if any(isinstance(player, TgBot) for player in players):
+        bot = TgBot(1)
+        bot.move(board)
+        finish_bot_game(board, bot, bot)

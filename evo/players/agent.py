@@ -10,13 +10,26 @@ from evo.players.player import Player
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, warm_clock
 
+SLOW_NODES = 20_000
+
 
 class Agent(Player):
-    def __init__(self, genes: Genes, budget: Budget | None = None, name: str = "agent") -> None:
+    def __init__(
+        self,
+        genes: Genes,
+        budget: Budget | None = None,
+        name: str = "agent",
+        weights: Weights = None,
+    ) -> None:
+        """Pass `weights` only to save the work, when the genes have been expressed already."""
         self.genes = genes
         self.budget = budget or DEFAULT_BUDGET
         self.name = name
-        self.weights: Weights = None  # whoever has expressed the genes already may set these
+        self.weights = weights
+
+    @property
+    def is_slow(self) -> bool:
+        return self.budget.likely_nodes > SLOW_NODES
 
     @cached_property
     def searcher(self) -> Searcher:

@@ -18,5 +18,9 @@ class RandomPlayer(Player):
     def start(self, board: Board, seed: int) -> None:
         self._rng = random.Random(seed)
 
+    @property
+    def is_slow(self) -> bool:
+        return False
+
     def move(self, board: Board) -> Point:
         return self._rng.choice(board.allowed_points() or board.empty_points())

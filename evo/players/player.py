@@ -20,6 +20,11 @@ class Player(ABC):
     name: str
     score: int | None = None  # what it thought of its last move, if it can say
 
+    @property
+    def is_slow(self) -> bool:
+        """Slow players get one opening to a batch, which keeps progress and SPRTs prompt."""
+        return True
+
     def start(self, board: Board, seed: int) -> None:  # noqa: B027
         """A game begins on `board`, which holds the opening. Any chance must come from `seed`."""
 

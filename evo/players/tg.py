@@ -68,6 +68,10 @@ class TgBot(Player):
             self._rankings = {size: _new_ranking(size)}
         return self._rankings[size]
 
+    @property
+    def is_slow(self) -> bool:
+        return False
+
     def move(self, board: Board) -> Point:
         ranking = self.ranking_for(board.size)
         rank_all(ranking, board.position)

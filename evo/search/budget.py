@@ -20,6 +20,12 @@ class Budget:
             if amount is not None and not 1 <= amount <= LIMITS[name]:
                 raise SettingError(f"{name} must be from 1 to {LIMITS[name]:,}, not {amount}")
 
+    @property
+    def likely_nodes(self) -> int:
+        """A generous guess at the size of one search."""
+        by_depth = 100 * 3 ** (self.depth or LIMITS["depth"])
+        return int(min(by_depth, self.nodes or LIMITS["nodes"], 5000 * (self.ms or LIMITS["ms"])))
+
     def __bool__(self) -> bool:
         return bool(self.depth or self.nodes or self.ms)
 

@@ -107,8 +107,7 @@ class Searcher:
 
 def _table_bits(budget: Budget) -> int:
     """Room for the positions of a few moves: a larger table only costs time to clear."""
-    nodes = min(budget.nodes or math.inf, 100 * 3.0 ** (budget.depth or LIMITS["depth"]))
-    return min(max(int(nodes).bit_length(), SMALLEST_TABLE_BITS), LARGEST_TABLE_BITS)
+    return min(max(budget.likely_nodes.bit_length(), SMALLEST_TABLE_BITS), LARGEST_TABLE_BITS)
 
 
 def _last_stand(board: Board) -> Point:

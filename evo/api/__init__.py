@@ -1,0 +1,1 @@
+"""The jobs that the commands do, as the functions that `evo` exports."""

@@ -1,0 +1,74 @@
+"""Playing a match."""
+
+import os
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from evo.arena.books import book
+from evo.arena.games import warm_up
+from evo.arena.matches import Arena, Match
+from evo.arena.openings import Purpose
+from evo.arena.ratings import Sprt
+from evo.arena.workers import hire
+from evo.board.rules import DEFAULT_SIZE, Rule, check_size
+from evo.players.player import Player
+from evo.records.formats import check_writable, write_records
+from evo.records.openings import read_openings
+from evo.roster import player_named
+
+
+def player(name: str | Player, rule: str = Rule.FREESTYLE) -> Player:
+    """The player that a name such as `tg3` or `champion,ms=200` stands for."""
+    return name if isinstance(name, Player) else player_named(os.fspath(name), Rule.named(rule))
+
+
+def match(
+    first: str | Player,
+    second: str | Player,
+    games: int = 100,
+    *,
+    size: int = DEFAULT_SIZE,
+    rule: str = Rule.FREESTYLE,
+    openings: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    sprt: Sprt | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    save: str | os.PathLike[str] | None = None,
+    on_progress: Callable[[Match], object] | None = None,
+) -> Match:
+    """Play each opening with both colours, for `games` games or until `sprt` has its answer."""
+    players = player(first, rule), player(second, rule)
+    if save is not None:
+        check_writable(Path(save), games)
+    with open_arena(players, size, rule, openings, seed, workers, scheduler) as arena:
+        result = arena.match(*players, games, sprt, on_progress)
+    if save is not None:
+        write_records(Path(save), result.records())
+    return result
+
+
+@contextmanager
+def open_arena(
+    players: Sequence[Player],
+    size: int,
+    rule: str,
+    openings: str | os.PathLike[str] | None,
+    seed: int,
+    workers: int | None,
+    scheduler: str | None,
+) -> Iterator[Arena]:
+    """An arena ready for these players. A seed other than 0 shuffles the evaluation book."""
+    check_size(size)
+    rule = Rule.named(rule)
+    chosen = None if openings is None else read_openings(Path(openings), size, rule)
+    with hire(workers, scheduler) as staff:
+        staff.prepare(partial(warm_up, *players))
+        if chosen is None:
+            chosen = list(book(size, rule, Purpose.EVALUATION))
+            if seed:
+                random.Random(seed).shuffle(chosen)
+        yield Arena(size, rule, chosen, staff, seed)

@@ -1,0 +1,76 @@
+"""Training a run."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from evo.arena.workers import Workers, hire
+from evo.errors import SettingError
+from evo.players.player import Player
+from evo.roster import founders_named, player_named
+from evo.training.run import CHECKPOINTS, Run
+from evo.training.settings import read_recipe
+from evo.training.trainer import FitnessFunction, Generation, Trainer
+from evo.training.writer import open_for_training, settings_for
+
+
+def train(
+    out: str | os.PathLike[str],
+    recipe: str | os.PathLike[str] | None = None,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    opponents: Sequence[str | Player] | None = None,
+    fitness: FitnessFunction | None = None,
+    on_generation: Callable[[Generation], object] | None = None,
+    **settings: Any,
+) -> Run:
+    """Create or resume the run in `out`. Any setting may be a keyword, which overrides `recipe`.
+
+    `fitness` turns a generation's `Standings` into one number for each genome. `on_generation` is
+    called once a generation is saved; if it returns True, training stops there. Functions and
+    `Player` objects are not stored, so pass them again to resume with them.
+    """
+    if isinstance(opponents, str):
+        raise SettingError("opponents must be a list of players, not one name")
+    if opponents is not None:
+        settings["opponents"] = [name for name in opponents if isinstance(name, str)]
+    own_players = [player for player in opponents or () if not isinstance(player, str)]
+    with hire(workers, scheduler) as staff:
+        wishes = wishes_from(recipe, settings)
+        return train_with(staff, Path(out), wishes, own_players, fitness, on_generation)
+
+
+def wishes_from(
+    recipe: str | os.PathLike[str] | None, settings: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A recipe's settings, overridden. A new goal replaces the recipe's, in either unit."""
+    wishes = read_recipe(Path(recipe)) if recipe is not None else {}
+    if settings.keys() & {"generations", "minutes"}:
+        wishes |= {"generations": None, "minutes": None}
+    return wishes | dict(settings)
+
+
+def train_with(
+    workers: Workers,
+    folder: Path,
+    wishes: Mapping[str, Any],
+    own_players: Sequence[Player] = (),
+    fitness: FitnessFunction | None = None,
+    on_generation: Callable[[Generation], object] | None = None,
+) -> Run:
+    """Train with workers that outlast the run. Every name is checked before a file is written."""
+    settings = settings_for(folder, wishes)
+    if own_players and not settings.guest_games:
+        raise SettingError("opponents need guest_games of 1 or more")
+    budget = settings.budget_at(0)
+    opponents = [player_named(name, settings.rule, budget) for name in settings.opponents]
+    has_begun = any(folder.glob(f"{CHECKPOINTS}/*.npz"))
+    founders = None if has_begun else founders_named(settings.start, settings)
+    with open_for_training(folder, wishes) as writer:
+        trainer = Trainer(writer, workers, founders, [*opponents, *own_players], fitness)
+        for generation in trainer.generations():
+            if on_generation and on_generation(generation) is True:
+                break
+    return Run(folder)

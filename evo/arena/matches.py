@@ -1,0 +1,138 @@
+"""Matches between two players, each opening played with both colours."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from evo.arena.games import Batch, Game, Pairing, play_batch
+from evo.arena.ratings import Evidence, Interval, Sprt
+from evo.arena.workers import Workers
+from evo.board.rules import Colour, Rule
+from evo.errors import SettingError
+from evo.players.player import Player
+from evo.records.record import Opening, Record
+
+MAX_GAMES = 1_000_000
+MAX_BATCH_PAIRS = 64
+
+
+@dataclass
+class Match:
+    """The games so far. Every figure is for the first player, who is Black in the first game."""
+
+    names: tuple[str, str]
+    size: int
+    rule: Rule
+    games: list[Game] = field(default_factory=list, repr=False)
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    moves: int = 0  # those that the players chose: no opening stones
+    seconds: float = 0.0
+    verdict: bool | None = None  # of the SPRT, if there was one and it ended
+    evidence: Evidence = field(default_factory=Evidence, repr=False)
+    _seen: set[tuple[Colour, object]] = field(default_factory=set, repr=False)
+
+    def add_pair(self, opening: Opening, games: Sequence[Game]) -> None:
+        """Count one opening's games. One that repeats an earlier game is no new evidence."""
+        fresh = []
+        for colour, game in zip(Colour, games, strict=False):
+            score = game.outcome.score_for(colour)
+            self.games.append(game)
+            self.wins += score == 1
+            self.draws += score == 0.5
+            self.losses += score == 0
+            self.moves += len(game.moves) - len(opening)
+            if (colour, game.moves) not in self._seen:
+                self._seen.add((colour, game.moves))
+                fresh.append(score)
+        self.evidence.add(fresh)
+
+    @property
+    def score(self) -> float:
+        return (self.wins + self.draws / 2) / len(self.games)
+
+    @property
+    def score_interval(self) -> Interval:
+        return self.evidence.interval(self.score)
+
+    @property
+    def elo(self) -> float:
+        return self.evidence.elo(self.score)[0]
+
+    @property
+    def elo_interval(self) -> Interval:
+        return self.evidence.elo(self.score)[1]
+
+    @property
+    def distinct_games(self) -> int:
+        return len(self._seen)
+
+    @property
+    def forfeits(self) -> list[str]:
+        """The reason for each game that either player forfeited."""
+        return [game.forfeit for game in self.games if game.forfeit]
+
+    def records(self) -> list[Record]:
+        seatings = (self.names, self.names[::-1])
+        return [
+            Record(game.moves, self.size, self.rule, *seatings[n % 2], game.outcome, game.forfeit)
+            for n, game in enumerate(self.games)
+        ]
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The conditions under which matches are played."""
+
+    size: int
+    rule: Rule
+    openings: Sequence[Opening]  # taken in order, and again from the top if they run out
+    workers: Workers
+    seed: int = 0
+
+    def match(
+        self,
+        first: Player,
+        second: Player,
+        games: int,
+        sprt: Sprt | None = None,
+        on_progress: Callable[[Match], object] | None = None,
+    ) -> Match:
+        """Play `games` games, or fewer if `sprt` reaches its verdict."""
+        if not 1 <= games <= MAX_GAMES:
+            raise SettingError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
+        match = Match((first.name, second.name), self.size, self.rule)
+        began = time.perf_counter()
+        with closing(self.workers.map(play_batch, self._batches(first, second, games))) as results:
+            for played in results:
+                for start in range(0, len(played), 2):
+                    match.add_pair(self._opening(len(match.games)), played[start : start + 2])
+                    match.seconds = time.perf_counter() - began
+                    match.verdict = sprt.verdict(match.evidence) if sprt else None
+                    if match.verdict is not None:
+                        return match
+                if on_progress:
+                    on_progress(match)
+        return match
+
+    def _opening(self, game_number: int) -> Opening:
+        return self.openings[game_number // 2 % len(self.openings)]
+
+    def _batches(self, first: Player, second: Player, games: int) -> Iterator[Batch]:
+        """Batches shrink toward the end, so that all workers finish together."""
+        largest = 1 if first.is_slow or second.is_slow else MAX_BATCH_PAIRS
+        shares = 2 * self.workers.count
+        start = 0
+        while start < games:
+            end = min(start + 2 * min(max((games - start) // 2 // shares, 1), largest), games)
+            pairings = [
+                Pairing(number % 2, 1 - number % 2, self._opening(number), self._seed(number))
+                for number in range(start, end)
+            ]
+            yield Batch(self.size, self.rule, {0: first, 1: second}, pairings)
+            start = end
+
+    def _seed(self, game_number: int) -> int:
+        return self.seed * MAX_GAMES + game_number

@@ -1,0 +1,126 @@
+"""Workers on a Dask cluster. A task carries all that it needs, so no disk is shared."""
+
+import logging
+import pickle
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+import cloudpickle
+import distributed
+
+from evo.arena.workers.base import Result, Task, Workers
+from evo.errors import EvoError
+from evo.jit import KERNEL_SOURCES, source_digest
+
+CONNECT_SECONDS = 10
+TASKS_AHEAD = 16  # for each worker thread
+MAX_ATTEMPTS = 20
+
+log = logging.getLogger(__name__)
+
+
+class _Refusal(NamedTuple):
+    address: str
+
+
+class Cluster(Workers):
+    def __init__(self, scheduler: str) -> None:
+        self._address = scheduler
+        self._refused: set[str] = set()
+        try:
+            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+                scheduler, timeout=CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise EvoError(f"no Dask scheduler answers at {scheduler!r}") from error
+        if not self._threads():
+            log.warning("Waiting for workers to join %s", scheduler)
+
+    @property
+    def count(self) -> int:
+        return max(1, sum(self._threads().values()))
+
+    def prepare(self, warm_up: Callable[[], object]) -> None:
+        """Remote workers compile for their own machines, when their first task comes."""
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Generator[Result, None, None]:
+        # Sealed as bytes, a task is opened only by a worker that has passed the check.
+        waiting = (cloudpickle.dumps((function, task)) for task in tasks)
+        running: deque[tuple[bytes, Any]] = deque()
+        ahead = TASKS_AHEAD * self.count
+        try:
+            while True:
+                jobs = list(islice(waiting, ahead - len(running)))
+                running.extend(zip(jobs, self._submit(jobs), strict=True))
+                if not running:
+                    return
+                yield self._result(*running.popleft())
+        finally:
+            for _, future in running:
+                future.release()
+
+    def close(self) -> None:
+        self._client.close(timeout=1)
+
+    def _threads(self) -> dict[str, int]:
+        """The threads of each worker that has not been refused."""
+        try:
+            threads = self._client.nthreads()
+        except OSError as error:
+            raise self._lost() from error
+        return {address: threads[address] for address in threads.keys() - self._refused}
+
+    def _lost(self) -> EvoError:
+        return EvoError(f"lost the Dask scheduler at {self._address!r}")
+
+    def _submit(self, jobs: list[bytes]) -> Any:
+        if not jobs:
+            return []
+        placement = {}
+        if self._refused:
+            placement = {"workers": list(self._threads()), "allow_other_workers": True}
+        digests = [_code_digest()] * len(jobs)
+        return self._client.map(_run_if_same_code, digests, jobs, pure=False, **placement)
+
+    def _result(self, job: bytes, future: Any) -> Any:
+        for _ in range(MAX_ATTEMPTS):
+            try:
+                result = future.result()
+            except distributed.KilledWorker:
+                log.warning("Workers died under a batch. Replaying its games.")
+            except CancelledError as error:
+                raise self._lost() from error
+            else:
+                if not isinstance(result, _Refusal):
+                    return result
+                self._refuse(result.address)
+            (future,) = self._submit([job])
+        raise EvoError("the cluster's workers keep dying")
+
+    def _refuse(self, address: str) -> None:
+        is_news = address not in self._refused
+        self._refused.add(address)
+        complaint = f"worker {address} is refused: its evo-gomoku has different kernel code"
+        if not self._threads():
+            raise EvoError(f"{complaint}, and there is no other worker")
+        if is_news:
+            log.warning("The %s.", complaint)
+
+
+@cache
+def _code_digest() -> str:
+    """Covers all the code that decides how a batch turns out."""
+    return source_digest(*KERNEL_SOURCES, "genome/*.py", "players/*.py", "arena/games.py")
+
+
+def _run_if_same_code(digest: str, job: bytes) -> Any:
+    if digest != _code_digest():
+        return _Refusal(distributed.get_worker().address)
+    function, task = pickle.loads(job)
+    return function(task)

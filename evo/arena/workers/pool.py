@@ -1,0 +1,159 @@
+"""Worker processes on this machine.
+
+Each worker has a pipe of its own. The standard executor shares one among all, and can wait for
+ever on a result that a killed worker had half written.
+"""
+
+import logging
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from types import ModuleType
+from typing import Any, cast
+
+import cloudpickle
+
+from evo.arena.workers.base import Result, Task, Workers
+from evo.arena.workers.logs import LogQueue, forward_logs, open_log_handler
+from evo.errors import EvoError
+
+MAX_FRUITLESS_RESTARTS = 20
+
+log = logging.getLogger(__name__)
+_SPAWN = multiprocessing.get_context("spawn")
+
+
+class ProcessPool(Workers):
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._processes: dict[Connection, BaseProcess] = {}
+        self._log_handler: Any = None
+
+    @property
+    def count(self) -> int:
+        return self._count
+
+    def prepare(self, warm_up: Callable[[], object]) -> None:
+        # Workers import while this process fills the kernel cache, which has no lock.
+        self._start()
+        warm_up()
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Generator[Result, None, None]:
+        # Cloudpickle also carries classes that were defined in a script or a notebook.
+        waiting = enumerate(cloudpickle.dumps((function, task)) for task in tasks)
+        lost: list[tuple[int, bytes]] = []
+        running: dict[Connection, tuple[int, bytes]] = {}
+        finished: dict[int, Result] = {}
+        next_number = restarts = 0
+        try:
+            while True:
+                try:
+                    self._start()
+                    for pipe in self._processes.keys() - running.keys():
+                        if job := (lost.pop() if lost else next(waiting, None)):
+                            running[pipe] = job
+                            pipe.send_bytes(job[1])
+                    if next_number not in finished and running:
+                        for pipe in cast(list[Connection], wait(running)):
+                            finished[running[pipe][0]] = _unwrap(pipe.recv_bytes())
+                            del running[pipe]
+                        restarts = 0
+                        continue
+                except (EOFError, ConnectionError) as error:
+                    restarts += 1
+                    if restarts > MAX_FRUITLESS_RESTARTS:
+                        raise EvoError("the worker processes keep dying") from error
+                    log.warning("A worker died. Starting new ones and replaying its games.")
+                    lost += running.values()
+                    running.clear()
+                    self.close()
+                    continue
+                if next_number not in finished:
+                    return
+                yield finished.pop(next_number)
+                next_number += 1
+        finally:
+            if running:
+                self.close()
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.kill()
+        for pipe, process in self._processes.items():
+            process.join()
+            pipe.close()
+        self._processes = {}
+        if self._log_handler is not None:
+            self._log_handler.close()
+            self._log_handler = None
+
+    def _start(self) -> None:
+        if self._processes:
+            return
+        # A killed worker may hold the log queue's lock, so new workers get a new queue.
+        self._log_handler = open_log_handler(_SPAWN)
+        level = logging.getLogger("evo").getEffectiveLevel()
+        with _fresh_start():
+            for _ in range(self._count):
+                ours, theirs = _SPAWN.Pipe()
+                arguments = (theirs, self._log_handler.queue, level)
+                process = _SPAWN.Process(target=_serve, args=arguments, daemon=True)
+                process.start()
+                theirs.close()
+                self._processes[ours] = process
+
+
+@contextmanager
+def _fresh_start() -> Iterator[None]:
+    """Workers started in here do not run the user's script again, and are born deaf to Ctrl-C."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    can_mask = hasattr(signal, "pthread_sigmask")
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if can_mask else set()
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+        if can_mask:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _unwrap(message: bytes) -> Any:
+    result, error = pickle.loads(message)
+    if error is not None:
+        raise error
+    return result
+
+
+def _serve(pipe: Connection, log_queue: LogQueue, level: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    forward_logs(log_queue, level)
+    import evo.arena.games  # noqa: F401 (slow, so done before the first task arrives)
+
+    with suppress(EOFError, ConnectionError):
+        while True:
+            pipe.send_bytes(cloudpickle.dumps(_attempt(pipe.recv_bytes())))
+
+
+def _attempt(message: bytes) -> tuple[Any, Exception | None]:
+    try:
+        function, task = pickle.loads(message)
+        return function(task), None
+    except Exception as error:
+        error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        return None, error
+
+
+def _die_with_parent() -> None:
+    cast(BaseProcess, multiprocessing.parent_process()).join()
+    os._exit(1)

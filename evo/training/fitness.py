@@ -1,0 +1,150 @@
+"""A generation's tournament: who plays whom, and the fitness that comes of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from evo.arena.books import book
+from evo.arena.games import Pairing
+from evo.arena.openings import Purpose
+from evo.arena.workers import Workers
+from evo.board.rules import Colour
+from evo.genome.layout import Genes
+from evo.players.player import Player
+from evo.records.record import Opening
+from evo.training.foresight import Trial, run_trial
+from evo.training.population import Integers, Numbers
+from evo.training.settings import Settings
+
+# Genomes meet only within leagues, so the cost of foresight grows in step with the population.
+LEAGUE = 128
+SMALLEST_BATCH = 8
+
+
+@dataclass(frozen=True)
+class Standings:
+    """How each genome did in one generation: one row for each, in every field."""
+
+    generation: int
+    genes: Genes
+    wins: Integers
+    score: Numbers  # the share of points from its own games
+    foresight: Numbers  # the share of its league that predicted the games worse
+    fitness: Numbers  # the two blended, as the `foresight` setting says
+
+
+def hold_tournament(
+    genes: Genes,
+    guests: Sequence[Player],
+    settings: Settings,
+    generation: int,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> tuple[Standings, int]:
+    """The standings, and how many games were played."""
+    openings = book(settings.size, settings.rule, Purpose.TRAINING)
+    leagues = split_into_leagues(len(genes))
+    fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
+    batches = list(_batches(leagues, fixtures, workers.count))
+    trials = (
+        Trial(
+            settings.size,
+            settings.rule,
+            settings.budget_at(generation),
+            genes[league],
+            {seat: guests[~seat] for pairing in pairings for seat in pairing[:2] if seat < 0},
+            pairings,
+            tests_foresight=settings.foresight > 0,
+        )
+        for league, pairings in batches
+    )
+    points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
+    errors = np.zeros((len(genes), 2), np.int64)
+    for (league, pairings), (outcomes, more_errors) in zip(
+        batches, workers.map(run_trial, trials), strict=True
+    ):
+        errors[league] += more_errors
+        for pairing, outcome in zip(pairings, outcomes, strict=True):
+            for colour, seat in zip(Colour, pairing[:2], strict=True):
+                if seat >= 0:
+                    earned = outcome.score_for(colour)
+                    points[league.start + seat] += earned
+                    wins[league.start + seat] += earned == 1
+
+    score = points / settings.games
+    foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
+    fitness = score + settings.foresight * (foresight - score)
+    return Standings(generation, genes, wins, score, foresight, fitness), sum(map(len, fixtures))
+
+
+def split_into_leagues(population: int) -> list[slice]:
+    """Nearly equal runs of rows that start on even rows, which keeps mirrored pairs together."""
+    count = math.ceil(population / LEAGUE)
+    starts = [population * league // count // 2 * 2 for league in range(count)]
+    return [slice(start, end) for start, end in pairwise([*starts, population])]
+
+
+def draw(
+    members: int,
+    guests: int,
+    settings: Settings,
+    openings: Sequence[Opening],
+    rng: np.random.Generator,
+) -> list[Pairing]:
+    """Give each member of a league its games, as often with one colour as can be with the other.
+
+    Members meet in pairs of games, one opening with both colours. Guests, numbered from -1 down,
+    take the remaining games and stand in when a member is left without a partner.
+    """
+    seatings: list[tuple[int, int, int]] = []
+    colour_debts = [0] * members  # games as Black, less games as White
+
+    def meet(member: int, other: int, opening: int, games: int) -> None:
+        is_black = colour_debts[member] < 0 or (colour_debts[member] == 0 and opening % 2 == 0)
+        black, white = (member, other) if is_black else (other, member)
+        seatings.extend([(black, white, opening), (white, black, opening)][:games])
+        for seat, debt in ((black, 1), (white, -1)) if games == 1 else ():
+            if seat >= 0:
+                colour_debts[seat] += debt
+
+    def some(limit: int) -> list[int]:
+        return list(rng.integers(limit, size=members).tolist())
+
+    for games_left in range(settings.games - settings.guest_games, 0, -2):
+        order = [*rng.permutation(members).tolist(), ~int(rng.integers(guests))]
+        for member, other, opening in zip(
+            order[::2], order[1::2], some(len(openings)), strict=False
+        ):
+            meet(member, other, opening, min(games_left, 2))
+    for games_left in range(settings.guest_games, 0, -2):
+        for member, (guest, opening) in enumerate(
+            zip(some(guests), some(len(openings)), strict=True)
+        ):
+            meet(member, ~guest, opening, min(games_left, 2))
+    first_seed = int(rng.integers(2**48))
+    return [
+        Pairing(black, white, openings[opening], first_seed + number)
+        for number, (black, white, opening) in enumerate(seatings)
+    ]
+
+
+def _batches(
+    leagues: list[slice], fixtures: list[list[Pairing]], workers: int
+) -> Iterator[tuple[slice, list[Pairing]]]:
+    """Batches shrink toward the end, so that all workers finish together."""
+    games_left = sum(map(len, fixtures))
+    for league, pairings in zip(leagues, fixtures, strict=True):
+        while pairings:
+            length = max(games_left // (2 * workers - 1), SMALLEST_BATCH)
+            batch, pairings = pairings[:length], pairings[length:]
+            games_left -= len(batch)
+            yield league, batch
+
+
+def _share_worse(errors: Integers) -> Numbers:
+    """For each row, the share of the others with a larger error, over both kinds; ties are half."""
+    signs = np.sign(errors[None] - errors[:, None]).sum(axis=1).mean(axis=1)
+    return np.asarray(0.5 + signs / (2 * (len(errors) - 1)))

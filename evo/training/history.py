@@ -1,0 +1,67 @@
+"""`history.csv`: one row for each generation."""
+
+import csv
+import math
+import mmap
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+
+from evo.errors import RunError
+from evo.players.tg import LEVELS
+from evo.training.population import Numbers
+
+TG_COLUMNS = tuple(f"tg{level}{part}" for level in LEVELS for part in ("", "_low", "_high"))
+COLUMNS = (
+    *("generation", "games", "seconds", "nodes"),
+    *("best", "mean", "spread", "diversity", "champion"),
+    *TG_COLUMNS,
+)
+HEADER = ",".join(COLUMNS) + "\n"
+
+Row = Mapping[str, float | None]
+History = dict[str, Numbers]  # by column, with NaN for an empty cell
+
+
+def append_row(path: Path, row: Row) -> None:
+    cells = (row.get(column) for column in COLUMNS)
+    line = ",".join("" if cell is None else str(round(cell, 4)) for cell in cells) + "\n"
+    with path.open("a", encoding="utf-8", newline="") as file:
+        file.write(line if file.tell() else HEADER + line)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def drop_rows_after(path: Path, generation: int) -> None:
+    """Cut off later rows and any half-written one. Reads only the end, however long the file."""
+    if not path.exists() or not path.stat().st_size:
+        return
+    with path.open("r+b") as file:
+        with mmap.mmap(file.fileno(), 0) as text:
+            end = text.rfind(b"\n") + 1
+            while end:
+                start = text.rfind(b"\n", 0, end - 1) + 1
+                first_cell = text[start:end].partition(b",")[0].strip(b'" ')
+                is_header = start == 0
+                if is_header or (first_cell.isdigit() and int(first_cell) <= generation):
+                    break
+                if text[start:end].strip(b"\0\r\n ,") and not first_cell.isdigit():
+                    raise RunError(f"{path} has a row that does not start with a generation")
+                end = start
+        file.truncate(end)
+
+
+def read_history(path: Path, last_generation: int) -> History:
+    """The whole rows up to `last_generation`. A trainer may be writing the next one."""
+    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+        reader = csv.reader(line for line in file if line.endswith("\n") and line.strip())
+        try:
+            if tuple(next(reader, ())) != COLUMNS:
+                raise ValueError("these are not the columns of a run's history")
+            rows = ([float(cell or math.nan) for cell in row] for row in reader)
+            table = np.fromiter(rows, np.dtype((np.float64, len(COLUMNS))))
+        except (ValueError, csv.Error) as error:
+            raise RunError(f"{path}, line {reader.line_num}: {error}") from error
+    return dict(zip(COLUMNS, table[table[:, 0] <= last_generation].T, strict=True))

@@ -1,0 +1,121 @@
+"""A run's settings, and the TOML recipes that hold them."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
+from evo.errors import NotationError, SettingError
+from evo.files import MEGABYTE, read_text
+from evo.genome.layout import Kind
+from evo.genome.mutation import Mutation
+from evo.search.budget import LIMITS, Budget
+
+RECIPE_LIMIT = MEGABYTE
+DEFAULT_GENERATIONS = 300
+
+StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-climbing", "annealing"]
+
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Share = Annotated[float, Field(ge=0, le=1, strict=True)]
+Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
+Nodes = Annotated[int, Field(ge=1, le=10**9, strict=True)]
+
+
+class Settings(BaseModel):
+    """docs/training.md explains each of these."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    size: int = Field(DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE, strict=True)
+    rule: Annotated[Rule, _ANY_CASE] = Rule.FREESTYLE
+    genome: Annotated[Kind, _ANY_CASE] = Kind.TABLE
+    start: str | None = None
+    seed: int = Field(0, ge=0, lt=2**63, strict=True)
+
+    strategy: Annotated[StrategyName, _ANY_CASE] = "asexual"
+    population: int = Field(128, ge=2, le=100_000, strict=True)
+    aberrance: Share = 0.2
+    mutation: Annotated[Mutation, _ANY_CASE] = Mutation.PER_GENE
+    step: float = Field(0.1, gt=0, le=0.5, strict=True)
+    survival: float = Field(0.25, gt=0, lt=1, strict=True)
+
+    games: int = Field(5, ge=1, le=1000, strict=True)
+    guest_games: Count = 1
+    opponents: tuple[str, ...] = ()
+    hall_of_fame: int = Field(8, ge=1, le=100, strict=True)
+    foresight: Share = 0.85
+
+    depth: int | None = Field(None, ge=1, le=LIMITS["depth"], strict=True)
+    nodes: Nodes | None = 200
+    final_nodes: Nodes | None = None
+    growth_generations: int = Field(DEFAULT_GENERATIONS, ge=1, strict=True)
+
+    playoff_every: int = Field(25, ge=1, strict=True)
+    playoff_games: int = Field(200, ge=2, le=100_000, strict=True)
+    playoff_nodes: Nodes = 2000
+
+    generations: Count | None = DEFAULT_GENERATIONS
+    minutes: float | None = Field(None, gt=0, strict=True)
+    keep: Annotated[Literal["milestones", "all"], _ANY_CASE] = "milestones"
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.guest_games > self.games:
+            raise ValueError("guest_games cannot be more than games")
+        if self.opponents and not self.guest_games:
+            raise ValueError("opponents need guest_games of 1 or more")
+        if self.nodes is None and (self.final_nodes or not self.depth):
+            raise ValueError("nodes is needed, unless depth alone limits the search")
+        return self
+
+    def updated(self, changes: Mapping[str, Any]) -> "Settings":
+        """These settings with `changes`. Naming one of two alternative limits lifts the other."""
+        values = self.model_dump()
+        for alternatives in (("generations", "minutes"), ("depth", "nodes")):
+            if changes.keys() & alternatives:
+                values |= dict.fromkeys(alternatives)
+        try:
+            return Settings.model_validate(values | dict(changes))
+        except ValidationError as error:
+            raise SettingError(_complaint(error)) from None
+
+    def budget_at(self, generation: int) -> Budget:
+        """The search budget of training games, which grows steadily toward `final_nodes`."""
+        if self.nodes is None or self.final_nodes is None:
+            return Budget(self.depth, self.nodes)
+        progress = min(generation / self.growth_generations, 1)
+        return Budget(self.depth, round(self.nodes * (self.final_nodes / self.nodes) ** progress))
+
+
+def _complaint(error: ValidationError) -> str:
+    first = error.errors()[0]
+    if not first["loc"]:
+        return first["msg"].removeprefix("Value error, ")
+    name = str(first["loc"][0])
+    if first["type"] == "extra_forbidden":
+        near = difflib.get_close_matches(name.lower(), Settings.model_fields, n=1)
+        return f"unknown setting {name!r}" + "".join(f"; did you mean {n!r}?" for n in near)
+    cause = first["msg"].removeprefix("Input ").replace("a valid tuple", "a list")
+    return f"{name} {cause}, not {first['input']!r:.40}"
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, RECIPE_LIMIT))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise NotationError(f"{path}: not TOML: {error}") from error
+
+
+def read_recipe(path: Path) -> dict[str, Any]:
+    """The settings that a recipe names, checked."""
+    recipe = read_toml(path)
+    try:
+        Settings().updated(recipe)
+    except SettingError as error:
+        raise SettingError(f"{path}: {error}") from None
+    return recipe

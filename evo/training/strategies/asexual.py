@@ -1,0 +1,59 @@
+"""The asexual population: the fittest survive to play again, and divide to fill the places left."""
+
+import numpy as np
+
+from evo.genome.layout import Genes, centre_of
+from evo.genome.mutation import mutate
+from evo.training.population import Brood, Integers, Numbers
+from evo.training.settings import Settings
+from evo.training.strategies.base import Strategy
+
+ABERRANCE_DRIFT = 0.2  # the standard deviation of a child's change in log aberrance
+
+
+class Asexual(Strategy):
+    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
+        super().__init__(settings, founders, fitness)
+        self.tell(founders, fitness)
+
+    def tell(self, genes: Genes, fitness: Numbers) -> None:
+        places = min(max(round(len(genes) * self.settings.survival), 1), len(genes) - 1)
+        self.survivor_rows = np.argsort(-fitness, kind="stable")[:places]
+        self.survivors = genes[self.survivor_rows]
+
+    def ask(self, rng: np.random.Generator) -> Brood:
+        # Shuffled, so that ties and league borders favour neither survivors nor children.
+        places = rng.permutation(self.settings.population)
+        is_child = places >= len(self.survivors)
+        ranks = places % len(self.survivors)
+        genes, sources = self.survivors[ranks], self.survivor_rows[ranks]
+        aberrances = self._aberrances(sources, is_child, rng)[is_child]
+        step, operator = self.settings.step, self.settings.mutation
+        genes[is_child] = mutate(genes[is_child], aberrances, step, operator, rng)
+        return Brood(genes, sources, ~is_child)
+
+    def centre(self) -> Genes:
+        return centre_of(self.survivors)
+
+    def _aberrances(
+        self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator
+    ) -> Numbers:
+        return np.full(len(sources), self.settings.aberrance)
+
+
+class SelfAdaptive(Asexual):
+    """Each individual inherits an aberrance of its own, which drifts and is selected with it."""
+
+    fixed_settings = ("aberrance",)
+
+    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
+        super().__init__(settings, founders, fitness)
+        self.aberrances = np.full(len(founders), settings.aberrance)
+
+    def _aberrances(
+        self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator
+    ) -> Numbers:
+        drift = np.exp(rng.normal(0, ABERRANCE_DRIFT, len(sources)) * is_child)
+        one_gene = 1 / self.survivors.shape[1]
+        self.aberrances = np.clip(self.aberrances[sources] * drift, one_gene, 1)
+        return self.aberrances

@@ -1,0 +1,41 @@
+"""An evolution strategy that tests mirrored mutations of one genome, and averages what helped."""
+
+import numpy as np
+
+from evo.genome.layout import Genes, centre_of
+from evo.training.population import Brood, Numbers
+from evo.training.settings import Settings
+from evo.training.strategies.base import Strategy, to_genes, to_logs
+
+LEARNING_RATE = 0.7
+SMOOTHING = 0.1  # the newest mean's share in the centre, which so jitters less than the mean
+
+
+class Averaging(Strategy):
+    fixed_settings = ("mutation", "survival")
+
+    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
+        super().__init__(settings, founders, fitness)
+        self.mean = self.smoothed = to_logs(centre_of(founders))
+
+    def ask(self, rng: np.random.Generator) -> Brood:
+        pairs, left_over = divmod(self.settings.population, 2)
+        shape = (pairs, len(self.mean))
+        is_hit = rng.random(shape) < self.settings.aberrance
+        changes = rng.uniform(-self.settings.step, self.settings.step, shape) * is_hit
+        mirrored = np.stack([changes, -changes], axis=1).reshape(2 * pairs, -1)
+        return Brood.orphans(to_genes(self.mean + np.pad(mirrored, ((0, left_over), (0, 0)))))
+
+    def tell(self, genes: Genes, fitness: Numbers) -> None:
+        logs = to_logs(genes)
+        paired = len(genes) // 2 * 2
+        changes = (logs[0:paired:2] - logs[1:paired:2]) / 2
+        gains = fitness[0:paired:2] - fitness[1:paired:2]
+        if gains.any():
+            shares = gains / np.abs(gains).sum()
+            moved = self.mean + LEARNING_RATE * (shares[:, None] * changes).sum(axis=0)
+            self.mean = to_logs(to_genes(moved))
+        self.smoothed = self.smoothed + SMOOTHING * (self.mean - self.smoothed)
+
+    def centre(self) -> Genes:
+        return to_genes(self.smoothed)

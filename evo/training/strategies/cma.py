@@ -1,0 +1,52 @@
+"""CMA-ES, from the cmaes library."""
+
+import numpy as np
+
+from evo.errors import SettingError
+from evo.genome.layout import Genes, centre_of
+from evo.training.population import Brood, Numbers
+from evo.training.settings import Settings
+from evo.training.strategies.base import Memory, Strategy, to_genes, to_logs
+
+FULL_COVARIANCE_LIMIT = 300  # genes; beyond it only the diagonal is learnt
+SMALLEST_POPULATION = 6
+
+# What the library's optimisers change as they learn.
+_LEARNT = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
+
+
+class Cma(Strategy):
+    fixed_settings = ("aberrance", "mutation", "step", "survival")
+
+    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
+        import cmaes
+
+        super().__init__(settings, founders, fitness)
+        mean = to_logs(centre_of(founders))
+        optimiser = cmaes.CMA if len(mean) <= FULL_COVARIANCE_LIMIT else cmaes.SepCMA
+        self._optimiser = optimiser(mean, settings.step / 2, population_size=settings.population)
+        self._samples: list[Numbers] = []
+
+    @classmethod
+    def check(cls, settings: Settings) -> None:
+        if settings.population < SMALLEST_POPULATION:
+            raise SettingError(f"cma needs a population of {SMALLEST_POPULATION} or more")
+
+    def ask(self, rng: np.random.Generator) -> Brood:
+        self._optimiser.reseed_rng(rng.integers(2**32))
+        self._samples = [self._optimiser.ask() for _ in range(self.settings.population)]
+        return Brood.orphans(to_genes(np.array(self._samples)))
+
+    def tell(self, genes: Genes, fitness: Numbers) -> None:
+        self._optimiser.tell(list(zip(self._samples, -fitness, strict=True)))
+        # A mean beyond the genes' bounds would get no signal to come back.
+        self._optimiser._mean = to_logs(self.centre())
+
+    def centre(self) -> Genes:
+        return to_genes(self._optimiser.mean)
+
+    def memory(self) -> Memory:
+        return {name: np.asarray(getattr(self._optimiser, name)) for name in _LEARNT}
+
+    def recall(self, memory: Memory) -> None:
+        vars(self._optimiser).update({name: memory[name][()] for name in _LEARNT})
