@@ -13,7 +13,7 @@ from sgfmill.sgf_grammar import escape_text, text_value
 from evo.errors import NotationError
 from evo.records.reading import fault
 
-MAX_NODES = 10_000  # in a main line
+MAX_PARTS = 50_000  # nodes and values in a main line
 
 _VALUE = r"\[((?:[^\\\]]++|\\.)*+)\]"
 _VALUES = re.compile(_VALUE, re.DOTALL)
@@ -63,16 +63,16 @@ class _Scanner:
 
     def read_game(self) -> list[Node]:
         nodes: list[Node] = []
-        first_line, depth = self.line, 0
+        first_line, depth, parts = self.line, 0, 0
         on_main_line, in_node = True, False
         while token := _TOKEN.match(self.text, self.offset):
             mark = token["mark"]
             self.advance(token.start("mark" if mark else "name"))
             if not mark and not in_node:
                 raise self.fault(f"property {token['name'][:12]} needs a ';' before it")
+            if on_main_line and (parts := parts + (token[0].count("[") or 1)) > MAX_PARTS:
+                raise self.fault(f"past the limit of {MAX_PARTS:,} nodes and values in a game")
             if on_main_line and mark == ";":
-                if len(nodes) == MAX_NODES:
-                    raise self.fault(f"past the limit of {MAX_NODES:,} nodes in a game")
                 nodes.append([])
             elif on_main_line and not mark:
                 values = [_unescaped(value) for value in _VALUES.findall(token["values"])]
