@@ -11,7 +11,6 @@ from evo.board.board import Board
 from evo.board.points import Point
 from evo.board.rules import RULE_CODES
 from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE
 from evo.players.engine_process import EngineProcess
 from evo.players.engine_protocol import UNLIMITED_TIME, parse_xy, quoted, split_command, xy_of
 from evo.players.player import Forfeit, Player
@@ -19,7 +18,6 @@ from evo.search.budget import Budget
 
 DEFAULT_MS = 200
 MS_BEHIND_OTHER_LIMITS = 10_000  # so that a depth or a number of nodes is what ends the search
-MAX_MEMORY = 32 * MEGABYTE  # offered more, an engine may spend its first move clearing it
 SECONDS_TO_START = 30.0
 SECONDS_OF_GRACE = 5.0  # a busy machine must not turn a late move into a hang
 SECONDS_TO_SETTLE = 0.03  # Rapfi drops what it is sent in the moment after its move
@@ -81,11 +79,11 @@ class Engine(Player):
             raise
 
     def _settings(self, board: Board) -> list[str]:
+        """No `max_memory`: offered much, an engine may spend its first move clearing it."""
         settings = {
             "rule": RULE_CODES[board.rule],
             "timeout_turn": self.ms,
             "timeout_match": 0,
-            "max_memory": MAX_MEMORY,
             "max_depth": self.budget.depth,
             "max_node": self.budget.nodes,
             "thread_num": 1,

@@ -1,0 +1,254 @@
+import random
+import re
+import tomllib
+from functools import cache, partial
+from pathlib import Path
+from threading import Event
+
+import pytest
+
+from evo.board.points import all_points, coordinates, parse_point, parse_points
+from evo.cli.brain.limits import now
+from evo.cli.brain.session import Session
+from evo.cli.brain.thinker import Thinker, load_search
+from evo.players.engine_protocol import parse_xy, xy_of
+from tests.boards import setup
+
+MOVE = re.compile(r"\d+,\d+")
+loaded = cache(partial(load_search, "champion"))
+
+
+class Manager:
+    def __init__(self, load=loaded, limit="max_depth 3"):
+        self.said = []
+        self.session = Session(Thinker(load), self.said.append)
+        self(f"INFO {limit}")
+
+    def __call__(self, *lines):
+        """The replies to these lines, without messages."""
+        self.said.clear()
+        for line in lines:
+            self.session.handle(line, now())
+        return [line for line in self.said if not line.startswith("MESSAGE")]
+
+    def move(self, own, opposing, rule=0, size=15):
+        """The answer to a BOARD whose stones are grouped by owner."""
+        stones = [f"{xy_of(point)},1" for point in parse_points(own)]
+        stones += [f"{xy_of(point)},2" for point in parse_points(opposing)]
+        started, reply = self(f"START {size}", f"INFO rule {rule}", "BOARD", *stones, "DONE")
+        assert started == "OK"
+        return parse_xy(reply, size)
+
+
+@pytest.fixture
+def manager():
+    manager = Manager()
+    assert manager("START 15") == ["OK"]
+    return manager
+
+
+@pytest.fixture(params=["loaded", "still loading"])
+def either(request):
+    if request.param == "loaded":
+        yield Manager()
+    else:
+        finished = Event()
+        yield Manager(lambda rule: finished.wait(), "timeout_turn 50")
+        finished.set()
+
+
+# Faults that other engines have shipped
+
+JOINING_INTO_SIX, GAP = "c8 d8 e8 g8 h8", parse_point("f8")
+SCATTERED = "a1 c1 e1 a15 o15"
+
+
+def test_six_wins_in_freestyle_so_it_is_played_and_blocked(either):
+    assert either.move(JOINING_INTO_SIX, SCATTERED) == GAP
+    assert either.move(SCATTERED, JOINING_INTO_SIX) == GAP
+
+
+def test_six_is_neither_played_nor_blocked_in_standard(either):
+    four, its_end = "a12 b12 c12 d12", parse_point("e12")
+    assert either.move(JOINING_INTO_SIX, f"{four} o1", rule=1) == its_end
+    open_three, its_ends = "j2 j3 j4", parse_points("j1 j5")
+    assert either.move(f"{open_three} a15 o15", JOINING_INTO_SIX, rule=1) in its_ends
+
+
+@pytest.mark.parametrize("rule", [0, 1, 4])
+@pytest.mark.parametrize("extra", ["", "o1"])
+def test_stones_grouped_by_owner_still_give_the_win_in_one(either, rule, extra):
+    assert either.move("a3 b3 c3 d3", f"a9 b9 c9 d9 {extra}", rule) == parse_point("e3")
+
+
+def test_lower_case_commands(either):
+    replies = either("start 15", "info RULE 1", "begin", "turn 0,0", "takeback 0,0", "restart")
+    assert [MOVE.sub("move", reply) for reply in replies] == ["OK", "move", "move", "OK", "OK"]
+    assert either("board", *(f"{x},0,1" for x in range(4)), "done") == ["4,0"]
+
+
+@pytest.mark.parametrize("size", [5, 20])
+@pytest.mark.parametrize("rule", [0, 1, 4])
+def test_the_last_empty_point(either, size, rule):
+    last, *points = all_points(size)
+    stones = [f"{x},{y},{(x // 2 + y) % 2 + 1}" for x, y in map(coordinates, points)]
+    replies = either(f"START {size}", f"INFO rule {rule}", "BOARD", *stones, "DONE", "BEGIN")
+    assert replies == ["OK", xy_of(last), "ERROR the board is full"]
+
+
+def test_black_moves_though_its_only_block_is_forbidden(either):
+    black, white = "f8 g8 h6 h7 c3", "d4 e5 f6 g7 a15"
+    board = setup(black, white, rule="renju")
+    assert board.is_forbidden(parse_point("h8"))
+    assert either.move(black, white, rule=4) in board.allowed_points()
+    assert either.move(black, white, rule=0) == parse_point("h8")
+
+
+def test_white_in_renju_wins_with_six(either):
+    assert either.move(JOINING_INTO_SIX, f"{SCATTERED} o1", rule=4) == GAP
+    assert either.move(JOINING_INTO_SIX, SCATTERED, rule=4) != GAP
+
+
+# The commands
+
+
+def test_about_gives_the_packages_version(manager):
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    assert manager("ABOUT") == [f'name="{project["name"]}", version="{project["version"]}"']
+
+
+@pytest.mark.parametrize(
+    ("lines", "reply"),
+    [
+        ("START 27", "ERROR size must be from 5 to 26, not 27"),
+        ("START", "ERROR the size needs a whole number, not ''"),
+        ("RECTSTART 20,15", "ERROR the board must be square"),
+        ("TURN 15,0", "ERROR 15,0 is off the 15x15 board"),
+        ("TURN 3,3", "ERROR 3,3 is already taken"),
+        ("TURN h8", "ERROR 'h8' is not a point such as 7,7"),
+        ("TAKEBACK 1,1", "ERROR 1,1 holds no stone"),
+        ("BOARD; 1,1,1; 1,1,2; DONE", "ERROR 1,1 is already taken"),
+        ("BOARD; 1,1,3; DONE", "ERROR '1,1,3' is not x,y,1 or x,y,2"),
+        ("BOARD; 1,1; DONE", "ERROR '1,1' is not x,y,1 or x,y,2"),
+        ("SWAP2BOARD; 1,1; DONE", "ERROR SWAP2BOARD takes 0, 3 or 5 stones, not 1"),
+        ("INFO timeout_turn soon; BEGIN", "ERROR timeout_turn needs a whole number, not 'soon'"),
+        ("DONE", "UNKNOWN command 'DONE'"),
+        ("\x1b[2J now", r"UNKNOWN command '\x1b[2J'"),
+    ],
+)
+def test_a_refusal_is_one_line_and_changes_nothing(manager, lines, reply):
+    assert manager(*(f"PLAY {x},3" for x in range(4))) == ["0,3", "1,3", "2,3", "3,3"]
+    assert manager(*lines.split("; ")) == [reply]
+    assert manager("TURN 9,9") == ["4,3"]
+
+
+@pytest.mark.parametrize("lines", ["BEGIN", "RESTART", "TURN 1,1", "BOARD; 1,1,2; DONE"])
+def test_start_must_come_first(lines):
+    assert Manager()(*lines.split("; ")) == ["ERROR there is no board yet; send START first"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "good"),
+    [("rule 2", "rule 0"), ("rule 9", "rule 4"), ("max_memory 83886080", "max_memory 367001600")],
+)
+def test_an_unmet_value_is_reported_later_and_stands_until_changed(manager, bad, good):
+    assert manager(f"INFO {bad}") == []
+    first, second, third = manager("START 15", "START 15", "BEGIN")
+    assert first.startswith(f"ERROR {bad.split()[0]}")
+    assert (second, third) == ("OK", first)
+    assert manager(f"INFO {bad}", f"INFO {good}", "BEGIN") == ["7,7"]
+
+
+def test_what_needs_no_answer_gets_none(manager):
+    assert manager("", "INFO", "INFO folder C:\\My files", "INFO evaluate 1,1", "YXSTOP") == []
+
+
+def test_a_square_rectangle_and_a_taken_back_move(manager):
+    replies = manager("RECTSTART 20, 20", "BEGIN", "TAKEBACK 10,10", "BEGIN")
+    assert replies == ["OK", "10,10", "OK", "10,10"]
+
+
+def test_a_finished_game_still_gets_an_empty_point(either):
+    stones = "a1 b1 c1 d1 e1"
+    assert either.move("", stones) not in parse_points(stones)
+
+
+def test_a_rule_sent_before_start_holds(either):
+    either("INFO rule 4", "START 15", *(f"PLAY {xy_of(p)}" for p in parse_points(JOINING_INTO_SIX)))
+    assert MOVE.fullmatch(reply := either("BEGIN")[0])
+    assert reply != xy_of(GAP)
+
+
+def searched(manager):
+    manager("BOARD", "7,7,1", "8,8,2", "DONE")
+    return {name: int(amount) for name, amount in re.findall(r"(\w+) (\d+)", manager.said[0])}
+
+
+def test_depth_and_nodes_bound_the_search(manager):
+    assert searched(manager)["depth"] == 3
+    manager("INFO max_depth 0", "INFO max_node 5000")
+    assert 5000 <= searched(manager)["nodes"] < 5500
+    manager("INFO timeout_turn 0")
+    assert searched(manager)["depth"] == 1
+
+
+def test_the_players_own_budget_holds_too():
+    manager = Manager(partial(load_search, "unevolved,depth=2"))
+    manager("START 15")
+    assert searched(manager)["depth"] == 2
+
+
+def test_a_player_that_does_not_search():
+    manager = Manager(partial(load_search, "tg3"))
+    assert manager.move("a1 c1 e1 o15", "a9 b9 c9 d9") == parse_point("e9")
+
+
+@pytest.mark.parametrize("size", [5, 15])
+def test_swap2_offers_three_stones_and_plays_on_as_black(either, size):
+    _, offer = either(f"START {size}", "SWAP2BOARD", "DONE")
+    assert len({parse_xy(place, size) for place in offer.split()}) == 3
+    for place in offer.split():
+        assert either(f"TURN {place}") == [f"ERROR {place} is already taken"]
+
+
+@pytest.mark.parametrize("stones", ["7,7 0,0 8,8", "7,7 0,0 8,8 14,0 7,8"])
+def test_swap2_takes_black_when_black_is_ahead(either, stones):
+    assert either("START 15", "SWAP2BOARD", *stones.split(), "DONE") == ["OK", "SWAP"]
+
+
+def test_swap2_keeps_white_when_white_is_ahead(manager):
+    (reply,) = manager("SWAP2BOARD", "0,0", "7,7", "14,0", "8,8", "0,14", "DONE")
+    assert MOVE.fullmatch(reply)
+    assert manager(f"TAKEBACK {reply}") == ["OK"]
+
+
+SCRIPT = """
+START 7; RESTART; RECTSTART 6,6; BEGIN; TURN 3,4; TURN 1,2; TURN 5,5; TAKEBACK 3,4; PLAY 2,2;
+BOARD; 1,1,1; 2,3,2; 4,4,2; 0,5; 2,4; 3,1; DONE; DONE; SWAP2BOARD; ABOUT; INFO rule 4;
+INFO rule 0; INFO time_left 500; INFO timeout_turn 9; INFO timeout_match 1; INFO max_node 50
+"""
+SPLINTERS = ["", " ", ",", "-", "0", "3", "9" * 19, "9" * 5000, "\0", "٣", "ß", "\x85", "1e9", "_"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fuzzed_commands_get_at_most_one_well_formed_reply(seed):
+    rng, manager, kinds = random.Random(seed), Manager(), set()
+    form = re.compile(r"OK|SWAP|(ERROR|UNKNOWN) [ -~]{1,1300}|name=.*|\d+,\d+( \d+,\d+)*")
+    for _ in range(3000):
+        line = rng.choice(SCRIPT.split(";")).strip()
+        while rng.random() < 0.3:
+            place = rng.randint(0, len(line))
+            line = line[:place] + rng.choice(SPLINTERS) + line[place + rng.randrange(3) :]
+        replies = manager(line)
+        assert len(replies) <= 1
+        assert all(map(form.fullmatch, replies)), line
+        kinds.update(MOVE.sub("move", reply).split()[0] for reply in replies)
+    assert kinds >= {"OK", "ERROR", "UNKNOWN", "move"}
+    recovery = ["INFO rule 0", "INFO max_memory 0", "START 9", "START 9", "BEGIN"]
+    assert manager(*recovery)[-2:] == ["OK", "4,4"]
+
+
+def test_an_endless_board_is_refused_without_being_kept(manager):
+    manager("BOARD", *["1,1,1"] * 5000)
+    assert len(manager.session._listing.lines) == 15 * 15 + 1
+    assert manager("DONE") == ["ERROR 1,1 is already taken"]

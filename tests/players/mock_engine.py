@@ -1,0 +1,82 @@
+"""An engine that plays the first empty point, and misbehaves on request.
+
+mock_engine.py FOLDER [FAULT]: the fault strikes only in the first process to use the folder, which
+also receives every command heard and the id of every process started.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+folder = Path(sys.argv[1])
+fault = "".join(sys.argv[2:])
+if (folder / "processes").exists():
+    fault = ""
+line_end = {"cr": "\r", "crlf": "\r\n"}.get(fault, "\n")
+taken = set()
+
+
+def note(name, text):
+    with (folder / name).open("a") as file:
+        print(text, file=file)
+
+
+def say(text):
+    os.write(1, (text + line_end).encode("latin-1"))
+
+
+def move():
+    point = next(f"{x},{y}" for y in range(size) for x in range(size) if f"{x},{y}" not in taken)
+    if fault == "hang":
+        time.sleep(60)
+    elif fault == "exit":
+        os.kill(child.pid, signal.SIGTERM)
+        sys.exit(3)
+    elif fault == "orphan":
+        sys.exit(4)
+    elif fault.startswith("flood"):
+        while True:
+            os.write(1, {"flood": b"MESSAGE x\n", "flood_blank": b"\n"}.get(fault, b"x") * 1000)
+    elif fault.startswith("say:"):
+        point = fault.removeprefix("say:")
+    elif fault == "suggest":
+        say(f"SUGGEST {point}")
+        return
+    elif fault == "chatter":
+        say("\nMESSAGE caf\xe9 1,1\ndebug 2,2")
+        print("x" * 100_000, file=sys.stderr)
+        say(f" {point.replace(',', ' , ')} ")
+        taken.add(point)
+        return
+    taken.add(point)
+    say(point)
+
+
+child = subprocess.Popen(
+    [sys.executable, "-S", "-c", "import time; time.sleep(60)"], stdin=subprocess.DEVNULL
+)
+note("processes", f"{os.getpid()} {child.pid}")
+if fault == "chatter":
+    say("A banner")
+for line in sys.stdin:
+    note("heard", line.strip())
+    word, _, rest = line.strip().partition(" ")
+    if word == "START" and fault != "mute":
+        size, taken = int(rest), set()
+        say("ERROR too small" if fault == "refuse" else "OK")
+    elif word == "TURN":
+        taken.add(rest)
+        move()
+    elif word == "PLAY":
+        taken.add(rest)
+        say(rest)
+    elif word in ("BEGIN", "DONE"):
+        move()
+    elif word == "END" and fault != "linger":
+        sys.exit()
+    elif "," in word:
+        taken.add(word.rpartition(",")[0])
+time.sleep(60)  # as several real engines do, it outlasts its input

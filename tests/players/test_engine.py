@@ -1,0 +1,200 @@
+import copy
+import pickle
+import shlex
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from evo.arena.games import Batch, Pairing, play_batch, play_game
+from evo.board.board import Board
+from evo.board.points import parse_point, parse_points
+from evo.board.rules import Outcome, Rule
+from evo.errors import SettingError
+from evo.players import engine
+from evo.players.player import Forfeit
+from evo.roster import player_named
+
+MOCK = Path(__file__).with_name("mock_engine.py")
+OPENING = tuple(parse_points("e5 f6"))
+
+
+class Mock:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def name(self, fault=""):
+        return "engine:" + shlex.join([sys.executable, "-S", str(MOCK), str(self.folder), fault])
+
+    def player(self, fault="", budget=""):
+        return closing(player_named(self.name(fault) + budget))
+
+    def heard(self):
+        return (self.folder / "heard").read_text().splitlines()
+
+    def launches(self):
+        return (self.folder / "processes").read_text().splitlines()
+
+    def survivors(self):
+        """Of the engines and their children, after a wait for the signals to land."""
+        for _ in range(500):
+            alive = []
+            for number in " ".join(self.launches()).split():
+                with suppress(psutil.NoSuchProcess):
+                    if psutil.Process(int(number)).status() != psutil.STATUS_ZOMBIE:
+                        alive.append(number)
+            if not alive:
+                break
+            time.sleep(0.01)
+        return alive
+
+
+@pytest.fixture
+def mock(tmp_path, monkeypatch):
+    monkeypatch.setattr(engine, "SECONDS_TO_SETTLE", 0)
+    return Mock(tmp_path)
+
+
+def two_games(mock, fault):
+    with mock.player(fault) as player:
+        pairings = [Pairing(0, 1, OPENING)] * 2
+        return play_batch(Batch(9, Rule.FREESTYLE, {0: player, 1: player_named("tg1")}, pairings))
+
+
+@pytest.mark.parametrize("habit", ["", "cr", "crlf", "chatter", "suggest", "linger"])
+def test_one_process_plays_every_game(mock, habit):
+    first, second = two_games(mock, habit)
+    assert first == second
+    assert not first.forfeit
+    assert first.moves[2] == parse_point("a1")
+    assert len(mock.launches()) == 1
+    assert mock.heard()[-1] == "END"
+    assert not mock.survivors()
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("hang", "gave no answer within 1.2 s"),
+        ("exit", "exited with status 3"),
+        ("orphan", "exited with status 4"),
+        ("flood", "flooded its output"),
+        ("flood_blank", "flooded its output"),
+        ("flood_one_line", "flooded its output"),
+        ("refuse", "answered 'ERROR too small'"),
+        ("say:UNKNOWN", "answered 'UNKNOWN'"),
+        ("say:4,4", "illegal move: 4,4 is already taken"),
+        ("say:9,0", "illegal move: 9,0 is off the 9x9 board"),
+        ("say:-1,-1", "illegal move: -1,-1 is off the 9x9 board"),
+        ("say:\x1b[2J", r"illegal move: '\x1b[2J' is not a point such as 7,7"),
+    ],
+)
+def test_a_fault_costs_one_game_and_leaves_no_process(mock, monkeypatch, fault, reason):
+    if fault in ("hang", "orphan"):
+        monkeypatch.setattr(engine, "SECONDS_OF_GRACE", 1)
+    first, second = two_games(mock, fault)
+    assert first.outcome is Outcome.WHITE
+    assert first.forfeit.endswith(f": {reason}")
+    assert not second.forfeit
+    assert len(mock.launches()) == 2
+    assert not mock.survivors()
+
+
+def test_an_engine_that_never_starts_forfeits(mock, monkeypatch):
+    monkeypatch.setattr(engine, "SECONDS_TO_START", 0.2)
+    with mock.player("mute") as player, pytest.raises(Forfeit, match="no answer within"):
+        player.start(Board(), 0)
+
+
+def test_what_the_engine_is_told(mock):
+    board = Board(20, "renju", parse_points("h8 i9 g7"))
+    with mock.player(budget=",ms=50,depth=3,nodes=900") as player:
+        player.start(board, 0)
+        board.play(player.move(board))
+        board.play(parse_point("t20"))
+        player.move(board)
+    assert "; ".join(mock.heard()) == (
+        "START 20; INFO rule 4; INFO timeout_turn 50; INFO timeout_match 0; INFO max_depth 3; "
+        "INFO max_node 900; INFO thread_num 1; INFO time_left 2147483647; "
+        "BOARD; 7,7,2; 8,8,1; 6,6,2; DONE; INFO time_left 2147483647; TURN 19,19; END"
+    )
+
+
+def test_a_position_out_of_sequence_is_sent_afresh(mock):
+    with mock.player() as player:
+        assert player.move(Board()) == parse_point("a1")
+        assert player.move(Board(moves=parse_points("c3 d4"))) == parse_point("a1")
+    commands = [line for line in mock.heard() if not line.startswith("INFO")]
+    assert commands == ["START 15", "BEGIN", "START 15", "BOARD", "2,2,1", "3,3,2", "DONE", "END"]
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_gets_a_process_of_its_own(mock, duplicate):
+    with mock.player() as player:
+        player.start(Board(), 0)
+        with closing(duplicate(player)) as twin:
+            assert not play_game(Board(9), player, twin, ()).forfeit
+    assert len(mock.launches()) == 2
+
+
+def test_the_engine_outlives_the_thread_that_started_it(mock):
+    with mock.player() as player:
+        with ThreadPoolExecutor() as threads:
+            threads.submit(player.start, Board(), 0).result()
+        assert player.move(Board()) == parse_point("a1")
+    assert len(mock.launches()) == 1
+
+
+def test_nothing_outlives_a_killed_worker(mock):
+    script = (
+        "import sys; from evo.players.engine_process import EngineProcess;"
+        "engine = EngineProcess(sys.argv[1:]); engine.send(['START 9'], 30);"
+        "print(engine.receive(), flush=True); input()"
+    )
+    command = [sys.executable, "-c", script, sys.executable, str(MOCK), str(mock.folder)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+        assert worker.stdout.readline().strip() == b"OK"
+        worker.kill()
+    assert not mock.survivors()
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "needs a command"),
+        ("no-such-engine --flag", "'no-such-engine' is not a program"),
+        ("'unclosed", "No closing quotation"),
+        (str(MOCK.parent), "is not a program"),
+    ],
+)
+def test_a_bad_command_is_refused_up_front(command, cause):
+    with pytest.raises(SettingError, match=cause):
+        player_named(f"engine:{command}")
+
+
+def test_no_shell_reads_the_command(mock):
+    with closing(player_named(f"{mock.name()} > {mock.folder / 'redirected'}")) as player:
+        player.start(Board(), 0)
+    assert not (mock.folder / "redirected").exists()
+
+
+def test_a_program_that_is_gone_by_the_game_forfeits(tmp_path):
+    program = tmp_path / "my engine.exe"
+    program.touch(0o755)
+    player = player_named(f"engine:{program}")
+    program.unlink()
+    game = play_game(Board(), player, player_named("tg1"), ())
+    assert "could not be started" in game.forfeit
+
+
+def test_pbrain_evo_plays_as_its_genome_does():
+    board, opponent = Board(rule="renju"), player_named("tg3")
+    direct = play_game(board, player_named("champion,depth=3", Rule.RENJU), opponent, OPENING)
+    command = shlex.join([sys.executable, "-m", "evo.cli.pbrain"])
+    with closing(player_named(f"engine:{command},depth=3,ms=300000")) as player:
+        assert play_game(board, player, opponent, OPENING)[:3] == direct[:3]
