@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Self
 
+import numpy as np
+
 from evo.board.points import STEPS, Point, all_points, is_on_board, point_name
-from evo.board.position import DIRECTIONS, EMPTY, clear, lift, new_position, put, shape_at
-from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_move
+from evo.board.position import DIRECTIONS, EMPTY, lift, new_position, put, shape_at
+from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_game, judge_move
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule, check_size
 from evo.board.shapes import Shape
 from evo.board.threats import refresh
@@ -64,7 +66,7 @@ class Board:
     def play(self, point: Point) -> None:
         if self.outcome is not None and is_on_board(point, self.size):
             raise IllegalMoveError(f"{point_name(point)} comes after the end of the game")
-        if point not in self._points or (verdict := judge_move(self.position, point)) == TAKEN:
+        if (verdict := judge_move(self.position, point)) == TAKEN:
             raise self._refusal(point)
         self.moves.append(point)
         self.outcome = OUTCOMES[verdict]
@@ -78,11 +80,11 @@ class Board:
 
     def reset(self, moves: Iterable[Point] = ()) -> None:
         """Start again, from these moves."""
-        clear(self.position)
-        self.moves = []
-        self.outcome = None
-        for point in moves:
-            self.play(point)
+        moves = list(moves)
+        played, verdict = judge_game(self.position, np.array(moves, np.int64))
+        self.moves, self.outcome = moves[:played], OUTCOMES[verdict]
+        if played < len(moves):
+            self.play(moves[played])  # which says what is wrong with it
 
     def copy(self) -> Self:
         twin = self.from_stones(self.stones(), self.to_move, self.size, self.rule)

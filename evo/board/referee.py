@@ -1,12 +1,16 @@
 """What a move does to the game: five, a foul, a full board or nothing yet."""
 
-from evo.board.points import STEPS
+import numpy as np
+from numpy.typing import NDArray
+
+from evo.board.points import CELLS, STEPS
 from evo.board.position import (
     BLACK,
     DIRECTIONS,
     EMPTY,
     WHITE,
     Position,
+    clear,
     is_full,
     lift,
     put,
@@ -74,7 +78,7 @@ def is_forbidden(position: Position, point: int, colour: int) -> bool:
 @kernel
 def judge_move(position: Position, point: int) -> int:
     """Play the mover's stone and give the verdict. A TAKEN point changes nothing."""
-    if position.stones[point] != EMPTY:
+    if not 0 <= point < CELLS or position.stones[point] != EMPTY:
         return TAKEN
     mover = integer(position.mover)
     verdict = UNDECIDED
@@ -84,3 +88,14 @@ def judge_move(position: Position, point: int) -> int:
         verdict = WHITE
     put(position, point, mover)
     return DRAWN if verdict == UNDECIDED and is_full(position) else verdict
+
+
+@kernel
+def judge_game(position: Position, moves: NDArray[np.int64]) -> tuple[int, int]:
+    """Start again and play `moves` while they are legal. Gives how many were, and the verdict."""
+    clear(position)
+    for index, point in enumerate(moves):
+        verdict = judge_move(position, point)
+        if verdict != UNDECIDED:
+            return (index, UNDECIDED) if verdict == TAKEN else (index + 1, verdict)
+    return len(moves), UNDECIDED

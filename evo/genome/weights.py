@@ -29,9 +29,15 @@ from evo.genome.layout import (
 )
 from evo.jit import kernel
 
-MOVER, WAITER = 0, 1  # the side to move, and the other
-ATTACK, DEFENCE = 0, 1  # what a move makes, and what it takes from the opponent
+HALF_BITS = 32
 HIDDEN_LANES = 2 * HIDDEN_UNITS  # the mover's inputs, then the waiter's
+
+# A move's priority is the sum of four entries of one table, whose parts start here.
+ATTACK = 0  # by the pattern that the move makes
+DEFENCE = ATTACK + PATTERN_COUNT  # by the pattern that it takes from the opponent
+NEAR_LAST = DEFENCE + PATTERN_COUNT  # by its nearness to the last move
+NEAR_OWN = NEAR_LAST + FAR + 1  # and to the mover's own before that
+PRIORITIES = NEAR_OWN + FAR + 1
 
 WEIGHT_ONE = 64  # fixed point: the integer for a weight of one
 INPUT_GAIN = 100
@@ -41,9 +47,8 @@ TEMPO_GAIN = 16
 WEIGHTS = np.dtype(
     [
         ("hidden", "i4", (PATTERN_COUNT, HIDDEN_LANES)),
-        ("values", "i4", (PATTERN_COUNT, 2)),
-        ("priorities", "i4", (PATTERN_COUNT, 2)),
-        ("nearness", "i4", (2, FAR + 1)),  # to the last move, and to the mover's own before it
+        ("values", "i8", PATTERN_COUNT),  # to the side to move in the low half, to the other above
+        ("priorities", "i4", PRIORITIES),
         ("biases", "i4", HIDDEN_UNITS),
         ("outputs", "i4", HIDDEN_UNITS),
         ("tempo", "i4"),
@@ -62,8 +67,9 @@ def _loci(rows: list[list[str]]) -> NDArray[np.intp]:
 
 
 _UNITS = [f"unit{unit}" for unit in range(HIDDEN_UNITS)]
-_VALUES = _loci([[value_gene(side, name) for side in SIDES] for name in FEATURE_NAMES])
-_PRIORITIES = _loci([[f"attack.{name}", f"defence.{name}"] for name in FEATURE_NAMES])
+_MOVER, _WAITER = (_loci([[value_gene(side, name)] for name in FEATURE_NAMES]) for side in SIDES)
+_ATTACK = _loci([[f"attack.{name}"] for name in FEATURE_NAMES])
+_DEFENCE = _loci([[f"defence.{name}"] for name in FEATURE_NAMES])
 _NEARNESS = _loci([[f"{to}.{name}" for name in NEARNESS_NAMES] for to in ("near_last", "near_own")])
 _INPUTS = _loci(
     [[f"{u}.{side}.{name}" for side in SIDES for u in _UNITS] for name in FEATURE_NAMES]
@@ -82,9 +88,12 @@ def express(genomes: Genes) -> NDArray[np.void]:
     weights = np.zeros(len(genomes), WEIGHTS)
     strengths = _fixed_point(weight_of(genomes))
     weights["tempo"] = strengths[:, _NUMBERS["tempo"]] * TEMPO_GAIN
-    weights["nearness"][..., :FAR] = strengths[:, _NEARNESS]
-    _sum_features(strengths.take(_VALUES, axis=1), weights["values"])
-    _sum_features(strengths.take(_PRIORITIES, axis=1), weights["priorities"])
+    values = strengths.take(_MOVER, axis=1) + (strengths.take(_WAITER, axis=1) << HALF_BITS)
+    _sum_features(values, weights["values"][..., None])
+    for start, loci in ((ATTACK, _ATTACK), (DEFENCE, _DEFENCE)):
+        _sum_features(strengths.take(loci, axis=1), weights["priorities"][:, start:, None])
+    for start, loci in zip((NEAR_LAST, NEAR_OWN), _NEARNESS, strict=True):
+        weights["priorities"][:, start : start + FAR] = strengths[:, loci]
     if kind_of(genomes) is Kind.NETWORK:
         offsets = np.pad(genomes - FIRST_GENE, ((0, 0), (0, 1)))
         weights["is_network"] = True
@@ -94,12 +103,12 @@ def express(genomes: Genes) -> NDArray[np.void]:
     return weights
 
 
-def _fixed_point(numbers: Genes) -> NDArray[np.int32]:
-    return np.rint(numbers * WEIGHT_ONE).astype(np.int32)
+def _fixed_point(numbers: Genes) -> NDArray[np.int64]:
+    return np.rint(numbers * WEIGHT_ONE).astype(np.int64, order="C")
 
 
 @kernel
-def _sum_features(by_feature: NDArray[np.int32], by_pattern: NDArray[np.int32]) -> None:
+def _sum_features(by_feature: NDArray[np.int64], by_pattern: NDArray[np.integer]) -> None:
     genomes, _, lanes = by_feature.shape
     for genome in range(genomes):
         for pattern in range(PATTERN_COUNT):

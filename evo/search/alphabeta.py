@@ -4,7 +4,7 @@ import numpy as np
 
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
-from evo.board.position import Position, is_full
+from evo.board.position import Position, is_full, recent_move
 from evo.board.threats import (
     find_threat,
     has_threat,
@@ -74,6 +74,7 @@ def alpha_beta(
     mover = position.mover
     is_root = ply == 0
     is_principal = beta - alpha > 1
+    has_passed = position.stones[recent_move(position, 1)] == mover
 
     # 1. Stop where the game is decided, or the budget is spent.
     if not is_root:
@@ -84,6 +85,10 @@ def alpha_beta(
             return 0
         if alpha >= WIN - ply - 1:
             return alpha
+        if has_passed:
+            search.sums[ply] = search.sums[ply - 1]
+        else:
+            sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
     value = evaluate(search.sums[ply], mover, weights)
     if ply >= MAX_PLY - 1:
         return value
@@ -116,9 +121,8 @@ def alpha_beta(
     if is_quiet and not is_principal and value >= beta > -PROVEN:
         if depth < SHALLOW and value - FUTILITY_MARGIN * depth >= beta:
             return value
-        if depth >= 3 * PLY and position.stones[position.moves[position.count - 1]] != mover:
+        if depth >= 3 * PLY and not has_passed:
             pass_turn(position)
-            search.sums[ply + 1] = search.sums[ply]
             rest = integer(depth - 3 * PLY - depth // 4)
             score = -alpha_beta(search, position, weights, table, rest, -beta, -alpha, ply + 1)
             pass_turn(position)
@@ -152,7 +156,6 @@ def alpha_beta(
         # 8. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
         play(position, point)
-        sum_after_move(search.sums[ply + 1], search.sums[ply], position, weights)
         score, floor = alpha + 1, -alpha - 1
         if reduction > 0:
             less = rest - reduction

@@ -10,10 +10,11 @@ from evo.board.shapes import Shape
 from evo.board.threats import board_end, is_allowed, list_threats, threat_at, threat_mask
 from evo.board.vectors import BLOCK, trailing_zeros
 from evo.genome.features import NEARNESS
-from evo.genome.weights import ATTACK, DEFENCE, Weights
+from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, Weights
 from evo.jit import inlined, integer, kernel, unsigned
 
 Moves = NDArray[np.int32]
+Recent = tuple[int, int]  # the last move and the one before, or NO_POINT
 
 # A ranked move is its priority and its point in one integer, so the greatest is the next to try.
 POINT_BITS = 11
@@ -92,24 +93,37 @@ def _spoils_every_open_four(position: Position, point: int, attacker: int) -> bo
 
 
 @inlined
-def priority_of(position: Position, weights: Weights, point: int) -> int:
-    """How promising the genome finds this move, before any search."""
+def recent_moves(position: Position) -> Recent:
+    return recent_move(position, 1), recent_move(position, 2)
+
+
+@inlined
+def priority_entries(position: Position, point: int, recent: Recent) -> tuple[int, int, int, int]:
+    """Where a move's four parts stand in `weights.priorities`."""
     mover, cell = position.mover, unsigned(point)
-    priority: int = (
-        weights.priorities[position.patterns[mover, cell], ATTACK]
-        + weights.priorities[position.patterns[unsigned(1 - mover), cell], DEFENCE]
-        + weights.nearness[0, NEARNESS[unsigned(CELLS + point - recent_move(position, 1))]]
-        + weights.nearness[1, NEARNESS[unsigned(CELLS + point - recent_move(position, 2))]]
+    return (
+        unsigned(ATTACK + position.patterns[mover, cell]),
+        unsigned(DEFENCE + position.patterns[unsigned(1 - mover), cell]),
+        unsigned(NEAR_LAST + NEARNESS[unsigned(CELLS + point - recent[0])]),
+        unsigned(NEAR_OWN + NEARNESS[unsigned(CELLS + point - recent[1])]),
     )
-    return priority
+
+
+@inlined
+def priority_of(position: Position, weights: Weights, point: int, recent: Recent) -> int:
+    """How promising the genome finds this move, before any search."""
+    attack, defence, near_last, near_own = priority_entries(position, point, recent)
+    table = weights.priorities
+    return integer(table[attack] + table[defence] + table[near_last] + table[near_own])
 
 
 @kernel
 def rank_moves(position: Position, weights: Weights, moves: Moves, favourite: int) -> None:
     """Turn points into ranked moves, with `favourite` above all."""
+    recent = recent_moves(position)
     for index in range(len(moves)):
         point = moves[index]
-        priority = min(priority_of(position, weights, point), TOP_PRIORITY - 1)
+        priority = min(priority_of(position, weights, point, recent), TOP_PRIORITY - 1)
         moves[index] = (TOP_PRIORITY if point == favourite else priority) << POINT_BITS | point
 
 

@@ -16,7 +16,7 @@ from evo.genome.weights import Weights
 from evo.jit import kernel
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
-from evo.search.moves import priority_of
+from evo.search.moves import priority_of, recent_moves
 from evo.search.state import NODES_BETWEEN_CLOCKS, PROVEN, SEARCH, WIN, Search, clock
 from evo.search.table import ENTRY, Table
 
@@ -80,8 +80,9 @@ class Searcher:
     def priorities(self, board: Board) -> dict[Point, int]:
         """How promising the genome finds each allowed point at a glance."""
         board.refresh()
+        recent = recent_moves(board.position)
         return {
-            point: priority_of(board.position, self.weights, point)
+            point: priority_of(board.position, self.weights, point, recent)
             for point in board.allowed_points()
         }
 

@@ -15,9 +15,9 @@ from evo.board.rules import Colour
 from evo.genome.layout import Genes
 from evo.players.player import Player
 from evo.records.record import Opening
-from evo.training.foresight import Trial, run_trial
 from evo.training.population import Integers, Numbers
 from evo.training.settings import Settings
+from evo.training.trials import Trial, run_trial
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128

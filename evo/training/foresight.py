@@ -5,28 +5,25 @@ quiet one, every genome is asked who will win and which move the search will cho
 are integers, so their sums do not depend on how the games were split into batches.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.arena.games import Batch, Game, Pairing
+from evo.arena.games import Game
 from evo.board.board import Board
 from evo.board.patterns import Threat
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position, clear
-from evo.board.rules import Colour, Outcome, Rule
+from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
-from evo.genome.layout import Genes
-from evo.genome.weights import express
 from evo.jit import inlined, integer, kernel, unsigned
-from evo.players.agent import Agent
-from evo.players.player import Player
-from evo.search.budget import Budget
-from evo.search.evaluation import SUMS, evaluate, sum_afresh
-from evo.search.moves import list_candidates, priority_of
+from evo.search.evaluation import SUMS, evaluate, sum_afresh, sum_after_move
+from evo.search.moves import list_candidates, priority_entries, recent_moves
 from evo.search.state import PROVEN
 from evo.search.tactics import can_make_open_four
+
+Numbers = NDArray[np.int32]
 
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
 
@@ -44,47 +41,40 @@ HINDSIGHT = 13
 SURPRISE = np.rint(256 * np.log(1 + np.arange(2 * MAX_POINTS + 1) / 2)).astype(np.int32)
 
 
-@dataclass(frozen=True)
-class Trial:
-    """Some of a league's games. Players are numbered by row of `genes`, and guests below zero."""
+class Examiner:
+    """Replays games between agents on `board`, and adds up each genome's two errors."""
 
-    size: int
-    rule: Rule
-    budget: Budget
-    genes: Genes
-    guests: dict[int, Player]
-    pairings: list[Pairing]
-    tests_foresight: bool
+    def __init__(self, weights: NDArray[np.void], board: Board) -> None:
+        self.errors = np.zeros((len(weights), 2), np.int64)
+        self._board = board
+        self._league = _League(
+            weights,
+            priorities=np.ascontiguousarray(weights["priorities"].T),
+            sums=np.zeros(len(weights), SUMS),
+            errors=self.errors,
+            chosen=np.zeros(len(weights), np.int32),
+            halves=np.zeros(len(weights), np.int32),
+            candidates=np.zeros(MAX_POINTS, np.int32),
+        )
 
-
-def run_trial(trial: Trial) -> tuple[list[Outcome], NDArray[np.int64]]:
-    """Each game's outcome, and each genome's two errors over all the games."""
-    weights = express(trial.genes)
-    players = dict(trial.guests)
-    for row in {row for pairing in trial.pairings for row in pairing[:2] if row >= 0}:
-        players[row] = Agent(trial.genes[row], trial.budget, weights=weights[row])
-    board = Board(trial.size, trial.rule)
-    errors = np.zeros((len(weights), 2), np.int64)
-    outcomes = []
-    games = Batch(trial.size, trial.rule, players, trial.pairings).games()
-    for pairing, game in zip(trial.pairings, games, strict=True):
-        outcomes.append(game.outcome)
-        # Nothing is learnt from the moves of a bot or an outside engine.
-        if trial.tests_foresight and all(isinstance(players[row], Agent) for row in pairing[:2]):
-            add_errors(errors, weights, board, game)
-    return outcomes, errors
+    def examine(self, game: Game) -> None:
+        moves, scores = np.array(game.moves, np.int32), np.array(game.scores, np.int32)
+        targets = np.empty_like(scores)
+        last_mover = Colour((len(moves) - 1) % 2)
+        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
+        _replay(self._league, self._board.position, moves, scores, targets)
 
 
-def add_errors(
-    errors: NDArray[np.int64], weights: NDArray[np.void], board: Board, game: Game
-) -> None:
-    """Replay a game between agents on `board`, and add up each genome's errors."""
-    moves, scores = np.array(game.moves, np.int32), np.array(game.scores, np.int32)
-    targets = np.empty_like(scores)
-    last_mover = Colour((len(moves) - 1) % 2)
-    _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
-    room = np.zeros(MAX_POINTS, np.int32)
-    _replay(errors, weights, board.position, moves, scores, targets, np.zeros(1, SUMS)[0], room)
+class _League(NamedTuple):
+    """One row for each genome, but one column in `priorities`, so that loops vectorise."""
+
+    weights: NDArray[np.void]
+    priorities: Numbers
+    sums: NDArray[np.void]
+    errors: NDArray[np.int64]
+    chosen: Numbers  # the priority of the move that was played
+    halves: Numbers
+    candidates: Numbers
 
 
 @inlined
@@ -93,7 +83,7 @@ def _chance(value: int) -> int:
 
 
 @kernel
-def _fill_targets(targets: NDArray[np.int32], scores: NDArray[np.int32], result: int) -> None:
+def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
     later = result
     for turn in range(len(scores) - 1, -1, -1):
         targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * _chance(scores[turn]) + 8) // 16
@@ -102,32 +92,44 @@ def _fill_targets(targets: NDArray[np.int32], scores: NDArray[np.int32], result:
 
 @kernel
 def _replay(
-    errors: NDArray[np.int64],
-    weights: NDArray[np.void],
-    position: Position,
-    moves: NDArray[np.int32],
-    scores: NDArray[np.int32],
-    targets: NDArray[np.int32],
-    sums: np.void,
-    room: NDArray[np.int32],
+    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers
 ) -> None:
+    weights, sums = league.weights, league.sums
+    opening = len(moves) - len(scores)
     clear(position)
     refresh(position)
-    opening = len(moves) - len(scores)
-    for index, move in enumerate(moves):
-        turn, mover = index - opening, position.mover
-        is_open = turn >= 0 and not has_threat(position, 1 - mover, Threat.FIVE)
-        if is_open and abs(scores[turn]) < PROVEN:
-            is_free = not can_make_open_four(position, 1 - mover)
-            candidates = room[: list_candidates(position, room) if is_free else 0]
-            for genome in range(len(weights)):
-                own = weights[genome]
-                sum_afresh(sums, position, own)
-                miss = _chance(evaluate(sums, mover, own)) - targets[turn]
-                errors[genome, OUTCOME_ERROR] += miss * miss
-                chosen, halves = priority_of(position, own, move), 0
-                for point in candidates:
-                    priority = priority_of(position, own, point)
-                    halves += (priority > chosen) + (priority >= chosen)
-                errors[genome, MOVE_ERROR] += SURPRISE[max(halves - 1, 0)]
+    for move in moves[:opening]:
         play(position, integer(move))
+    for genome in range(len(weights)):
+        sum_afresh(sums[genome], position, weights[genome])
+
+    for turn, move in enumerate(moves[opening:]):
+        mover = position.mover
+        if abs(scores[turn]) < PROVEN and not has_threat(position, 1 - mover, Threat.FIVE):
+            for genome in range(len(weights)):
+                miss = _chance(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
+                league.errors[genome, OUTCOME_ERROR] += miss * miss
+            if not can_make_open_four(position, 1 - mover):
+                _add_surprise(league, position, move)
+        play(position, integer(move))
+        for genome in range(len(weights)):
+            sum_after_move(sums[genome], sums[genome], position, weights[genome])
+
+
+@kernel
+def _add_surprise(league: _League, position: Position, move: int) -> None:
+    table, chosen, halves = league.priorities, league.chosen, league.halves
+    recent = recent_moves(position)
+    attack, defence, near_last, near_own = priority_entries(position, move, recent)
+    for genome in range(len(chosen)):
+        pattern_part = table[attack, genome] + table[defence, genome]
+        chosen[genome] = pattern_part + table[near_last, genome] + table[near_own, genome]
+        halves[genome] = 0
+    for point in league.candidates[: list_candidates(position, league.candidates)]:
+        attack, defence, near_last, near_own = priority_entries(position, point, recent)
+        for genome in range(len(chosen) if point != move else 0):
+            pattern_part = table[attack, genome] + table[defence, genome]
+            priority = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])
+            halves[genome] += (priority > chosen[genome]) + (priority >= chosen[genome])
+    for genome in range(len(chosen)):
+        league.errors[genome, MOVE_ERROR] += SURPRISE[halves[genome]]

@@ -20,11 +20,11 @@ from evo.players.tg import TgBot
 from evo.search.budget import Budget
 from evo.training.checkpoint import Checkpoint
 from evo.training.fitness import Standings, hold_tournament
-from evo.training.foresight import Trial, run_trial
 from evo.training.history import Row
 from evo.training.playoff import Playoff, is_playoff_due
 from evo.training.population import Numbers, Population
 from evo.training.strategies import STRATEGIES, Strategy
+from evo.training.trials import Trial, run_trial
 from evo.training.writer import RunWriter
 
 FitnessFunction = Callable[[Standings], ArrayLike]

@@ -116,7 +116,8 @@ class Cluster(Workers):
 @cache
 def _code_digest() -> str:
     """Covers all the code that decides how a batch turns out."""
-    return source_digest(*KERNEL_SOURCES, "genome/*.py", "players/*.py", "arena/games.py")
+    others = ("genome/*.py", "players/*.py", "arena/games.py", "training/trials.py")
+    return source_digest(*KERNEL_SOURCES, *others)
 
 
 def _run_if_same_code(digest: str, job: bytes) -> Any:
