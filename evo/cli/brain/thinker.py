@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from evo.cli.brain.search import Search
 
 # Loading a shared library stalls every thread, so a wait must end well before the deadline.
-LONGEST_STALL_MS = 100
+LONGEST_STALL_MS = 50
 LONGEST_WAIT = 0.8  # of a move's time, which leaves some for the search
 
 
