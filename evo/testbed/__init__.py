@@ -1,0 +1,1 @@
+"""The Cognitive Test-Bed: recorded sessions, and the analysis of what players know."""
