@@ -1,1 +1,67 @@
-"""Evolve Gomoku agents, then play them against bots, engines and people."""
+"""Evolve Gomoku agents, then play them against bots, engines and people.
+
+The names in `__all__` are the public interface. Each is imported when first used, which keeps the
+commands quick to start.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evo.api.benchmark import bench
+    from evo.api.matches import match, player
+    from evo.api.training import plot, train
+    from evo.arena.matches import Match
+    from evo.arena.ratings import Sprt
+    from evo.board.board import Board
+    from evo.board.points import Point, parse_points, point_name
+    from evo.errors import EvoError
+    from evo.players.player import Player
+    from evo.training.fitness import Standings
+    from evo.training.run import Run
+    from evo.training.trainer import Generation
+
+__all__ = [
+    "Board",
+    "EvoError",
+    "Generation",
+    "Match",
+    "Player",
+    "Point",
+    "Run",
+    "Sprt",
+    "Standings",
+    "bench",
+    "match",
+    "parse_points",
+    "player",
+    "plot",
+    "point_name",
+    "train",
+]
+
+_HOMES = {
+    "api.benchmark": ("bench",),
+    "api.matches": ("match", "player"),
+    "api.training": ("plot", "train"),
+    "arena.matches": ("Match",),
+    "arena.ratings": ("Sprt",),
+    "board.board": ("Board",),
+    "board.points": ("Point", "parse_points", "point_name"),
+    "errors": ("EvoError",),
+    "players.player": ("Player",),
+    "training.fitness": ("Standings",),
+    "training.run": ("Run",),
+    "training.trainer": ("Generation",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"evo.{home}"), name)
+    raise AttributeError(f"module 'evo' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

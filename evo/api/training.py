@@ -2,17 +2,27 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from evo.arena.books import book
+from evo.arena.games import warm_up
+from evo.arena.matches import Arena, Match
+from evo.arena.openings import Purpose
 from evo.arena.workers import Workers, hire
 from evo.errors import SettingError
+from evo.players.agent import Agent
 from evo.players.player import Player
+from evo.players.tg import TgBot
 from evo.roster import founders_named, player_named
 from evo.training.run import CHECKPOINTS, Run
 from evo.training.settings import read_recipe
 from evo.training.trainer import FitnessFunction, Generation, Trainer
 from evo.training.writer import open_for_training, settings_for
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def train(
@@ -74,3 +84,21 @@ def train_with(
             if on_generation and on_generation(generation) is True:
                 break
     return Run(folder)
+
+
+def examine_champion(run: Run, workers: Workers, games: int) -> Match:
+    """The run's champion against tg3, on openings that its training never used."""
+    size, rule = run.settings.size, run.settings.rule
+    players = Agent(run.champion()), TgBot(3)
+    workers.prepare(partial(warm_up, *players))
+    return Arena(size, rule, book(size, rule, Purpose.EVALUATION), workers).match(*players, games)
+
+
+def plot(
+    *runs: Run | str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+) -> "Figure":
+    """Draw the runs over one another, and save the figure if `out` is given."""
+    from evo.report.curves import plot_runs
+
+    opened = [Run(run.folder if isinstance(run, Run) else run) for run in runs]
+    return plot_runs(opened, None if out is None else Path(out))

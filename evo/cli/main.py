@@ -21,6 +21,7 @@ COMMANDS = (
     "tournament",
     "sweep",
     "export",
+    "openings",
     "replay",
     "analyze",
     "solve",

@@ -14,12 +14,16 @@ VERSION = 1
 SIZE_LIMIT = MEGABYTE
 
 
-def write_genome(path: Path, genes: Genes, **origin: object) -> None:
-    """Save `genes`, with notes for the reader on where they came from."""
+def genome_text(genes: Genes, **origin: object) -> str:
+    """The JSON for `genes`, with notes for the reader on where they came from."""
     kind = kind_of(genes)
     named = dict(zip(GENE_NAMES[kind], genes.tolist(), strict=True))
     content = {"format": FORMAT, "version": VERSION, "kind": kind, "origin": origin, "genes": named}
-    write_atomically(path, (json.dumps(content, indent=1) + "\n").encode())
+    return json.dumps(content, indent=1) + "\n"
+
+
+def write_genome(path: Path, genes: Genes, **origin: object) -> None:
+    write_atomically(path, genome_text(genes, **origin).encode())
 
 
 def read_genome(path: Path) -> Genes:

@@ -6,6 +6,7 @@ import mmap
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -61,7 +62,7 @@ def read_history(path: Path, last_generation: int) -> History:
             if tuple(next(reader, ())) != COLUMNS:
                 raise ValueError("these are not the columns of a run's history")
             rows = ([float(cell or math.nan) for cell in row] for row in reader)
-            table = np.fromiter(rows, np.dtype((np.float64, len(COLUMNS))))
+            table: Any = np.fromiter(rows, np.dtype((np.float64, len(COLUMNS))))
         except (ValueError, csv.Error) as error:
             raise RunError(f"{path}, line {reader.line_num}: {error}") from error
     return dict(zip(COLUMNS, table[table[:, 0] <= last_generation].T, strict=True))

@@ -47,7 +47,8 @@ class Playoff:
 
     def test_against_tg(self, champion: Genes) -> dict[str, float]:
         """The columns of the history that give each level's score and its interval."""
-        arena, columns = self._arena(), {}
+        arena = self._arena()
+        columns: dict[str, float] = {}
         for level in LEVELS:
             games = max(self._settings.playoff_games // 2, 2)
             match = arena.match(Agent(champion, DEFAULT_BUDGET), TgBot(level), games)

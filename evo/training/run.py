@@ -8,12 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from evo.errors import RunError
 from evo.files import MEGABYTE, read_text
 from evo.genome.layout import Genes
 from evo.genome.storage import read_genome
+from evo.players.tg import LEVELS
 from evo.training.checkpoint import Checkpoint, DamagedCheckpointError
 from evo.training.history import History, read_history
 from evo.training.settings import Settings
@@ -103,6 +105,13 @@ class Run:
     @cached_property
     def history(self) -> History:
         return read_history(self.folder / HISTORY, self.generation)
+
+    @property
+    def tg_scores(self) -> dict[str, float]:
+        """What the champion scored against each level of the TG bot when it was crowned."""
+        columns = {f"tg{level}": self.history[f"tg{level}"] for level in LEVELS}
+        tested = {bot: scores[~np.isnan(scores)] for bot, scores in columns.items()}
+        return {bot: float(scores[-1]) for bot, scores in tested.items() if len(scores)}
 
     @cached_property
     def promotions(self) -> list[int]:

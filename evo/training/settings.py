@@ -31,36 +31,36 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    size: int = Field(DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE, strict=True)
+    size: int = Field(default=DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE, strict=True)
     rule: Annotated[Rule, _ANY_CASE] = Rule.FREESTYLE
     genome: Annotated[Kind, _ANY_CASE] = Kind.TABLE
     start: str | None = None
-    seed: int = Field(0, ge=0, lt=2**63, strict=True)
+    seed: int = Field(default=0, ge=0, lt=2**63, strict=True)
 
     strategy: Annotated[StrategyName, _ANY_CASE] = "asexual"
-    population: int = Field(128, ge=2, le=100_000, strict=True)
+    population: int = Field(default=128, ge=2, le=100_000, strict=True)
     aberrance: Share = 0.2
     mutation: Annotated[Mutation, _ANY_CASE] = Mutation.PER_GENE
-    step: float = Field(0.1, gt=0, le=0.5, strict=True)
-    survival: float = Field(0.25, gt=0, lt=1, strict=True)
+    step: float = Field(default=0.1, gt=0, le=0.5, strict=True)
+    survival: float = Field(default=0.25, gt=0, lt=1, strict=True)
 
-    games: int = Field(5, ge=1, le=1000, strict=True)
+    games: int = Field(default=5, ge=1, le=1000, strict=True)
     guest_games: Count = 1
     opponents: tuple[str, ...] = ()
-    hall_of_fame: int = Field(8, ge=1, le=100, strict=True)
+    hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)
     foresight: Share = 0.85
 
-    depth: int | None = Field(None, ge=1, le=LIMITS["depth"], strict=True)
+    depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
     nodes: Nodes | None = 200
     final_nodes: Nodes | None = None
-    growth_generations: int = Field(DEFAULT_GENERATIONS, ge=1, strict=True)
+    growth_generations: int = Field(default=DEFAULT_GENERATIONS, ge=1, strict=True)
 
-    playoff_every: int = Field(25, ge=1, strict=True)
-    playoff_games: int = Field(200, ge=2, le=100_000, strict=True)
+    playoff_every: int = Field(default=25, ge=1, strict=True)
+    playoff_games: int = Field(default=200, ge=2, le=100_000, strict=True)
     playoff_nodes: Nodes = 2000
 
     generations: Count | None = DEFAULT_GENERATIONS
-    minutes: float | None = Field(None, gt=0, strict=True)
+    minutes: float | None = Field(default=None, gt=0, strict=True)
     keep: Annotated[Literal["milestones", "all"], _ANY_CASE] = "milestones"
 
     @model_validator(mode="after")
@@ -69,6 +69,8 @@ class Settings(BaseModel):
             raise ValueError("guest_games cannot be more than games")
         if self.opponents and not self.guest_games:
             raise ValueError("opponents need guest_games of 1 or more")
+        if self.generations is None and self.minutes is None:
+            raise ValueError("training needs a goal: generations or minutes")
         if self.nodes is None and (self.final_nodes or not self.depth):
             raise ValueError("nodes is needed, unless depth alone limits the search")
         return self

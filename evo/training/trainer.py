@@ -38,6 +38,7 @@ class Generation:
     """A generation that has just been saved."""
 
     number: int
+    games: int  # since the run began
     population: Population
     fitness: Numbers
     champion: Genes
@@ -176,7 +177,7 @@ class Trainer:
         }
         self._writer.commit(checkpoint, row, self._champion if self._crowned == number else None)
         self._last = checkpoint
-        return Generation(number, population, fitness, self._champion, row)
+        return Generation(number, checkpoint.total_games, population, fitness, self._champion, row)
 
 
 def _warm_up() -> None:

@@ -48,7 +48,7 @@ class SelfAdaptive(Asexual):
 
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)
-        self.aberrances = np.full(len(founders), settings.aberrance)
+        self.aberrances: Numbers = np.full(len(founders), settings.aberrance)
 
     def _aberrances(
         self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator

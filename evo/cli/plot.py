@@ -1,0 +1,22 @@
+"""`evo-gomoku plot`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def plot(
+    runs: Annotated[list[Path], Argument(help="Run folders, to overlay.")],
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="A PNG, SVG or PDF.  [default: RUN/fitness.png]"),
+    ] = None,
+) -> None:
+    """Draw fitness, strength, diversity and pattern weights over the generations."""
+    from evo.report.curves import plot_runs
+    from evo.training.run import Run
+
+    out = out or (runs[0] if len(runs) == 1 else Path()) / "fitness.png"
+    plot_runs([Run(folder) for folder in runs], out)
+    print(out)

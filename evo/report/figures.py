@@ -1,0 +1,35 @@
+"""What all plots share. They never touch pyplot, so they need no display."""
+
+import io
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from evo.errors import SettingError
+from evo.files import write_atomically
+
+FORMATS = (".png", ".svg", ".pdf")
+
+
+def check_plot_name(path: Path) -> None:
+    if path.suffix.lower() not in FORMATS:
+        raise SettingError(f"{path}: a plot's file name must end in {', '.join(FORMATS)}")
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    check_plot_name(path)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
+    write_atomically(path, picture.getvalue())
+
+
+def plain(text: str) -> str:
+    """A user's name as a label: not mathematics, and not hidden for its leading underscore."""
+    return text.replace("$", r"\$").replace("_", "\u200b_", text.startswith("_"))
+
+
+def tidy(axes: Axes, title: str) -> None:
+    axes.set_title(title, loc="left", fontsize=11)
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
