@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evo.genome.layout import FIRST_GENE, GENE_NAMES, Kind, bounded
+from evo.genome.layout import FIRST_GENE, GENE_NAMES, Kind
 from evo.genome.storage import write_genome
 
 SHAPE_WEIGHTS = {
@@ -25,20 +25,18 @@ SHAPE_WEIGHTS = {
     "open_four": 60,
     "foul": 0.1,
 }
-PAIR_SHARE = 0.3  # of the product of the two shapes' weights
-ROLE_FACTORS = {"mover": 1.2, "waiter": 1.0, "both": 1.0, "attack": 1.2, "defence": 0.8}
+PAIR_FACTOR = 0.3  # on the product of the two shapes' weights
+ROLE_FACTORS = {"mover": 1.2, "waiter": 1.0, "attack": 1.2, "defence": 0.8}
 
 
-def weight(gene_name: str) -> float:
-    role, _, feature = gene_name.partition(".")
-    if role not in ROLE_FACTORS:
-        return 1.0
-    shapes = [SHAPE_WEIGHTS[shape] for shape in feature.split("+")]
-    return ROLE_FACTORS[role] * (shapes[0] if len(shapes) == 1 else PAIR_SHARE * np.prod(shapes))
+def gene(name: str) -> float:
+    role, _, feature = name.partition(".")
+    if role == "shape":
+        return FIRST_GENE * SHAPE_WEIGHTS[feature] ** (1 / 8)
+    factor = ROLE_FACTORS.get(role, 1) * (PAIR_FACTOR if "+" in feature else 1)
+    return FIRST_GENE * factor ** (1 / 4)
 
 
 if __name__ == "__main__":
-    weights = np.array([weight(name) for name in GENE_NAMES[Kind.TABLE]])
-    write_genome(
-        Path(sys.argv[1]), bounded(FIRST_GENE * weights ** (1 / 8)), source="set, not evolved"
-    )
+    genes = np.array([gene(name) for name in GENE_NAMES[Kind.TABLE]])
+    write_genome(Path(sys.argv[1]), genes, source="set, not evolved")

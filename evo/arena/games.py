@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from evo.arena.botgame import finish_bot_game
 from evo.board.board import Board
-from evo.board.points import Point, all_points
+from evo.board.points import MAX_POINTS, Point, all_points
 from evo.board.rules import MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError
 from evo.genome.layout import unevolved
@@ -38,18 +38,21 @@ class Game(NamedTuple):
     scores: tuple[int | None, ...] = ()  # the movers' own, for the last so many moves
 
 
-def play_game(board: Board, black: Player, white: Player, opening: Opening, seed: int = 0) -> Game:
-    """Play from `opening` to the end. A player that fails or moves illegally forfeits."""
+def play_game(board: Board, black: Player, white: Player, opening: Opening, seed: int = 0, max_moves: int = MAX_POINTS) -> Game:
+    """Play from `opening` to the end, or to a draw after `max_moves` more.
+
+    A player that fails or moves illegally forfeits.
+    """
     board.reset(opening)
     if type(black) is TgBot and type(white) is TgBot and board.outcome is None:
         finish_bot_game(board, black, white)
     players = (black, white)
-    scores = []
+    scores: list[int | None] = []
     colour = Colour.BLACK
     try:
         for colour in Colour if board.outcome is None else ():
             players[colour].start(board, 2 * seed + colour)
-        while board.outcome is None:
+        while board.outcome is None and len(scores) < max_moves:
             colour = board.to_move
             board.play(players[colour].move(board))
             scores.append(players[colour].score)
@@ -57,7 +60,7 @@ def play_game(board: Board, black: Player, white: Player, opening: Opening, seed
         reason = f"{players[colour].name}: {failure}"
         log.warning("Forfeit by %s", reason)
         return Game(tuple(board.moves), Outcome.win_for(colour.other), reason)
-    return Game(tuple(board.moves), board.outcome, scores=tuple(scores))
+    return Game(tuple(board.moves), board.outcome or Outcome.DRAW, scores=tuple(scores))
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class Batch:
     rule: Rule
     players: Mapping[int, Player]
     pairings: Sequence[Pairing]
+    max_moves: int = MAX_POINTS
 
     def games(self) -> Iterator[Game]:
         board = Board(self.size, self.rule)
@@ -77,7 +81,7 @@ class Batch:
             for player in players.values():
                 cleanup.callback(player.close)
             for black, white, opening, seed in self.pairings:
-                yield play_game(board, players[black], players[white], opening, seed)
+                yield play_game(board, players[black], players[white], opening, seed, self.max_moves)
 
 
 def play_batch(batch: Batch) -> list[Game]:

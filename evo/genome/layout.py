@@ -20,27 +20,26 @@ class Kind(StrEnum):
     NETWORK = "network"  # the table's genes, then a hidden layer's
 
 
-# An empty board is full of ones. Weighing them alike for both sides makes them cancel on any size.
+# An empty board is full of ones. They have no gene for a side, so that they cancel on any size.
 SHARED_FEATURES = ("closed_one", "open_one")
-SIDES = ("mover", "waiter")
+SIDES = ("mover", "waiter")  # the side to move and the other, in a position's value
+PURPOSES = ("attack", "defence")  # what a move makes and what it prevents, in the order of moves
+ROLES = (*SIDES, *PURPOSES)
 
 
-def value_gene(side: str, feature: str) -> str:
-    return f"both.{feature}" if feature in SHARED_FEATURES else f"{side}.{feature}"
-
-
-_VALUE = dict.fromkeys(value_gene(side, name) for side in SIDES for name in FEATURE_NAMES)
-_ORDER = [f"{purpose}.{name}" for purpose in ("attack", "defence") for name in FEATURE_NAMES]
+_SHAPE = [f"shape.{name}" for name in FEATURE_NAMES if "+" not in name]
+_VALUE = [f"{side}.{name}" for side in SIDES for name in FEATURE_NAMES if name not in SHARED_FEATURES]
+_ORDER = [f"{purpose}.{name}" for purpose in PURPOSES for name in FEATURE_NAMES]
 _NEAR = [f"{move}.{name}" for move in ("near_last", "near_own") for name in NEARNESS_NAMES]
 _HIDDEN = [
     f"unit{unit}.{name}"
     for unit in range(HIDDEN_UNITS)
-    for name in ("output", "bias", *(name for name in _VALUE if not name.startswith("both.")))
+    for name in ("output", "bias", *_VALUE)
 ]
 
 GENE_NAMES = {
-    Kind.TABLE: ("tempo", *_VALUE, *_ORDER, *_NEAR),
-    Kind.NETWORK: ("tempo", *_VALUE, *_ORDER, *_NEAR, *_HIDDEN),
+    Kind.TABLE: ("tempo", *_SHAPE, *_VALUE, *_ORDER, *_NEAR),
+    Kind.NETWORK: ("tempo", *_SHAPE, *_VALUE, *_ORDER, *_NEAR, *_HIDDEN),
 }
 
 

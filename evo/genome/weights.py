@@ -1,9 +1,13 @@
 """Expression: genes become the integer tables that a search reads.
 
-A gene's weight is `(2 * gene) ** 8`. Useful weights span three orders of magnitude, which would
-be a long way in steps of ten per cent. A hidden unit's inputs need a sign, and are linear instead.
+A feature's weight is the product of `(2 * gene) ** 8` for each of its shapes' own genes, and
+`(2 * gene) ** 4` for its gene in the role at hand. Useful weights span three orders of magnitude,
+which would be a long way in steps of ten per cent. A shape's gene moves all its roles together, so
+a few genes settle the outline and the many refine it. A hidden unit's inputs need a sign, and are
+linear instead.
 """
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,11 +25,11 @@ from evo.genome.layout import (
     FIRST_GENE,
     GENE_NAMES,
     HIDDEN_UNITS,
+    ROLES,
     SIDES,
     Genes,
     Kind,
     kind_of,
-    value_gene,
 )
 from evo.jit import kernel
 
@@ -40,8 +44,9 @@ NEAR_OWN = NEAR_LAST + FAR + 1  # and to the mover's own before that
 PRIORITIES = NEAR_OWN + FAR + 1
 
 WEIGHT_ONE = 64  # fixed point: the integer for a weight of one
-INPUT_GAIN = 100
-BIAS_GAIN = 10 * INPUT_GAIN
+MAX_WEIGHT = 2000  # keeps a whole board's sum within HALF_BITS
+INPUT_GAIN = 20
+BIAS_GAIN = 500
 TEMPO_GAIN = 16
 
 WEIGHTS = np.dtype(
@@ -59,47 +64,66 @@ WEIGHTS = np.dtype(
 Weights: TypeAlias = Any  # a WEIGHTS record
 
 _NUMBERS = {name: number for number, name in enumerate(GENE_NAMES[Kind.NETWORK])}
-_SILENT = -1  # the column after the last gene, which expresses as zero
+_ABSENT = -1  # a gene that does not exist reads as 0.5, and so changes nothing
 
 
-def _loci(rows: list[list[str]]) -> NDArray[np.intp]:
-    return np.array([[_NUMBERS.get(name, _SILENT) for name in row] for row in rows])
+def _loci(names: Iterable[str]) -> NDArray[np.intp]:
+    return np.array([_NUMBERS.get(name, _ABSENT) for name in names])
 
 
 _UNITS = [f"unit{unit}" for unit in range(HIDDEN_UNITS)]
-_MOVER, _WAITER = (_loci([[value_gene(side, name)] for name in FEATURE_NAMES]) for side in SIDES)
-_ATTACK = _loci([[f"attack.{name}"] for name in FEATURE_NAMES])
-_DEFENCE = _loci([[f"defence.{name}"] for name in FEATURE_NAMES])
-_NEARNESS = _loci([[f"{to}.{name}" for name in NEARNESS_NAMES] for to in ("near_last", "near_own")])
+_FIRST_SHAPES = _loci(f"shape.{name.partition('+')[0]}" for name in FEATURE_NAMES)
+_SECOND_SHAPES = _loci(f"shape.{name.partition('+')[2]}" for name in FEATURE_NAMES)
+_ROLES = {role: _loci(f"{role}.{name}" for name in FEATURE_NAMES) for role in ROLES}
+_NEARNESS = {
+    NEAR_LAST: _loci(f"near_last.{name}" for name in NEARNESS_NAMES),
+    NEAR_OWN: _loci(f"near_own.{name}" for name in NEARNESS_NAMES),
+}
 _INPUTS = _loci(
-    [[f"{u}.{side}.{name}" for side in SIDES for u in _UNITS] for name in FEATURE_NAMES]
-)
-_BIASES, _OUTPUTS = _loci([[f"{unit}.{part}" for unit in _UNITS] for part in ("bias", "output")])
+    f"{unit}.{side}.{name}" for name in FEATURE_NAMES for side in SIDES for unit in _UNITS
+).reshape(-1, HIDDEN_LANES)
+_BIASES = _loci(f"{unit}.bias" for unit in _UNITS)
+_OUTPUTS = _loci(f"{unit}.output" for unit in _UNITS)
 _OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
 
 
-def weight_of(genes: Genes) -> Genes:
-    # Squaring is exact on every processor, which `**` is not.
-    return np.square(np.square(np.square(genes / FIRST_GENE)))
+def _genes_at(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
+    return np.where(loci == _ABSENT, FIRST_GENE, genomes[..., loci])
+
+
+def _fourth_power(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
+    # Squaring gives the same bits on every processor, which `**` does not.
+    return np.square(np.square(_genes_at(genomes, loci) / FIRST_GENE))
+
+
+def _eighth_power(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
+    return np.square(_fourth_power(genomes, loci))
+
+
+def feature_weights(genomes: Genes, role: str) -> Genes:
+    """The weight of each of FEATURE_NAMES in one of ROLES, for one genome or for each row."""
+    outline = _eighth_power(genomes, _FIRST_SHAPES) * _eighth_power(genomes, _SECOND_SHAPES)
+    return np.minimum(outline * _fourth_power(genomes, _ROLES[role]), MAX_WEIGHT)
 
 
 def express(genomes: Genes) -> NDArray[np.void]:
     """One WEIGHTS record for each row of genes."""
     weights = np.zeros(len(genomes), WEIGHTS)
-    strengths = _fixed_point(weight_of(genomes))
-    weights["tempo"] = strengths[:, _NUMBERS["tempo"]] * TEMPO_GAIN
-    values = strengths.take(_MOVER, axis=1) + (strengths.take(_WAITER, axis=1) << HALF_BITS)
-    _sum_features(values, weights["values"][..., None])
-    for start, loci in ((ATTACK, _ATTACK), (DEFENCE, _DEFENCE)):
-        _sum_features(strengths.take(loci, axis=1), weights["priorities"][:, start:, None])
-    for start, loci in zip((NEAR_LAST, NEAR_OWN), _NEARNESS, strict=True):
-        weights["priorities"][:, start : start + FAR] = strengths[:, loci]
+    mover, waiter, attack, defence = (
+        _fixed_point(feature_weights(genomes, role)[..., None]) for role in ROLES
+    )
+    weights["tempo"] = _fixed_point(_eighth_power(genomes, _loci(["tempo"]))[:, 0] * TEMPO_GAIN)
+    _sum_features(mover + (waiter << HALF_BITS), weights["values"][..., None])
+    _sum_features(attack, weights["priorities"][:, ATTACK:, None])
+    _sum_features(defence, weights["priorities"][:, DEFENCE:, None])
+    for start, loci in _NEARNESS.items():
+        weights["priorities"][:, start : start + FAR] = _fixed_point(_eighth_power(genomes, loci))
     if kind_of(genomes) is Kind.NETWORK:
-        offsets = np.pad(genomes - FIRST_GENE, ((0, 0), (0, 1)))
         weights["is_network"] = True
-        weights["biases"] = _fixed_point(offsets[:, _BIASES] * BIAS_GAIN)
-        weights["outputs"] = strengths[:, _OUTPUTS] * _OUTPUT_SIGNS
-        _sum_features(_fixed_point(offsets.take(_INPUTS, axis=1) * INPUT_GAIN), weights["hidden"])
+        weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)
+        weights["outputs"] = _fixed_point(_fourth_power(genomes, _OUTPUTS)) * _OUTPUT_SIGNS
+        inputs = _fixed_point((_genes_at(genomes, _INPUTS) - FIRST_GENE) * INPUT_GAIN)
+        _sum_features(inputs, weights["hidden"])
     return weights
 
 

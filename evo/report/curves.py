@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from evo.genome.layout import GENE_NAMES, Kind
-from evo.genome.weights import weight_of
+from evo.genome.features import FEATURE_NAMES
+from evo.genome.weights import feature_weights
 from evo.players.tg import LEVELS
 from evo.report.figures import check_plot_name, plain, save_figure, tidy
 from evo.training.population import Numbers
@@ -111,10 +111,11 @@ def _draw_strength(axes: Axes, run: Run, bot: str, colour: str) -> None:
 def _draw_weights(panels: dict[str, Axes], run: Run, dashes: str, is_labelled: bool) -> None:
     stride = len(run.promotions) // MAX_CHAMPIONS + 1
     generations = sorted({*run.promotions[::stride], run.generation})
-    weights = weight_of(np.array([run.champion(generation) for generation in generations]))
+    champions = np.array([run.champion(generation) for generation in generations])
     for role, axes in panels.items():
+        weights = feature_weights(champions, role)
         for number, feature in enumerate(SHOWN_FEATURES):
-            column = GENE_NAMES[Kind.TABLE].index(f"{role}.{feature}")
+            column = FEATURE_NAMES.index(feature)
             label = feature.replace("_", " ").replace("+", " + ") if is_labelled else None
             axes.plot(generations, weights[:, column], dashes, color=f"C{number}", label=label)
 

@@ -57,6 +57,7 @@ def hold_tournament(
             genes[league],
             {seat: guests[~seat] for pairing in pairings for seat in pairing[:2] if seat < 0},
             pairings,
+            settings.max_moves,
             tests_foresight=settings.foresight > 0,
         )
         for league, pairings in batches

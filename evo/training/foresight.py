@@ -25,6 +25,7 @@ from evo.search.tactics import can_make_open_four
 
 Numbers = NDArray[np.int32]
 
+X = {"lam": 13, "teach": 0}
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
 
 CERTAIN = 1 << 12  # a chance of one
@@ -61,8 +62,8 @@ class Examiner:
         moves, scores = np.array(game.moves, np.int32), np.array(game.scores, np.int32)
         targets = np.empty_like(scores)
         last_mover = Colour((len(moves) - 1) % 2)
-        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
-        _replay(self._league, self._board.position, moves, scores, targets)
+        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)), X["lam"])
+        _replay(self._league, self._board.position, moves, scores, targets, X["teach"])
 
 
 class _League(NamedTuple):
@@ -83,7 +84,7 @@ def _chance(value: int) -> int:
 
 
 @kernel
-def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
+def _fill_targets(targets: Numbers, scores: Numbers, result: int, HINDSIGHT: int) -> None:
     later = result
     for turn in range(len(scores) - 1, -1, -1):
         targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * _chance(scores[turn]) + 8) // 16
@@ -92,7 +93,7 @@ def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
 
 @kernel
 def _replay(
-    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers
+    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers, teach: int
 ) -> None:
     weights, sums = league.weights, league.sums
     opening = len(moves) - len(scores)
@@ -109,7 +110,7 @@ def _replay(
             for genome in range(len(weights)):
                 miss = _chance(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
                 league.errors[genome, OUTCOME_ERROR] += miss * miss
-            if not can_make_open_four(position, 1 - mover):
+            if targets[turn] >= teach and not can_make_open_four(position, 1 - mover):
                 _add_surprise(league, position, move)
         play(position, integer(move))
         for genome in range(len(weights)):

@@ -45,6 +45,7 @@ class Settings(BaseModel):
     survival: float = Field(default=0.25, gt=0, lt=1, strict=True)
 
     games: int = Field(default=5, ge=1, le=1000, strict=True)
+    max_moves: int = Field(default=60, ge=10, le=MAX_SIZE**2, strict=True)
     guest_games: Count = 1
     opponents: tuple[str, ...] = ()
     hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)

@@ -184,5 +184,5 @@ def _warm_up() -> None:
     warm_up(Agent(unevolved()), TgBot(1))
     pairings = [Pairing(0, 0, all_points(MIN_SIZE)[:1])]
     run_trial(
-        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), unevolved()[None], {}, pairings, True)
+        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), unevolved()[None], {}, pairings, 9, True)
     )

@@ -26,6 +26,7 @@ class Trial:
     genes: Genes
     guests: dict[int, Player]
     pairings: list[Pairing]
+    max_moves: int
     tests_foresight: bool
 
 
@@ -37,7 +38,7 @@ def run_trial(trial: Trial) -> tuple[list[Outcome], NDArray[np.int64]]:
         players[row] = Agent(trial.genes[row], trial.budget, weights=weights[row])
     examiner = Examiner(weights, Board(trial.size, trial.rule))
     outcomes = []
-    games = Batch(trial.size, trial.rule, players, trial.pairings).games()
+    games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
         outcomes.append(game.outcome)
         # Nothing is learnt from the moves of a bot or an outside engine.
