@@ -26,14 +26,17 @@ SHAPE_WEIGHTS = {
     "foul": 0.1,
 }
 PAIR_FACTOR = 0.3  # on the product of the two shapes' weights
-ROLE_FACTORS = {"mover": 1.2, "waiter": 1.0, "attack": 1.2, "defence": 0.8}
+INITIATIVE = 1.1
+ORDER_FACTORS = {"attack": 1.2, "defence": 0.8}
 
 
 def gene(name: str) -> float:
     role, _, feature = name.partition(".")
-    if role == "shape":
+    if role == "initiative":
+        return FIRST_GENE * INITIATIVE
+    if role == "weight" and feature in SHAPE_WEIGHTS:
         return FIRST_GENE * SHAPE_WEIGHTS[feature] ** (1 / 8)
-    factor = ROLE_FACTORS.get(role, 1) * (PAIR_FACTOR if "+" in feature else 1)
+    factor = PAIR_FACTOR if role == "weight" else ORDER_FACTORS.get(role, 1)
     return FIRST_GENE * factor ** (1 / 4)
 
 

@@ -20,27 +20,23 @@ class Kind(StrEnum):
     NETWORK = "network"  # the table's genes, then a hidden layer's
 
 
-# An empty board is full of ones. They have no gene for a side, so that they cancel on any size.
-SHARED_FEATURES = ("closed_one", "open_one")
 SIDES = ("mover", "waiter")  # the side to move and the other, in a position's value
 PURPOSES = ("attack", "defence")  # what a move makes and what it prevents, in the order of moves
 ROLES = (*SIDES, *PURPOSES)
 
+# An empty board is full of ones. They weigh the same for both sides, so they cancel on any size.
+_SIDED = [name for name in FEATURE_NAMES if name not in ("closed_one", "open_one")]
 
-_SHAPE = [f"shape.{name}" for name in FEATURE_NAMES if "+" not in name]
-_VALUE = [f"{side}.{name}" for side in SIDES for name in FEATURE_NAMES if name not in SHARED_FEATURES]
-_ORDER = [f"{purpose}.{name}" for purpose in PURPOSES for name in FEATURE_NAMES]
-_NEAR = [f"{move}.{name}" for move in ("near_last", "near_own") for name in NEARNESS_NAMES]
-_HIDDEN = [
-    f"unit{unit}.{name}"
-    for unit in range(HIDDEN_UNITS)
-    for name in ("output", "bias", *_VALUE)
-]
-
-GENE_NAMES = {
-    Kind.TABLE: ("tempo", *_SHAPE, *_VALUE, *_ORDER, *_NEAR),
-    Kind.NETWORK: ("tempo", *_SHAPE, *_VALUE, *_ORDER, *_NEAR, *_HIDDEN),
-}
+_TABLE = (
+    "tempo",
+    *(f"weight.{name}" for name in FEATURE_NAMES),
+    *(f"initiative.{name}" for name in _SIDED),
+    *(f"{purpose}.{name}" for purpose in PURPOSES for name in FEATURE_NAMES),
+    *(f"{move}.{name}" for move in ("near_last", "near_own") for name in NEARNESS_NAMES),
+)
+_UNIT = ("output", "bias", *(f"{side}.{name}" for side in SIDES for name in _SIDED))
+_HIDDEN = tuple(f"unit{unit}.{name}" for unit in range(HIDDEN_UNITS) for name in _UNIT)
+GENE_NAMES = {Kind.TABLE: _TABLE, Kind.NETWORK: _TABLE + _HIDDEN}
 
 
 def kind_of(genes: Genes) -> Kind:

@@ -1,10 +1,10 @@
 """Expression: genes become the integer tables that a search reads.
 
-A feature's weight is the product of `(2 * gene) ** 8` for each of its shapes' own genes, and
-`(2 * gene) ** 4` for its gene in the role at hand. Useful weights span three orders of magnitude,
-which would be a long way in steps of ten per cent. A shape's gene moves all its roles together, so
-a few genes settle the outline and the many refine it. A hidden unit's inputs need a sign, and are
-linear instead.
+With x for twice a gene, a shape weighs x ** 8: useful weights span three orders of magnitude, a
+long way in steps of ten per cent. A pair weighs the product of its shapes and its own x ** 4. So a
+few genes settle the outline, and the rest refine it. The initiative gene multiplies a weight by x
+for the side to move and divides it for the other; the attack and defence genes give x ** 4 in the
+order of moves. A hidden unit's inputs need a sign, and are linear in the gene.
 """
 
 from collections.abc import Iterable
@@ -25,6 +25,7 @@ from evo.genome.layout import (
     FIRST_GENE,
     GENE_NAMES,
     HIDDEN_UNITS,
+    PURPOSES,
     ROLES,
     SIDES,
     Genes,
@@ -72,9 +73,11 @@ def _loci(names: Iterable[str]) -> NDArray[np.intp]:
 
 
 _UNITS = [f"unit{unit}" for unit in range(HIDDEN_UNITS)]
-_FIRST_SHAPES = _loci(f"shape.{name.partition('+')[0]}" for name in FEATURE_NAMES)
-_SECOND_SHAPES = _loci(f"shape.{name.partition('+')[2]}" for name in FEATURE_NAMES)
-_ROLES = {role: _loci(f"{role}.{name}" for name in FEATURE_NAMES) for role in ROLES}
+_FIRST_SHAPES = _loci(f"weight.{name.partition('+')[0]}" for name in FEATURE_NAMES)
+_SECOND_SHAPES = _loci(f"weight.{name.partition('+')[2]}" for name in FEATURE_NAMES)
+_PAIRS = _loci(f"weight.{name}" if "+" in name else "" for name in FEATURE_NAMES)
+_INITIATIVE = _loci(f"initiative.{name}" for name in FEATURE_NAMES)
+_PURPOSES = {role: _loci(f"{role}.{name}" for name in FEATURE_NAMES) for role in PURPOSES}
 _NEARNESS = {
     NEAR_LAST: _loci(f"near_last.{name}" for name in NEARNESS_NAMES),
     NEAR_OWN: _loci(f"near_own.{name}" for name in NEARNESS_NAMES),
@@ -103,7 +106,12 @@ def _eighth_power(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
 def feature_weights(genomes: Genes, role: str) -> Genes:
     """The weight of each of FEATURE_NAMES in one of ROLES, for one genome or for each row."""
     outline = _eighth_power(genomes, _FIRST_SHAPES) * _eighth_power(genomes, _SECOND_SHAPES)
-    return np.minimum(outline * _fourth_power(genomes, _ROLES[role]), MAX_WEIGHT)
+    if role in PURPOSES:
+        factor = _fourth_power(genomes, _PURPOSES[role])
+    else:
+        initiative = _genes_at(genomes, _INITIATIVE) / FIRST_GENE
+        factor = initiative if role == "mover" else 1 / initiative
+    return np.minimum(outline * _fourth_power(genomes, _PAIRS) * factor, MAX_WEIGHT)
 
 
 def express(genomes: Genes) -> NDArray[np.void]:
