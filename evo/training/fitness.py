@@ -22,6 +22,7 @@ from evo.training.trials import Trial, run_trial
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
 SMALLEST_BATCH = 8
+ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
 
 
 @dataclass(frozen=True)
@@ -147,5 +148,5 @@ def _batches(
 
 def _share_worse(errors: Integers) -> Numbers:
     """For each row, the share of the others with a larger error, over both kinds; ties are half."""
-    signs = np.sign(errors[None] - errors[:, None]).sum(axis=1).mean(axis=1)
-    return np.asarray(0.5 + signs / (2 * (len(errors) - 1)))
+    signs = np.sign(errors[None] - errors[:, None]).sum(axis=1)
+    return np.asarray(0.5 + (signs * ERROR_SHARES).sum(axis=1) / (2 * (len(errors) - 1)))

@@ -25,7 +25,6 @@ from evo.search.tactics import can_make_open_four
 
 Numbers = NDArray[np.int32]
 
-X = {"lam": 13, "teach": 0}
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
 
 CERTAIN = 1 << 12  # a chance of one
@@ -36,7 +35,11 @@ CHANCES = np.rint(CERTAIN / (1 + np.exp(-_VALUES / VALUE_SCALE))).astype(np.int3
 
 # A position's target is this many sixteenths the next one's, and for the rest the search's own
 # score. The game's result is the last target, so it reaches back with less noise than on its own.
-HINDSIGHT = 13
+HINDSIGHT = 8
+
+# Only the moves of a side that is ahead are examples. Copying all of them entrenches any habit,
+# and an unevolved population's habit is to block until the board is full.
+AHEAD = CERTAIN * 9 // 16
 
 # The error for a chosen move that so many halves of a move outrank; a tie is one half.
 SURPRISE = np.rint(256 * np.log(1 + np.arange(2 * MAX_POINTS + 1) / 2)).astype(np.int32)
@@ -62,8 +65,8 @@ class Examiner:
         moves, scores = np.array(game.moves, np.int32), np.array(game.scores, np.int32)
         targets = np.empty_like(scores)
         last_mover = Colour((len(moves) - 1) % 2)
-        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)), X["lam"])
-        _replay(self._league, self._board.position, moves, scores, targets, X["teach"])
+        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
+        _replay(self._league, self._board.position, moves, scores, targets)
 
 
 class _League(NamedTuple):
@@ -84,7 +87,7 @@ def _chance(value: int) -> int:
 
 
 @kernel
-def _fill_targets(targets: Numbers, scores: Numbers, result: int, HINDSIGHT: int) -> None:
+def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
     later = result
     for turn in range(len(scores) - 1, -1, -1):
         targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * _chance(scores[turn]) + 8) // 16
@@ -93,7 +96,7 @@ def _fill_targets(targets: Numbers, scores: Numbers, result: int, HINDSIGHT: int
 
 @kernel
 def _replay(
-    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers, teach: int
+    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers
 ) -> None:
     weights, sums = league.weights, league.sums
     opening = len(moves) - len(scores)
@@ -110,7 +113,7 @@ def _replay(
             for genome in range(len(weights)):
                 miss = _chance(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
                 league.errors[genome, OUTCOME_ERROR] += miss * miss
-            if targets[turn] >= teach and not can_make_open_four(position, 1 - mover):
+            if targets[turn] >= AHEAD and not can_make_open_four(position, 1 - mover):
                 _add_surprise(league, position, move)
         play(position, integer(move))
         for genome in range(len(weights)):

@@ -38,8 +38,8 @@ class Settings(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**63, strict=True)
 
     strategy: Annotated[StrategyName, _ANY_CASE] = "asexual"
-    population: int = Field(default=128, ge=2, le=100_000, strict=True)
-    aberrance: Share = 0.2
+    population: int = Field(default=64, ge=2, le=100_000, strict=True)
+    aberrance: Share = 0.1
     mutation: Annotated[Mutation, _ANY_CASE] = Mutation.PER_GENE
     step: float = Field(default=0.1, gt=0, le=0.5, strict=True)
     survival: float = Field(default=0.25, gt=0, lt=1, strict=True)
@@ -49,7 +49,7 @@ class Settings(BaseModel):
     guest_games: Count = 1
     opponents: tuple[str, ...] = ()
     hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)
-    foresight: Share = 0.85
+    foresight: Share = 0.9
 
     depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
     nodes: Nodes | None = 200

@@ -7,7 +7,7 @@ from evo.training.population import Brood, Numbers
 from evo.training.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
 
-LEARNING_RATE = 0.7
+LEARNING_RATE = 1.5
 SMOOTHING = 0.1  # the newest mean's share in the centre, which so jitters less than the mean
 
 
