@@ -89,7 +89,7 @@ class Sessions:
             game = _Game(db, subject)
             if game.owes_reply or seen not in (None, (game.row["number"], len(game.board.moves))):
                 raise IllegalMoveError("the game has moved on; reload to see it")
-            game.play(point, round(latency_ms))
+            game.play(point, latency_ms)
         return self.state(subject)
 
     def mark(self, subject: str, kind: MarkKind) -> SessionState:
