@@ -86,7 +86,7 @@ def _forbidden_points(board: Board) -> list[Point]:
     if board.rule is not Rule.RENJU:
         return []
     suspects = np.flatnonzero(MAY_BE_FOUL[board.position["patterns"][Colour.BLACK]])
-    return [point for point in suspects.tolist() if board.is_forbidden(point)]
+    return list(filter(board.is_forbidden, map(Point, suspects.tolist())))
 
 
 @cache

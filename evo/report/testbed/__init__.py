@@ -1,0 +1,1 @@
+"""The test-bed's report: one HTML page that holds its own plots."""

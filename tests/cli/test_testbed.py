@@ -1,0 +1,185 @@
+import csv
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+
+from evo.api.training import train
+from evo.board.points import parse_point
+from evo.testbed.probes import run_sql
+from evo.testbed.sessions import MarkKind, Sessions
+from tests.subjects import lose_game, win_game
+
+GAME = "f8 a1 g8 a3 h8 a15 i8 o1 j8"
+LABELS = ("<b>x</b>", "=1+1", r"$\x$")
+QUICK = ("--workers", 1, "--nodes", 500)
+
+
+@pytest.fixture
+def db(tmp_path):
+    return tmp_path / "study.db"
+
+
+@pytest.fixture
+def analyze(cli, db):
+    def analyze(*arguments):
+        return tuple(cli.json("testbed", "analyze", *QUICK, "--db", db, *arguments).values())
+
+    return analyze
+
+
+@pytest.fixture
+def record(tmp_path):
+    (file := tmp_path / "game.pos").write_text(GAME)
+    return file
+
+
+@pytest.fixture
+def study(db, analyze, monkeypatch):
+    sessions = Sessions(db)
+    for label in LABELS:
+        sessions.start(label)
+        lose_game(sessions, label)
+        sessions.mark(label, MarkKind.DECIDED)
+        sessions.next_game(label)
+        win_game(sessions, label, monkeypatch)
+    assert analyze(db) == (6, 0, 0)
+    return db
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def tables(db):
+    return [run_sql(db, f"SELECT * FROM {table}").rows for table in ("games", "moves", "keys")]
+
+
+def test_a_record_fills_the_three_tables(analyze, db, record):
+    assert analyze(record) == (1, 0, 0)
+    assert run_sql(db, "SELECT origin, winner, moves FROM games").rows == [("record", "black", 9)]
+    types = run_sql(db, "SELECT movetypach FROM moves WHERE colour = 'black'").rows
+    assert types == [("",), ("",), ("open_three",), ("open_four",), ("five",)]
+    assert run_sql(db, "SELECT move, kind, fate, point, stones, form FROM keys").rows == [
+        (5, "open_three", "used", "i8", "f8 g8 h8", "xxx"),
+        (7, "open_four", "used", "j8", "f8 g8 h8 i8", "xxxx"),
+    ]
+
+
+def test_importing_twice_adds_nothing_even_from_a_copy(analyze, db, record):
+    analyze(record)
+    before = tables(db)
+    copy = shutil.copy(record, record.with_name("copy.txt"))
+    assert analyze(record, copy, record.parent) == (0, 0, 3)
+    assert tables(db) == before
+
+
+def test_another_rule_replaces_the_analysis(analyze, db, record):
+    analyze(record)
+    assert analyze(record, "--rule", "renju") == (0, 1, 0)
+    assert run_sql(db, "SELECT id, rule FROM games").rows == [(1, "renju")]
+    assert list(map(len, tables(db))) == [1, 9, 2]
+
+
+def test_a_session_game_is_brought_up_to_date_as_it_grows(analyze, db, tmp_path):
+    sessions = Sessions(tmp_path / "sessions.db")
+    sessions.start("s1")
+    assert analyze(sessions.path) == (0, 0, 0)
+    sessions.play("s1", parse_point("h8"), 750)
+    assert analyze(sessions.path) == (1, 0, 0)
+    sessions.mark("s1", MarkKind.NOTICED)
+    sessions.play("s1", parse_point("a1"), 900)
+    assert analyze(sessions.path) == (0, 1, 0)
+    assert analyze(sessions.path) == (0, 0, 1)
+    assert run_sql(db, "SELECT black, white, level FROM games").rows == [("s1", "tg1", 1)]
+    latencies, noticed = zip(
+        *run_sql(db, "SELECT latency_ms, noticed FROM moves").rows, strict=True
+    )
+    assert (latencies[::2], noticed) == ((750, 900), (0, 1, 0, 0))
+
+
+def test_labels_stay_text_in_the_report(cli, study):
+    cli("testbed", "report", "--db", study)
+    page = Page(study.with_suffix(".html"))
+    assert set(LABELS) <= set(page.texts)
+    assert "b" not in page.tags
+    assert page.tags.count("img") == 3
+
+
+def test_labels_stay_text_in_csv(cli, study, tmp_path):
+    cli("testbed", "export", "--db", study, "--out", tmp_path / "csv")
+    inert = {"<b>x</b>", "'=1+1", r"$\x$"}
+    for table, column in ("games", "black"), ("keys", "maker"), ("session_games", "subject"):
+        with (tmp_path / "csv" / f"{table}.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file))
+        assert {row[column] for row in rows} - {"tg1"} == inert
+        assert [(len(rows),)] == run_sql(study, f"SELECT count(*) FROM {table}").rows
+    printed = cli("testbed", "probe", "borrowing", "--db", study, "--csv")
+    assert {row["player"] for row in csv.DictReader(printed.splitlines())} == inert
+
+
+def test_probe_prints_the_papers_two_or_a_query(cli, analyze, db, record):
+    analyze(record)
+    assert list(cli.json("testbed", "probe", "--db", db)) == ["borrowing", "turning"]
+    query = "SELECT char(27) || '[2J' AS code, NULL AS nothing_, 1e999 AS much"
+    assert cli("testbed", "probe", "--db", db, "--sql", query).split()[-3:] == ["[2J", "-", "inf"]
+    assert cli.json("testbed", "probe", "--db", db, "--sql", query)["sql"][0]["much"] == "inf"
+
+
+def test_a_runs_champions_are_tested_and_reported(cli, analyze, db, tmp_path):
+    folder = tmp_path / "<i>run"
+    run = train(folder, generations=2, population=4, playoff_games=2, playoff_nodes=50, workers=1)
+    options = "--games", 2, "--opponent", "tg3"
+    games = 2 * len(run.promotions)
+    assert analyze(f"{folder},depth=1", *options) == (games, 0, 0)
+    assert analyze(f"{folder}@0,depth=1", *options) == (0, 0, 2)
+    champions = run_sql(db, "SELECT DISTINCT player, generation FROM sides WHERE role = 'champion'")
+    assert champions.rows == [("<i>run,depth=1", generation) for generation in run.promotions]
+    unchosen = "SELECT 1 FROM moves JOIN games ON id = game WHERE moves.number <= opening"
+    assert run_sql(db, unchosen).rows == []
+
+    namesake = shutil.copytree(folder, tmp_path / "other" / folder.name)
+    assert analyze(f"{namesake},depth=1", *options) == (games, 0, 0)
+    cli("testbed", "report", "--db", db, "--out", tmp_path / "run.html")
+    page = Page(tmp_path / "run.html")
+    assert {"What <i>run,depth=1 learnt, and when", "first blocked"} <= set(page.texts)
+    assert "i" not in page.tags
+
+
+def test_a_bad_source_is_named_and_nothing_is_written(cli, db, record, tmp_path):
+    (broken := tmp_path / "broken.pos").write_text("h8 h8")
+    (picture := tmp_path / "board.png").write_text("no picture, and no database either")
+    (empty := tmp_path / "empty").mkdir()
+    for source in broken, picture, empty, tmp_path / "missing.sgf":
+        assert source.name in cli.error("testbed", "analyze", record, source, "--db", db)
+    assert not db.exists()
+
+
+def test_other_mistakes_get_one_line(cli, db):
+    for command in "probe", "report", "export":
+        assert "no database" in cli.error("testbed", command, "--db", db)
+    assert not list(db.parent.iterdir())
+    Sessions(db)
+    assert "no analysed game" in cli.error("testbed", "report", "--db", db)
+    assert "overwrite" in cli.error("testbed", "report", "--db", db, "--out", db)
+    assert "no probe" in cli.error("testbed", "probe", "luck", "--db", db)
+    assert "one probe" in cli.error("testbed", "probe", "--csv", "--db", db)
+    assert "no such column" in cli.error("testbed", "probe", "--sql", "SELECT luck", "--db", db)
+
+
+def test_tournament_games_are_analysed_in_worker_processes(analyze, db, corpus):
+    assert analyze(corpus / "games" / "renju", "--rule", "renju", "--workers", 2) == (38, 0, 0)
+    assert run_sql(db, "SELECT sum(moves) FROM games").rows == [(len(tables(db)[1]),)]
+    # Engines do not let a proven win go, so a miss would be a fault of ours.
+    fates = dict(run_sql(db, "SELECT fate, count(*) FROM keys GROUP BY fate").rows)
+    assert "missed" not in fates
+    assert min(fates["used"], fates["blocked"]) > 50

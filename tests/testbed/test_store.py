@@ -1,0 +1,81 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from evo.testbed import store
+from evo.testbed.probes import run_sql
+from evo.testbed.sessions import Sessions
+
+VERSION_1 = Path(__file__).parents[1] / "fixtures" / "testbed-1.sql"
+ADD_GAME = "INSERT INTO session_games (subject, number, level, colour) VALUES ('s', ?, 1, 'black')"
+COUNT = "SELECT count(*) FROM session_games"
+WRITER = f"""
+import pathlib, sys
+from evo.testbed import store
+for number in (1, 2):
+    with store.writing(pathlib.Path(sys.argv[1])) as db:
+        db.execute({ADD_GAME!r}, (number,))
+        if number == 2:
+            print("halfway", flush=True)
+            input()
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    path = tmp_path / "a study?#%.db"
+    store.create(path)
+    return path
+
+
+def run_script(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def test_a_killed_writer_leaves_what_it_had_finished(path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", WRITER, path], **pipes) as writer:
+        assert writer.stdout.readline().strip() == b"halfway"
+        assert run_sql(path, COUNT).rows == [(1,)]
+        writer.kill()
+    with store.writing(path) as db:
+        db.execute(ADD_GAME, (2,))
+    assert run_sql(path, COUNT).rows == [(2,)]
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_reader_neither_holds_up_a_writer_nor_sees_it(path):
+    with store.reading(path) as reader:
+        with store.writing(path) as writer:
+            writer.execute(ADD_GAME, (1,))
+        assert reader.execute(COUNT).fetchone()[0] == 0
+
+
+def test_files_that_hold_something_else_are_left_alone(tmp_path):
+    notes, other = tmp_path / "notes.db", tmp_path / "other.db"
+    notes.write_text("not a database, though it is named like one")
+    run_script(other, "CREATE TABLE games (title)")
+    for file in notes, other:
+        before = file.read_bytes()
+        with pytest.raises(store.StoreError, match=r"not a .*database"):
+            store.create(file)
+        assert file.read_bytes() == before
+
+
+def test_a_newer_version_is_refused(path):
+    run_script(path, f"PRAGMA user_version = {store.VERSION + 1}")
+    with pytest.raises(store.StoreError, match="needs a newer"):
+        run_sql(path, COUNT)
+
+
+def test_version_1_still_resumes_and_answers(tmp_path):
+    path = tmp_path / "old.db"
+    run_script(path, VERSION_1.read_text())
+    state = Sessions(path).start("s1")
+    assert (state.game, len(state.moves)) == (2, 1)
+    assert run_sql(path, "SELECT result FROM sides WHERE role = 'subject'").rows[0] == ("lost",)
