@@ -1,0 +1,137 @@
+"""The conversation of `evo-gomoku play`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from evo.board.board import Board
+from evo.board.points import Point, parse_point, point_name
+from evo.board.rules import Colour, Outcome
+from evo.errors import EvoError, IllegalMoveError, SettingError
+from evo.players.agent import Agent
+from evo.players.player import Forfeit, Player
+from evo.records.formats import check_writable, write_records
+from evo.records.record import Record
+from evo.report.diagram import STONES, board_text, one_line, verdict_text
+from evo.roster import genes_named
+from evo.search.budget import Budget
+
+HELP = "Type a point such as h8, or undo, hint, save FILE.sgf or quit."
+HINTS = 3
+PERSON = "human"  # in a saved game
+
+
+def check_new_file(path: Path) -> None:
+    check_writable(path, 1)
+    if path.exists():
+        raise SettingError(f"{path} exists already; choose another name")
+
+
+class TerminalGame:
+    def __init__(
+        self, board: Board, colour: Colour, opponent: Player, hint_budget: Budget, seed: int
+    ) -> None:
+        self.board = board
+        self.colour = colour
+        self.opponent = opponent
+        self.adviser = Agent(
+            opponent.genes if isinstance(opponent, Agent) else genes_named("champion", board.rule),
+            hint_budget,
+        )
+        self.seed = seed
+        self.forfeit = ""
+
+    def play(self) -> None:
+        """Go on until the person leaves. A finished game can still be saved or taken back."""
+        stone, name = STONES[self.colour], one_line(self.opponent.name)
+        print(f"You are {self.colour} ({stone}) against {name}, {self.board.rule}. {HELP}")
+        with suppress(EOFError, KeyboardInterrupt):
+            self._go_on(is_new_line=True)
+            while (line := input(self._prompt()).strip()).lower() not in ("quit", "q", "exit"):
+                try:
+                    self._obey(line)
+                except (EvoError, OSError) as error:
+                    print(one_line(str(error), 200))
+        print()
+
+    def save(self, path: Path) -> None:
+        board, names = self.board, [PERSON, self.opponent.name]
+        black, white = names if self.colour is Colour.BLACK else reversed(names)
+        result = Outcome.win_for(self.colour) if self.forfeit else board.outcome
+        moves = tuple(board.moves)
+        record = Record(moves, board.size, board.rule, black, white, result, self.forfeit)
+        write_records(path, [record])
+        print(f"Saved {path}.")
+
+    @property
+    def _is_over(self) -> bool:
+        return bool(self.board.outcome or self.forfeit)
+
+    def _prompt(self) -> str:
+        return "undo, save FILE.sgf or quit> " if self._is_over else f"{self.colour}> "
+
+    def _obey(self, line: str) -> None:
+        word, *rest = line.split(maxsplit=1) or ["help"]
+        match word.lower(), rest:
+            case "help" | "?", _:
+                print(HELP)
+            case "undo" | "u", []:
+                self._undo()
+            case "hint", []:
+                self._hint()
+            case "save", [name]:
+                path = Path(name.strip("\"'")).expanduser()
+                check_new_file(path)
+                self.save(path)
+            case "save", []:
+                print("Name the file, as in: save game.sgf")
+            case _:
+                self._move(parse_point(line))
+
+    def _move(self, point: Point) -> None:
+        self._check_under_way()
+        if self.board.is_forbidden(point, self.colour) and self.board.allowed_points():
+            raise IllegalMoveError(f"{point_name(point)} is forbidden to Black")
+        self.board.play(point)
+        self._go_on()
+
+    def _undo(self) -> None:
+        """Go back to before the person's last move."""
+        if len(self.board.moves) <= self.colour:
+            raise IllegalMoveError("you have no move to take back")
+        self.board.undo()
+        if self.board.to_move is not self.colour:
+            self.board.undo()
+        self.forfeit = ""
+        self._go_on(is_new_line=True)
+
+    def _hint(self) -> None:
+        self._check_under_way()
+        best = [thought.move for thought in self.adviser.searcher.best_moves(self.board, HINTS)]
+        self._show({point: str(rank) for rank, point in enumerate(best, 1)})
+        print("Best first:", *map(point_name, best))
+
+    def _check_under_way(self) -> None:
+        if self._is_over:
+            raise IllegalMoveError("the game is over")
+
+    def _go_on(self, is_new_line: bool = False) -> None:
+        """Let the opponent move if it is due. A new line of play is a new game to an engine."""
+        board, name, news = self.board, one_line(self.opponent.name), []
+        try:
+            if is_new_line:
+                self.opponent.start(board, self.seed)
+            if not board.outcome and board.to_move is not self.colour:
+                board.play(self.opponent.move(board))
+                news.append(f"{name} plays {point_name(board.moves[-1])}.")
+        except (Forfeit, IllegalMoveError) as failure:
+            self.forfeit = str(failure)
+            news.append(f"{name} forfeits: {one_line(self.forfeit, 200)}")
+        if board.outcome:
+            news.append(f"{verdict_text(board).capitalize()}.")
+        self._show(dict.fromkeys(board.winning_line(), "*"))
+        if news:
+            print(*news)
+
+    def _show(self, marks: Mapping[Point, str]) -> None:
+        print(f"\n{board_text(self.board, marks)}\n")

@@ -1,0 +1,43 @@
+"""Listening and serving."""
+
+import errno
+import socket
+from pathlib import Path
+
+import uvicorn
+
+from evo.errors import SettingError
+from evo.web.app import build_app
+from evo.web.folder import ServedFolder
+from evo.web.games import Question, answer, position_of
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port before anything slow is done, so that a busy one is reported at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SettingError(f"port {port} is in use; choose another with --port") from None
+        raise SettingError(f"cannot listen on {host}: {error.strerror}") from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def build_server(path: Path, database: Path, host: str) -> uvicorn.Server:
+    folder = ServedFolder(path)
+    _warm_up(folder)
+    app = build_app(folder, database, host)
+    return uvicorn.Server(uvicorn.Config(app, ws="none", lifespan="off", log_level="warning"))
+
+
+def _warm_up(folder: ServedFolder) -> None:
+    """Load the kernels now, so that no request waits for the compiler."""
+    for player in ("tg1", "champion"):
+        question = Question(player=player, moves=["h8"], ms=1)
+        position_of(question.board())
+        answer(question, folder)

@@ -1,0 +1,64 @@
+"""Routes for test-bed sessions. Each answers with the subject's latest game, never its level."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter
+
+from evo.board.points import parse_point
+from evo.testbed.sessions import MarkKind, Sessions, SessionState
+from evo.web.games import Body, Name, PointName, position_of
+
+
+class Subject(Body):
+    subject: Name
+
+
+class SubjectMove(Subject):
+    point: PointName
+    latency_ms: int
+    game: int  # with `stones`, the position that the subject was looking at
+    stones: int
+
+
+class SubjectMark(Subject):
+    kind: MarkKind
+
+
+def session_routes(database: Path) -> APIRouter:
+    routes = APIRouter(prefix="/session")
+
+    @cache
+    def sessions() -> Sessions:
+        """Opened on first use: a server that holds no session writes nothing."""
+        database.parent.mkdir(parents=True, exist_ok=True)
+        return Sessions(database)
+
+    @routes.post("")
+    def start_or_resume(request: Subject) -> dict[str, Any]:
+        return _shown(sessions().start(request.subject))
+
+    @routes.post("/move")
+    def play_move(move: SubjectMove) -> dict[str, Any]:
+        point, seen = parse_point(move.point), (move.game, move.stones)
+        return _shown(sessions().play(move.subject, point, move.latency_ms, seen))
+
+    @routes.post("/mark")
+    def mark_position(mark: SubjectMark) -> dict[str, Any]:
+        return _shown(sessions().mark(mark.subject, mark.kind))
+
+    @routes.post("/next")
+    def begin_next_game(request: Subject) -> dict[str, Any]:
+        return _shown(sessions().next_game(request.subject))
+
+    return routes
+
+
+def _shown(state: SessionState) -> dict[str, Any]:
+    return position_of(state.board()) | {
+        "subject": state.subject,
+        "game": state.game,
+        "colour": str(state.colour),
+        "marks": [mark._asdict() for mark in state.marks],
+    }

@@ -1,0 +1,101 @@
+// A board that takes moves by mouse, touch and keyboard.
+
+import { svg } from "./dom.js";
+import * as draw from "./drawing.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FINGER_WIDTH = 30; // pixels; on smaller cells a first tap aims and a second plays
+
+export const emptyPosition = (size) => ({ size, moves: [], line: [], forbidden: [] });
+
+export class Board {
+  #root = svg("svg", { class: "board", role: "img", "aria-label": "Board" });
+  #marks = svg("g");
+  #ghost = svg("g");
+  #position = emptyPosition(0);
+  #isOpen = false;
+  #aim = null;
+  #pointerType = "";
+  #onPlay;
+
+  /** Without `onPlay`, the board is only a picture. */
+  constructor(container, onPlay) {
+    container.append(this.#root);
+    this.#onPlay = onPlay;
+    if (onPlay) this.#listen();
+  }
+
+  /** `position` is as the server gives it. An open board takes a move. */
+  show(position, { isOpen = false, isNumbered = false, hint = null } = {}) {
+    if (position.size !== this.#position.size) this.#lay(position.size);
+    this.#position = position;
+    this.#isOpen = isOpen;
+    this.#root.classList.toggle("open", isOpen);
+    const parts = [hint ? draw.advice(hint) : [], draw.stones(position, isNumbered)];
+    this.#marks.replaceChildren(svg("g", {}, parts));
+    this.#aimAt(this.#aim);
+  }
+
+  focus() {
+    this.#root.focus({ preventScroll: true, focusVisible: false });
+  }
+
+  #lay(size) {
+    const side = size - 1 + 2 * draw.MARGIN;
+    this.#aim = null;
+    this.#root.setAttribute("viewBox", `${-draw.MARGIN} ${-draw.MARGIN} ${side} ${side}`);
+    this.#root.replaceChildren(
+      svg("g", { "aria-hidden": true }, draw.emptyBoard(size), this.#marks, this.#ghost),
+      svg("g", { class: "targets" }, draw.targets(size)),
+    );
+  }
+
+  #listen() {
+    const root = this.#root;
+    root.setAttribute("role", "application");
+    root.setAttribute("tabindex", 0);
+    root.onpointerdown = (event) => (this.#pointerType = event.pointerType);
+    root.onpointermove = root.onpointerleave = (event) => {
+      if (event.pointerType === "mouse") this.#aimAt(event.target.dataset.point);
+    };
+    root.onclick = ({ target }) => {
+      const { point } = target.dataset;
+      const isFiddly =
+        this.#pointerType === "touch" && target.getBoundingClientRect().width < FINGER_WIDTH;
+      if (isFiddly && point !== this.#aim) this.#aimAt(point);
+      else this.#play(point);
+    };
+    root.onkeydown = (event) => {
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      if (event.key in ARROWS) this.#step(...ARROWS[event.key]);
+      else if (event.key === "Enter" || event.key === " ") this.#play(this.#aim);
+      else return;
+      event.preventDefault();
+    };
+  }
+
+  #step(across, down) {
+    const { size } = this.#position;
+    const middle = Math.floor(size / 2);
+    const within = (line) => Math.min(Math.max(line, 0), size - 1);
+    if (!this.#aim) return this.#aimAt(draw.pointName(middle, middle));
+    const [x, y] = draw.coordinates(this.#aim);
+    this.#aimAt(draw.pointName(within(x + across), within(y + down)));
+  }
+
+  #aimAt(point) {
+    const { moves } = this.#position;
+    const owner = draw.COLOURS[moves.indexOf(point) % 2];
+    const ghost = () =>
+      owner
+        ? draw.disc(point, 0.48, { class: "aim", fill: "none" })
+        : draw.stone(point, draw.COLOURS[moves.length % 2], "aim");
+    this.#aim = point;
+    this.#ghost.replaceChildren(point ? ghost() : "");
+    this.#root.setAttribute("aria-label", point ? `Board, ${point}, ${owner ?? "empty"}` : "Board");
+  }
+
+  #play(point) {
+    if (point && this.#isOpen && !this.#position.moves.includes(point)) this.#onPlay(point);
+  }
+}

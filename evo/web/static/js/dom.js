@@ -1,0 +1,27 @@
+// Building elements. Strings always become text nodes, so nobody's label or name is ever markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+export const byId = (id) => document.getElementById(id);
+
+export const html = (tag, attributes, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS(SVG, tag), attributes, children);
+
+export const option = (value, text) => html("option", { value }, text);
+
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** The terms and descriptions of a <dl>, less the empty ones. */
+export const facts = (entries) =>
+  Object.entries(entries)
+    .filter(([, text]) => text)
+    .flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, text)]);
+
+function filled(element, attributes = {}, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const child of children.flat(Infinity)) element.append(child);
+  return element;
+}

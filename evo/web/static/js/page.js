@@ -1,0 +1,51 @@
+// What every page has: the navigation bar, a line for errors, and keyboard shortcuts.
+
+import { byId, html } from "./dom.js";
+
+const PAGES = {
+  Play: "./",
+  Records: "records.html",
+  Runs: "runs.html",
+  "Test-bed": "testbed.html",
+};
+
+const alertLine = html("p", { id: "alert", role: "alert" });
+
+export function frame(current) {
+  const links = Object.entries(PAGES).map(([name, href]) =>
+    html("a", name === current ? { href, "aria-current": "page" } : { href }, name),
+  );
+  const brand = [html("img", { src: "icon.svg", alt: "" }), html("strong", {}, "evo-gomoku")];
+  document.body.prepend(html("nav", {}, brand, links));
+  document.body.append(alertLine);
+}
+
+/** `action` as an event handler that shows its failure, until the next action begins. */
+export function attempt(action) {
+  return async (...values) => {
+    alertLine.textContent = "";
+    try {
+      await action(...values);
+    } catch (error) {
+      if (error.name !== "AbortError") alertLine.textContent = error.message;
+    }
+  };
+}
+
+/** Let keys press buttons, which are given by id. */
+export function shortcuts(buttons) {
+  addEventListener("keydown", (event) => {
+    const button = byId(buttons[event.key.toLowerCase()]);
+    const isTyping = event.target.matches("select, input:not([type=file])");
+    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    if (!button?.offsetParent || isTyping || isChord) return;
+    event.preventDefault();
+    button.click();
+  });
+}
+
+/** The heading beside a board, with a stone of `colour` if that is black or white. */
+export function showStatus(text, colour) {
+  byId("status").textContent = text;
+  byId("status").className = ["black", "white"].includes(colour) ? `stone-mark ${colour}` : "";
+}

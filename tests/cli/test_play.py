@@ -1,0 +1,72 @@
+import io
+import shlex
+import sys
+
+import pytest
+
+from evo.board.points import point_names
+from evo.records.formats import read_records
+
+# The random player does not block, and with this seed it keeps out of the way.
+IDLER = ("random", "--seed", 1)
+
+
+@pytest.fixture
+def play(cli, monkeypatch, tmp_path):
+    """What a game with these typed lines prints, and its record."""
+
+    def play(lines, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines)))
+        printed = cli("play", *arguments, "--save", tmp_path / "game.sgf")
+        return printed, read_records(tmp_path / "game.sgf")[0]
+
+    return play
+
+
+def test_a_game_is_played_to_its_end_and_saved(play):
+    printed, record = play(["h8", " I8 ", "", "j8\r", "k8", "l8", "a1"], *IDLER)
+    assert "Black wins, h8 to l8." in printed
+    assert "* * * *[*]" in printed
+    assert "the game is over" in printed
+    assert (record.black, record.white, record.result) == ("human", "random", "black")
+
+
+def test_mistakes_cost_a_line_and_no_move(play):
+    printed, record = play(["undo", "h8", "h8", "z9", "what", "save", "QUIT", "a1"], "tg1")
+    for cause in ("no move to take back", "already taken", "off the", "not a point", "Name the"):
+        assert cause in printed
+    assert len(record.moves) == 2
+
+
+def test_undo_takes_back_both_moves_but_not_the_opponents_first(play):
+    _, record = play(["a1", "undo", "undo", "b2"], "tg3", "--as", "White", "--size", 9)
+    assert point_names(record.moves)[:2] == ["e5", "b2"]
+    assert (len(record.moves), record.white) == (3, "human")
+
+
+def test_undo_after_a_win_takes_back_one_move_and_the_hint_finds_it(play):
+    printed, record = play(["a1", "b1", "c1", "d1", "e1", "undo", "hint"], *IDLER)
+    assert "Best first: e1" in printed
+    assert (len(record.moves), record.result) == (8, None)
+
+
+def test_a_forbidden_point_is_marked_and_refused(play):
+    printed, record = play(["h8", "i8", "g9", "g10", "g8"], *IDLER, "--rule", "renju")
+    assert "# X X" in printed
+    assert "g8 is forbidden to Black" in printed
+    assert len(record.moves) == 8
+
+
+def test_saving_never_overwrites(play, cli, tmp_path):
+    path = tmp_path / "My Game.sgf"
+    printed, _ = play(["h8", f"save {path}", "a1", f"save {path}"], "champion,depth=1")
+    assert "exists already" in printed
+    assert len(read_records(path)[0].moves) == 2
+    assert "exists already" in cli.error("play", "--save", path)
+
+
+def test_an_engine_that_dies_forfeits(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("h8"))
+    printed = cli("play", "engine:" + shlex.join([sys.executable, "-S", "-c", "pass"]))
+    assert "forfeits" in printed
+    assert "the game is over" in printed

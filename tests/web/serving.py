@@ -1,0 +1,51 @@
+"""A real server in this process, and a real browser."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from evo.web.server import address_of, build_server, listen
+
+TINY = {"population": 4, "size": 9, "playoff_games": 4, "playoff_nodes": 50, "workers": 1}
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@contextmanager
+def serving(folder, database):
+    """The address of a server on a free port."""
+    with listen("127.0.0.1", 0) as listener:
+        server = build_server(folder, database, "127.0.0.1")
+        thread = threading.Thread(target=server.run, args=([listener],))
+        address = address_of(listener)
+        thread.start()
+        try:
+            yield address
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def chromium():
+    expect.set_options(timeout=30_000)
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE) as browser,
+    ):
+        yield browser
+
+
+def refusal(response, status=400):
+    """The one line of a request that must be refused."""
+    assert response.status_code == status, response.text
+    return response.json()["error"]

@@ -1,0 +1,42 @@
+import shutil
+
+import numpy as np
+
+from evo.genome.features import FEATURE_NAMES
+from evo.genome.layout import unevolved
+from evo.genome.storage import write_genome
+from evo.genome.weights import feature_weights
+from evo.training.run import Run, champion_path
+from evo.web import runs
+from evo.web.folder import ServedFolder
+from tests.web.serving import refusal
+
+
+def test_a_run_is_described_as_its_folder_has_it(client, folder):
+    genes = unevolved() * np.linspace(0.8, 1.2, len(unevolved()))
+    write_genome(champion_path(folder / "tiny", 2), genes)
+    run, shown = Run(folder / "tiny"), client.get("/api/runs/tiny").json()
+    assert (shown["generation"], shown["games"], shown["champion"]) == (2, run.games, 2)
+    assert shown["fitness"]["best"] == run.history["best"].tolist()
+    assert shown["tg"]["tg3"][-1] == run.tg_scores["tg3"]
+    four = feature_weights(genes, "waiter")[FEATURE_NAMES.index("four")]
+    assert shown["weights"]["waiter"]["four"][-1] == four
+    assert client.get("/api/runs/tiny?seen=2").json() == {"generation": 2}
+
+
+def test_a_long_history_is_thinned_but_keeps_its_ends(client, monkeypatch):
+    monkeypatch.setattr(runs, "MOST_ROWS", 2)
+    assert client.get("/api/runs/tiny").json()["fitness"]["generation"] == [0, 2]
+
+
+def test_runs_are_found_in_subfolders_and_alone(client, folder):
+    shutil.copytree(folder / "tiny", folder / "sweep" / "rate 0.1@2")
+    assert client.get("/api/players").json()["runs"] == ["sweep/rate 0.1@2", "tiny"]
+    assert client.get("/api/runs/sweep/rate 0.1@2").is_success
+    assert list(ServedFolder(folder / "tiny").runs()) == ["tiny"]
+    assert ServedFolder(folder / "missing").runs() == {}
+
+
+def test_a_run_that_has_only_just_begun_says_so(client, folder):
+    shutil.rmtree(folder / "tiny" / "generations")
+    assert "no generation has finished yet" in refusal(client.get("/api/runs/tiny"))

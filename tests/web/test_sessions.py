@@ -1,0 +1,30 @@
+import pytest
+
+from tests.web.serving import refusal
+
+SUBJECT = {"subject": "=1+1"}
+FIRST_MOVE = SUBJECT | {"point": "j10", "latency_ms": 1200, "game": 1, "stones": 0}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"point": "j10"}, "j10 is already taken"),
+        ({"point": "u1"}, "off the 20×20 board"),
+        ({"point": "?"}, "not a point"),
+        ({"stones": 0}, "has moved on"),
+        ({"latency_ms": -1}, "latency"),
+        ({"subject": "nobody"}, "no session"),
+    ],
+)
+def test_an_illegal_move_is_refused_and_changes_nothing(client, change, cause):
+    client.post("/api/session", json=SUBJECT)
+    before = client.post("/api/session/move", json=FIRST_MOVE).json()
+    move = FIRST_MOVE | {"point": "a1", "stones": 2} | change
+    assert cause in refusal(client.post("/api/session/move", json=move))
+    assert client.post("/api/session", json=SUBJECT).json() == before
+
+
+def test_a_subject_neither_sees_the_level_nor_skips_a_game(client):
+    assert "level" not in client.post("/api/session", json=SUBJECT).text
+    assert "not over" in refusal(client.post("/api/session/next", json=SUBJECT))
