@@ -26,14 +26,18 @@ async function refresh() {
   listRuns((await ask("players")).runs);
   const name = select.value;
   const isShown = name === shown.name;
-  byId("report").hidden = byId("play").hidden = byId("recipe").hidden = !isShown;
+  byId("report").hidden = byId("play").hidden = !isShown;
   if (!name) return;
+  if (!isShown) {
+    shown = {};
+    byId("recipe").textContent = "Reading the run…";
+  }
   const query = isShown ? `?seen=${shown.generation}` : "";
   const run = await ask(`runs/${encodeURIComponent(name)}${query}`);
   if (name !== select.value || !run.settings) return;
   shown = { name, generation: run.generation };
   render(name, run);
-  byId("report").hidden = byId("play").hidden = byId("recipe").hidden = false;
+  byId("report").hidden = byId("play").hidden = false;
 }
 
 function listRuns(names) {
