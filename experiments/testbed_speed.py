@@ -7,6 +7,7 @@ other players' names, which the import does not take for repeats. Times include 
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -19,11 +20,12 @@ from evo.records.formats import read_records, write_records
 from evo.testbed.sources import record_files
 
 
-def timed_import(source: Path, db: Path, workers: str) -> tuple[int, float]:
+def timed_import(source: Path, db: Path, workers: str) -> str:
     command = ["testbed", "analyze", source, "--db", db, "--workers", workers, "--json"]
-    began = time.perf_counter()
+    began, spent = time.perf_counter(), sum(os.times()[2:4])
     printed = subprocess.check_output([sys.executable, "-m", "evo", *command])
-    return json.loads(printed)["added"], time.perf_counter() - began
+    seconds, busy = time.perf_counter() - began, sum(os.times()[2:4]) - spent
+    return f"{json.loads(printed)['added']:5} games  {seconds:6.1f} s  ({busy:.1f} s of CPU)"
 
 
 def main(games: str, workers: str = "1") -> None:
@@ -42,9 +44,7 @@ def main(games: str, workers: str = "1") -> None:
                 replace(each, black=f"{each.black} {n}") for n in range(copies) for each in records
             ]
             write_records(source, renamed)
-            added, seconds = timed_import(source, Path(scratch, f"{copies}.db"), workers)
-            moves = sum(len(record.moves) for record in renamed)
-            print(f"{added:5} games  {moves:6} moves  {seconds:6.1f} s", flush=True)
+            print(timed_import(source, Path(scratch, f"{copies}.db"), workers), flush=True)
 
 
 if __name__ == "__main__":

@@ -76,6 +76,14 @@ def test_onsets_give_the_generation_in_which_a_key_is_first_used_and_blocked(tmp
     assert third == ("learner", 20, "open_three", 7, 3, 3, 1, 0)
 
 
+def test_the_later_steps_of_a_win_count_as_uses_but_not_as_blocks_let_through(tmp_path):
+    crossing = "i8 a1 j8 a3 h9 a15 h10 o1 h8 g8 h7 h6 h11"
+    path = database(tmp_path, [(crossing, "black", 5), (crossing, "white", 5)], Origin.RUN)
+    counts = {row["kind"]: row for row in run_probe(path, "generations").records()}
+    assert (counts["crossed_threes"]["used"], counts["crossed_threes"]["let_through"]) == (1, 1)
+    assert (counts["open_three"]["used"], counts["open_three"]["let_through"]) == (1, 0)
+
+
 @pytest.mark.parametrize(
     "query",
     [

@@ -17,7 +17,7 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1d1d1f; background: #fff;
        max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.5rem; border-bottom: 2px solid #e6c288 }
 p { max-width: 48rem }
-img { max-width: 100% }
+img { max-width: 100%; margin-top: 1rem }
 section { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .7rem; border-bottom: 1px solid #ddd; text-align: right }

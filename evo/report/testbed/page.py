@@ -20,7 +20,9 @@ SELECT player, role, count(*) AS games, sum(result IS 'won') AS won,
 FROM sides GROUP BY role, player ORDER BY games DESC, player
 """
 FATES = "SELECT kind, iif(stage, 'stage', fate), count(*) FROM keys GROUP BY 1, 2"
-TIMES = "SELECT kind, fate, move FROM keys WHERE NOT stage"
+TIMES = (
+    "SELECT kind, fate, move FROM keys WHERE NOT stage AND fate NOT IN ('bypassed', 'unsettled')"
+)
 COMMONEST = """
 SELECT kind, free_form, count(*) AS times FROM keys WHERE NOT stage
 GROUP BY kind, free_form ORDER BY times DESC, kind, free_form LIMIT 14
@@ -77,7 +79,7 @@ def _keys(db: Path) -> Iterator[Html]:
     yield tag(
         "p",
         "A key is a pattern that wins by force. Stages are keys that arose within a win that was "
-        "already under way, and only this table counts them.",
+        "already under way, and the plot and pictures below leave them out.",
     )
     counts = {(kind, fate): count for kind, fate, count in run_sql(db, FATES).rows}
     columns = (*Fate, "stage")

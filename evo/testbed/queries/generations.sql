@@ -4,7 +4,9 @@ WITH reigns AS (
     FROM sides WHERE role = 'champion' GROUP BY player, generation
 ), met AS (
     SELECT player, generation, kind, fate, threatened, keys.colour = sides.colour AS is_own
-    FROM keys JOIN sides USING (game) WHERE role = 'champion' AND NOT stage
+    FROM keys JOIN sides USING (game)
+    -- A stage can be used or missed, but it comes too late to be blocked.
+    WHERE role = 'champion' AND kind != 'open_four' AND (is_own OR NOT stage)
 )
 SELECT player AS run, generation, kind, games,
     sum(is_own AND fate = 'used') AS used,

@@ -6,7 +6,9 @@ WITH counts AS (
         sum(keys.colour != sides.colour AND fate = 'blocked') AS blocked,
         sum(keys.colour != sides.colour AND threatened) AS faced
     FROM keys JOIN sides USING (game)
-    WHERE role = 'champion' AND NOT stage GROUP BY player, kind, generation
+    -- A stage can be used or missed, but it comes too late to be blocked.
+    WHERE role = 'champion' AND kind != 'open_four' AND (keys.colour = sides.colour OR NOT stage)
+    GROUP BY player, kind, generation
 )
 SELECT player AS run, kind,
     min(generation) FILTER (WHERE used) AS first_used,
