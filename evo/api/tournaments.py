@@ -1,0 +1,93 @@
+"""Playing a tournament."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from evo.api.matches import open_arena, player
+from evo.arena.tournaments import Tournament, play_tournament, schedule
+from evo.board.rules import DEFAULT_SIZE, Rule
+from evo.errors import SettingError
+from evo.players.player import Player
+from evo.records.formats import check_writable, write_records
+from evo.report.crosstable import plot_tournament
+from evo.report.figures import check_plot_name
+from evo.roster import BUILT_IN, ENGINE_PREFIX, split_budget
+from evo.training.run import Run
+
+LONE_RUN_CHAMPIONS = 6
+
+
+def tournament(
+    *players: str | Player,
+    games: int = 100,
+    gauntlet: bool = False,
+    champions: int | None = None,
+    size: int = DEFAULT_SIZE,
+    rule: str = Rule.FREESTYLE,
+    openings: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    save: str | os.PathLike[str] | None = None,
+    plot: str | os.PathLike[str] | None = None,
+    on_progress: Callable[[float, str], object] | None = None,
+) -> Tournament:
+    """Play `games` games between every two players, or with `gauntlet` the first and each other.
+
+    With `champions`, each run among the players enters that many of its champions, from its first
+    to its last. A run that is the only player does so anyway. Ratings put the first player at 0.
+    """
+    if champions is None and len(players) == 1 and _is_run(players[0]):
+        champions = LONE_RUN_CHAMPIONS
+    names = players if champions is None else _with_champions(players, champions)
+    entrants = [player(name, rule) for name in names]
+    pairs = schedule(entrants, games, gauntlet)
+    if save is not None:
+        check_writable(Path(save), games * len(pairs))
+    if plot is not None:
+        _check_plot_place(Path(plot))
+    with open_arena(entrants, size, rule, openings, seed, workers, scheduler) as arena:
+        result = play_tournament(arena, entrants, pairs, games, on_progress)
+    if save is not None:
+        write_records(Path(save), result.records())
+    if plot is not None:
+        plot_tournament(result, Path(plot))
+    return result
+
+
+def _is_run(entry: str | Player) -> bool:
+    if isinstance(entry, Player) or str(entry).startswith(ENGINE_PREFIX):
+        return False
+    name, _ = split_budget(os.fspath(entry))
+    return name.lower() not in ("", *BUILT_IN) and Path(name).expanduser().is_dir()
+
+
+def _with_champions(players: tuple[str | Player, ...], count: int) -> tuple[str | Player, ...]:
+    if count < 2:
+        raise SettingError(f"champions must be 2 or more, not {count}")
+    if not any(map(_is_run, players)):
+        raise SettingError("champions needs a run's folder among the players")
+    entries: list[str | Player] = []
+    for entry in players:
+        entries += _champions_of(str(entry), count) if _is_run(entry) else [entry]
+    if len(entries) == 1:
+        raise SettingError(f"{players[0]} has had only one champion; train it further")
+    return tuple(entries)
+
+
+def _champions_of(text: str, most: int) -> list[str]:
+    """Spread evenly over the promotions, since the generations between them share a champion."""
+    folder, budget = split_budget(text)
+    promotions = Run(Path(folder).expanduser()).promotions
+    count = min(most, len(promotions))
+    stride = (len(promotions) - 1) / max(count - 1, 1)
+    limits = f",{budget}" if budget else ""
+    return [f"{Path(folder)}@{promotions[round(n * stride)]}{limits}" for n in range(count)]
+
+
+def _check_plot_place(path: Path) -> None:
+    """A bad place should cost no games."""
+    check_plot_name(path)
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise SettingError(f"{path}: the plot needs a file name in a folder that can be written")

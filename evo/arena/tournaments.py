@@ -1,0 +1,96 @@
+"""Round robins and gauntlets: a match for each pair of players, and ratings from them all."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from evo.arena.bradley_terry import Pair, rate
+from evo.arena.matches import MAX_GAMES, Arena, Match
+from evo.arena.ratings import Interval
+from evo.errors import SettingError
+from evo.players.player import Player
+from evo.records.record import Record
+
+MAX_PLAYERS = 64
+
+
+@dataclass(frozen=True)
+class Rating:
+    """How one player did over all its matches."""
+
+    name: str
+    wins: int
+    draws: int
+    losses: int
+    elo: float  # above the first player
+    elo_interval: Interval
+
+    @property
+    def score(self) -> float:
+        return (self.wins + self.draws / 2) / (self.wins + self.draws + self.losses)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    ratings: list[Rating]  # in the order that the players were given
+    matches: list[Match] = field(repr=False)
+
+    def score(self, player: str, opponent: str) -> float | None:
+        """A cell of the cross table, or None if the two did not meet."""
+        for match in self.matches:
+            if match.names == (player, opponent):
+                return match.score
+            if match.names == (opponent, player):
+                return 1 - match.score
+        return None
+
+    def records(self) -> list[Record]:
+        return [record for match in self.matches for record in match.records()]
+
+
+def schedule(players: Sequence[Player], games: int, is_gauntlet: bool) -> list[Pair]:
+    """Who meets whom: everyone, or in a gauntlet only the first player and each of the others."""
+    if not 2 <= len(players) <= MAX_PLAYERS:
+        raise SettingError(f"a tournament takes 2 to {MAX_PLAYERS} players, not {len(players)}")
+    ((name, entries),) = Counter(player.name for player in players).most_common(1)
+    if entries > 1:
+        raise SettingError(f"{name} is entered more than once")
+    everyone = combinations(range(len(players)), 2)
+    pairs = [pair for pair in everyone if pair[0] == 0 or not is_gauntlet]
+    most = MAX_GAMES // len(pairs)
+    if not 1 <= games <= most:
+        raise SettingError(f"games must be from 1 to {most:,} for these players, not {games}")
+    return pairs
+
+
+def play_tournament(
+    arena: Arena,
+    players: Sequence[Player],
+    pairs: Sequence[Pair],
+    games: int,
+    on_progress: Callable[[float, str], object] | None = None,
+) -> Tournament:
+    """`on_progress` is told the share of the games that is done, and who is playing."""
+    matches: dict[Pair, Match] = {}
+
+    def report(match: Match) -> None:
+        if on_progress:
+            share = (len(matches) + len(match.games) / games) / len(pairs)
+            on_progress(share, "{} against {}".format(*match.names))
+
+    for first, second in pairs:
+        matches[first, second] = arena.match(players[first], players[second], games, None, report)
+    played = list(matches.values())
+    ratings = [
+        Rating(player.name, *_tally(player.name, played), *rated)
+        for player, rated in zip(players, rate(matches, arena.openings), strict=True)
+    ]
+    return Tournament(ratings, played)
+
+
+def _tally(name: str, matches: Sequence[Match]) -> tuple[int, int, int]:
+    tallies = [(m.wins, m.draws, m.losses) for m in matches if m.names[0] == name]
+    tallies += [(m.losses, m.draws, m.wins) for m in matches if m.names[1] == name]
+    wins, draws, losses = map(sum, zip(*tallies, strict=True))
+    return wins, draws, losses
