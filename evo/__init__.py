@@ -10,15 +10,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from evo.api.benchmark import bench
     from evo.api.matches import match, player
+    from evo.api.sweeps import sweep
+    from evo.api.tournaments import tournament
     from evo.api.training import plot, train
     from evo.arena.matches import Match
     from evo.arena.ratings import Sprt
+    from evo.arena.tournaments import Tournament
     from evo.board.board import Board
     from evo.board.points import Point, parse_points, point_name
     from evo.errors import EvoError
     from evo.players.player import Player
     from evo.training.fitness import Standings
     from evo.training.run import Run
+    from evo.training.sweeps.results import Sweep
     from evo.training.trainer import Generation
 
 __all__ = [
@@ -31,27 +35,35 @@ __all__ = [
     "Run",
     "Sprt",
     "Standings",
+    "Sweep",
+    "Tournament",
     "bench",
     "match",
     "parse_points",
     "player",
     "plot",
     "point_name",
+    "sweep",
+    "tournament",
     "train",
 ]
 
 _HOMES = {
     "api.benchmark": ("bench",),
     "api.matches": ("match", "player"),
+    "api.sweeps": ("sweep",),
+    "api.tournaments": ("tournament",),
     "api.training": ("plot", "train"),
     "arena.matches": ("Match",),
     "arena.ratings": ("Sprt",),
+    "arena.tournaments": ("Tournament",),
     "board.board": ("Board",),
     "board.points": ("Point", "parse_points", "point_name"),
     "errors": ("EvoError",),
     "players.player": ("Player",),
     "training.fitness": ("Standings",),
     "training.run": ("Run",),
+    "training.sweeps.results": ("Sweep",),
     "training.trainer": ("Generation",),
 }
 

@@ -1,0 +1,1 @@
+"""Sweeps: what a sweep file asks for, the folder that it fills, and its results."""

@@ -1,0 +1,131 @@
+"""A sweep's folder.
+
+Runs and measurements are filed under a fingerprint of all that decides them. So an edited sweep
+file finds again whatever still applies, and cannot reach what does not.
+"""
+
+import csv
+import hashlib
+import io
+import json
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from evo.arena.ratings import Evidence
+from evo.errors import RunError
+from evo.files import write_atomically
+from evo.training.sweeps.results import Result, Summary, Sweep
+from evo.training.writer import LOCK
+
+MANIFEST = "sweep.json"
+RUNS = "runs"
+MEASUREMENTS = "measurements"
+RESULTS = "results.csv"
+SUMMARY = "summary.csv"
+PLOT = "sweep.png"
+VERSION = 1  # of the whole folder
+
+log = logging.getLogger(__name__)
+
+
+class _Manifest(BaseModel):
+    format: Literal["evo-gomoku sweep"]
+    version: int
+
+
+class Measurement(BaseModel):
+    """What is kept of a champion's match."""
+
+    score: float
+    evidence: Evidence
+    forfeits: int
+
+
+def fingerprint(*facts: object) -> str:
+    """`facts` are anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def run_folder(self, cell: str, seed: int, key: str) -> Path:
+        """The cell's name is only for people: a renamed cell keeps its runs."""
+        label = re.sub(r"[^\w.]+", "-", cell, flags=re.ASCII)[:80].strip("-.") or "cell"
+        fresh = self.folder / RUNS / f"{label}-seed{seed}-{key}"
+        return next(self.folder.glob(f"{RUNS}/*-{key}"), fresh)
+
+    def recall(self, key: str) -> Measurement | None:
+        path = self._measurement_path(key)
+        try:
+            return Measurement.model_validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValidationError:
+            log.warning("Warning: %s is damaged; playing its match again.", path)
+            return None
+
+    def keep(self, key: str, measurement: Measurement) -> None:
+        _write_model(self._measurement_path(key), measurement)
+
+    def write_tables(self, sweep: Sweep) -> None:
+        _write_csv(self.folder / RESULTS, sweep.results)
+        _write_csv(self.folder / SUMMARY, sweep.summary)
+
+    def _measurement_path(self, key: str) -> Path:
+        return self.folder / MEASUREMENTS / f"{key}.json"
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
+    """Create or resume a sweep's folder, and keep other sweeps out of it."""
+    _check_is_ours(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        holding = FileLock(folder / LOCK).acquire(timeout=0)
+    except Timeout:
+        raise RunError(f"{folder} is in use by another sweep") from None
+    with holding:
+        _write_model(folder / MANIFEST, _Manifest(format="evo-gomoku sweep", version=VERSION))
+        (folder / MEASUREMENTS).mkdir(exist_ok=True)
+        for report in (RESULTS, SUMMARY, PLOT):  # they may answer an older sweep file
+            (folder / report).unlink(missing_ok=True)
+        yield Store(folder)
+
+
+def _check_is_ours(folder: Path) -> None:
+    refusal = RunError(f"{folder} holds something other than a sweep; choose another --out")
+    if (folder / MANIFEST).is_file():
+        try:
+            version = _Manifest.model_validate_json((folder / MANIFEST).read_bytes()).version
+        except ValidationError:
+            raise refusal from None
+        if version > VERSION:
+            raise RunError(f"{folder / MANIFEST}: version {version} needs a newer evo-gomoku")
+    elif folder.exists():
+        harmless = (LOCK, f".{MANIFEST}.draft", ".DS_Store")
+        if folder.is_file() or any(path.name not in harmless for path in folder.iterdir()):
+            raise refusal
+
+
+def _write_model(path: Path, model: BaseModel) -> None:
+    write_atomically(path, f"{model.model_dump_json(indent=1)}\n".encode())
+
+
+def _write_csv(path: Path, rows: Sequence[Result | Summary]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(asdict(rows[0]))
+    for row in rows:
+        cells = asdict(row).values()
+        writer.writerow(round(cell, 4) if isinstance(cell, float) else cell for cell in cells)
+    write_atomically(path, text.getvalue().encode())

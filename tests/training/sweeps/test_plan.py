@@ -1,0 +1,65 @@
+import pytest
+
+from evo.errors import SettingError
+from evo.training.sweeps.plan import read_plan
+
+BUDGET = "training_games = 10_000\n"
+
+
+@pytest.fixture
+def cells_of(tmp_path):
+    def cells_of(text):
+        (tmp_path / "sweep.toml").write_bytes(text.encode())
+        return read_plan(tmp_path / "sweep.toml").cells()
+
+    return cells_of
+
+
+def test_every_variant_meets_every_point_of_the_grid(cells_of):
+    cells = cells_of(
+        f"\ufeff{BUDGET}[settings]\r\nstep = 0.2\r\n[grid]\r\npopulation = [8, 16]\r\n"
+        "[variants.plain]\r\n[variants.bold]\r\nstep = 0.4\r\n"
+    )
+    assert [(cell.name, cell.settings.step, cell.settings.population) for cell in cells] == [
+        ("plain population=8", 0.2, 8),
+        ("plain population=16", 0.2, 16),
+        ("bold population=8", 0.4, 8),
+        ("bold population=16", 0.4, 16),
+    ]
+
+
+def test_stages_end_at_the_last_generation_within_their_games(cells_of):
+    (cell,) = cells_of(
+        f"{BUDGET}stages = 2\n[settings]\npopulation = 10\ngames = 5\nguest_games = 1"
+    )
+    assert (cell.name, cell.generation_games, cell.stops) == ("base", 30, [0, 165, 332])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "training_games is needed"),
+        ("training_game = 5", "unknown key 'training_game'; choose from training_games"),
+        ("training_games = 5", "4 stages need training_games of"),
+        ("training_games = '5'", "'training_games' should be a valid integer, not '5'"),
+        (f"{BUDGET}seeds = 3", "'seeds' should be a valid list, not 3"),
+        (f"{BUDGET}seeds = []", "'seeds' has too few values"),
+        (f"{BUDGET}seeds = [1, 1]", "a seed twice"),
+        (f"{BUDGET}grid = 3", "'grid' should be a [section]"),
+        (f"{BUDGET}[grid]\nstep = 0.1", "'grid.step' should be a valid list"),
+        (f"{BUDGET}[grid]\nstep = [0.1, 0.10]", "have the same settings"),
+        (f"{BUDGET}[grid]\nstep = [0.1, 7]", "cell 'step=7': step should be less"),
+        (f"{BUDGET}[grid]\naberance = [0.1]", "did you mean 'aberrance'?"),
+        (f"{BUDGET}[grid]\nseed = [1]", "use seeds and not seed"),
+        (f"{BUDGET}[grid]\nseeds = [1]", "seeds belongs above"),
+        (f"{BUDGET}[grid]\nnodes = {[*range(1, 202)]}", "at most 200 cells, not 201"),
+        (f"{BUDGET}[settings]\nminutes = 1", "use training_games and not minutes"),
+        (f"{BUDGET}[grid]\nstep = [0.1]\n[variants.a]\nstep = 0.2", "both by the grid and by"),
+        (f"{BUDGET}[variants.'=1+1']", "variant '=1+1' needs a name"),
+        (f"{BUDGET}[measure]\nnode = 5", "unknown key 'measure.node'; choose from opponent"),
+    ],
+)
+def test_mistakes_are_named(cells_of, text, cause):
+    with pytest.raises(SettingError) as refusal:
+        cells_of(text)
+    assert cause in str(refusal.value)
