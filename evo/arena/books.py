@@ -18,7 +18,7 @@ SMALL_BOOK = 500
 @cache
 def book(size: int, rule: Rule, purpose: Purpose) -> tuple[Opening, ...]:
     """The shipped book, or for a smaller board one generated now, without the test of balance."""
-    if size < BOOK_SIZE or not BOOKS.exists():
+    if size < BOOK_SIZE:
         constraints = Constraints(most_stones=min(size - 1, 7), border=int(size > 7))
         return tuple(islice(OpeningGenerator(size, rule, purpose, constraints), SMALL_BOOK))
     lines = (BOOKS / f"{rule}-{purpose}.txt").read_text(encoding="utf-8").splitlines()

@@ -38,7 +38,14 @@ class Game(NamedTuple):
     scores: tuple[int | None, ...] = ()  # the movers' own, for the last so many moves
 
 
-def play_game(board: Board, black: Player, white: Player, opening: Opening, seed: int = 0, max_moves: int = MAX_POINTS) -> Game:
+def play_game(
+    board: Board,
+    black: Player,
+    white: Player,
+    opening: Opening,
+    seed: int = 0,
+    max_moves: int = MAX_POINTS,
+) -> Game:
     """Play from `opening` to the end, or to a draw after `max_moves` more.
 
     A player that fails or moves illegally forfeits.
@@ -81,7 +88,9 @@ class Batch:
             for player in players.values():
                 cleanup.callback(player.close)
             for black, white, opening, seed in self.pairings:
-                yield play_game(board, players[black], players[white], opening, seed, self.max_moves)
+                yield play_game(
+                    board, players[black], players[white], opening, seed, self.max_moves
+                )
 
 
 def play_batch(batch: Batch) -> list[Game]:

@@ -3,7 +3,6 @@
 import logging
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -39,10 +38,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)
     for name in COMMANDS:
-        if not find_spec(f"evo.cli.{name}"):
-            continue
         command = getattr(import_module(f"evo.cli.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

@@ -4,12 +4,11 @@ import numpy as np
 
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
-from evo.board.position import Position, is_full, recent_move
+from evo.board.position import Position, is_full
 from evo.board.threats import (
     find_threat,
     has_threat,
     is_allowed,
-    pass_turn,
     play,
     refresh,
     threat_at,
@@ -25,6 +24,7 @@ from evo.search.moves import (
     list_defences,
     next_move,
     rank_moves,
+    update_history,
 )
 from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
 from evo.search.table import AT_LEAST, AT_MOST, Table, entry_for, holds, recalled_score, store
@@ -32,12 +32,12 @@ from evo.search.tactics import MAX_FOURS, can_make_open_four, settled_score, win
 
 PLY = 4  # depth is counted in quarter plies, so that a threat can extend by less than one
 DEFENCE_COST = 2  # the depth spent on parrying an open three; blocking a four is free
-FUTILITY_MARGIN = 30  # for each quarter ply left
-RAZOR_MARGIN = 60
-SHALLOW = 5 * PLY
-LATE_BASE = 4
-LATE_GROWTH = 16
-REDUCTION = 32
+SHALLOW = 6 * PLY  # below this, a value far outside the window is trusted
+AHEAD_MARGIN = 5  # how far, for each quarter ply left
+BEHIND_MARGIN = 20
+DELAY_DEPTH = 4 * PLY  # below this, a four that only puts off a parry is skipped
+DELAY_REDUCTION = 6
+THREAT_RELIEF = 6  # a move that makes a three is reduced by this much less
 
 # Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
 LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
@@ -45,7 +45,12 @@ LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
 
 @inlined
 def _reduction(depth: int, tried: int) -> int:
-    return integer(LOGS[depth // PLY + 1] * LOGS[tried + 1] * REDUCTION >> 12)
+    return integer(LOGS[depth // PLY + 1] * LOGS[tried + 1] * 11 >> 10)
+
+
+@inlined
+def _moves_worth_trying(depth: int, is_improving: bool) -> int:
+    return 5 + depth * depth * 10 // 256 + 4 * is_improving
 
 
 @kernel
@@ -74,7 +79,6 @@ def alpha_beta(
     mover = position.mover
     is_root = ply == 0
     is_principal = beta - alpha > 1
-    has_passed = position.stones[recent_move(position, 1)] == mover
 
     # 1. Stop where the game is decided, or the budget is spent.
     if not is_root:
@@ -85,11 +89,8 @@ def alpha_beta(
             return 0
         if alpha >= WIN - ply - 1:
             return alpha
-        if has_passed:
-            search.sums[ply] = search.sums[ply - 1]
-        else:
-            sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
-    value = evaluate(search.sums[ply], mover, weights)
+        sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
+    value = search.values[ply] = evaluate(search.sums[ply], mover, weights)
     if ply >= MAX_PLY - 1:
         return value
     faces_four = has_threat(position, 1 - mover, Threat.FIVE)
@@ -97,7 +98,7 @@ def alpha_beta(
     is_quiet = not faces_four and not faces_three
 
     # 2. At a leaf, or too far behind for anything else to help, only a run of fours counts.
-    is_hopeless = is_quiet and not is_principal and value + RAZOR_MARGIN * depth <= alpha
+    is_hopeless = is_quiet and not is_principal and value + BEHIND_MARGIN * depth <= alpha
     if (depth <= 0 and not faces_four) or (is_hopeless and depth < SHALLOW):
         if value >= beta:
             return value
@@ -117,41 +118,44 @@ def alpha_beta(
     if is_root and search.depth > 0:
         favourite = search.best_move
 
-    # 4. Far enough ahead, or ahead even after a pass, the mover needs no search of its moves.
-    if is_quiet and not is_principal and value >= beta > -PROVEN:
-        if depth < SHALLOW and value - FUTILITY_MARGIN * depth >= beta:
-            return value
-        if depth >= 3 * PLY and not has_passed:
-            pass_turn(position)
-            rest = integer(depth - 3 * PLY - depth // 4)
-            score = -alpha_beta(search, position, weights, table, rest, -beta, -alpha, ply + 1)
-            pass_turn(position)
-            if score >= beta:
-                return min(score, PROVEN - 1)
+    # 4. Far enough ahead, the mover needs no search of its moves.
+    is_comfortable = value - AHEAD_MARGIN * depth >= beta > -PROVEN
+    if is_quiet and not is_principal and depth < SHALLOW and is_comfortable:
+        return value
 
-    # 5. Try the moves, most promising first.
-    moves = search.moves[ply, : _list_moves(search, position, ply)]
-    rank_moves(position, weights, moves, favourite)
+    # 5. Try the moves, most promising first. A position with no favourite yet gets less depth.
+    if is_quiet and not is_root and favourite == NO_POINT and depth >= 3 * PLY:
+        depth -= PLY
+    moves, history = search.moves[ply, : _list_moves(search, position, ply)], search.history[mover]
+    rank_moves(position, weights, history, moves, favourite)
+    enough = _moves_worth_trying(depth, ply > 1 and value > search.values[ply - 2])
     best, best_move, bound = ply + 4 - WIN, favourite, AT_MOST
     ranked = ABOVE_ALL
     for tried in range(len(moves)):
-        # 6. Drop the late moves near the leaves, but never before one has been found that holds.
-        is_late = tried >= LATE_BASE + depth * depth * LATE_GROWTH // 256
-        if is_late and best > -PROVEN and is_quiet and not is_root:
+        # 6. Drop unlikely moves near the leaves, but never before one has been found that holds.
+        may_drop = best > -PROVEN and not is_root
+        if may_drop and is_quiet and tried >= enough:
             break
         ranked = next_move(moves, ranked)
         point = ranked & POINT_MASK
-        if is_root and search.is_excluded[point]:
+        threat = threat_at(position, point, mover)
+        is_delay = faces_three and threat >= Threat.FOUR
+        if (may_drop and is_delay and depth < DELAY_DEPTH) or (
+            is_root and search.is_excluded[point]
+        ):
             continue
 
         # 7. Forced replies cost little depth, and late moves cost more.
         rest, reduction = depth - PLY, 0
         if faces_four:
             rest = depth
-        elif faces_three and threat_at(position, point, mover) < Threat.FOUR:
+        elif faces_three and not is_delay:
             rest = depth - DEFENCE_COST
+        elif tried > 0 and rest > 0 and is_delay:
+            reduction = DELAY_REDUCTION
         elif tried > 0 and rest > 0:
-            reduction = _reduction(depth, tried)
+            is_sharp = threat >= Threat.THREE and threat != Threat.FOUR
+            reduction = _reduction(depth, tried) - THREAT_RELIEF * is_sharp
 
         # 8. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
@@ -169,6 +173,8 @@ def alpha_beta(
             return 0
 
         best = max(best, score)
+        if not faces_four and (score <= alpha or score >= beta):
+            update_history(history, point, depth, score >= beta)
         if score > alpha:
             alpha, best_move, bound = score, point, AT_LEAST | AT_MOST
             if is_root:
@@ -190,6 +196,7 @@ def deepen(search: Search, position: Position, weights: Weights, table: Table) -
     The best move stays NO_POINT if every move that the search would consider loses at once.
     """
     refresh(position)
+    search.history[:] = 0
     sum_afresh(search.sums[0], position, weights)
     mover = position.mover
     settled = settled_score(position, 0)

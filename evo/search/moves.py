@@ -10,10 +10,11 @@ from evo.board.shapes import Shape
 from evo.board.threats import board_end, is_allowed, list_threats, threat_at, threat_mask
 from evo.board.vectors import BLOCK, trailing_zeros
 from evo.genome.features import NEARNESS
-from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, Weights
+from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, WEIGHT_ONE, Weights
 from evo.jit import inlined, integer, kernel, unsigned
 
 Moves = NDArray[np.int32]
+History = NDArray[np.int32]  # by point: priority earned by refuting moves in this search
 Recent = tuple[int, int]  # the last move and the one before, or NO_POINT
 
 # A ranked move is its priority and its point in one integer, so the greatest is the next to try.
@@ -21,6 +22,8 @@ POINT_BITS = 11
 POINT_MASK = (1 << POINT_BITS) - 1
 TOP_PRIORITY = (1 << 31 - POINT_BITS) - 1
 ABOVE_ALL = TOP_PRIORITY << POINT_BITS | POINT_MASK
+
+MAX_HISTORY = 64 * WEIGHT_ONE
 
 # Indexed by the difference between two points, plus CELLS: the line that puts both in one five.
 NO_LINE = DIRECTIONS
@@ -118,13 +121,25 @@ def priority_of(position: Position, weights: Weights, point: int, recent: Recent
 
 
 @kernel
-def rank_moves(position: Position, weights: Weights, moves: Moves, favourite: int) -> None:
+def rank_moves(
+    position: Position, weights: Weights, history: History, moves: Moves, favourite: int
+) -> None:
     """Turn points into ranked moves, with `favourite` above all."""
     recent = recent_moves(position)
     for index in range(len(moves)):
         point = moves[index]
-        priority = min(priority_of(position, weights, point, recent), TOP_PRIORITY - 1)
+        priority = priority_of(position, weights, point, recent) + history[unsigned(point)]
+        priority = min(priority, TOP_PRIORITY - 1)
         moves[index] = (TOP_PRIORITY if point == favourite else priority) << POINT_BITS | point
+
+
+@inlined
+def update_history(history: History, point: int, depth: int, has_refuted: bool) -> None:
+    """Move a point's history toward the top or toward zero, faster after a deeper search."""
+    goal = MAX_HISTORY if has_refuted else 0
+    history[unsigned(point)] += (
+        (goal - history[unsigned(point)]) * min(max(depth, 0), 64) * 6 // 1024
+    )
 
 
 @inlined

@@ -17,7 +17,15 @@ from evo.jit import kernel
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
 from evo.search.moves import priority_of, recent_moves
-from evo.search.state import NODES_BETWEEN_CLOCKS, PROVEN, SEARCH, WIN, Search, clock
+from evo.search.state import (
+    NODES_BETWEEN_CLOCKS,
+    PROVEN,
+    SEARCH,
+    WIN,
+    Search,
+    clock,
+    plain_interrupts,
+)
 from evo.search.table import ENTRY, Table
 
 SMALLEST_TABLE_BITS = 8
@@ -88,19 +96,16 @@ class Searcher:
 
     def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> Thought:
         now, to_move = time.perf_counter(), board.to_move
+        limits = (
+            budget.depth or LIMITS["depth"],
+            budget.nodes or LIMITS["nodes"],
+            now + budget.ms / 1000 if budget.ms else math.inf,
+            now + soft_ms / 1000 if soft_ms is not None else math.inf,
+        )
         try:
-            return Thought(
-                *_think(
-                    self._search,
-                    board.position,
-                    self.weights,
-                    self._table,
-                    budget.depth or LIMITS["depth"],
-                    budget.nodes or LIMITS["nodes"],
-                    now + budget.ms / 1000 if budget.ms else math.inf,
-                    now + soft_ms / 1000 if soft_ms is not None else math.inf,
-                )
-            )
+            with plain_interrupts():
+                found = _think(self._search, board.position, self.weights, self._table, *limits)
+            return Thought(*found)
         except KeyboardInterrupt:
             board.drop_search_stones(to_move)
             raise

@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ from evo.search.budget import LIMITS, Budget
 from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Attempt, find_fours
 from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, prove
 from evo.search.proof_moves import THREAT_FOURS
-from evo.search.state import clock
+from evo.search.state import clock, plain_interrupts
 
 GLANCE = 1 << 11  # the nodes, and the entries of a table, that settle most positions
 LONG_BOUNDS = 1 << 21  # 32 MB
@@ -53,7 +51,7 @@ def solve(
 
     # Idle fours can be played in so many orders that they would otherwise use up the budget.
     share = 0.5 if threes else 1
-    with _plain_interrupts():
+    with plain_interrupts():
         line = _win_by_fours(attempt, board, math.ceil(share * max_nodes), start + share * seconds)
         by_fours = bool(line)
         if threes and not line:
@@ -61,18 +59,6 @@ def solve(
             line = _Prover(attempt, board).winning_line()
     win = True if line else None if attempt["stopped"] else False
     return Solution(win, line, int(attempt["nodes"]), by_fours)
-
-
-@contextmanager
-def _plain_interrupts() -> Iterator[None]:
-    """Ctrl-C that lands as a kernel reads the clock comes out of numba inside a SystemError."""
-    try:
-        yield
-    except SystemError as error:
-        cause: BaseException = error
-        while isinstance(cause, SystemError) and cause.__cause__:
-            cause = cause.__cause__
-        raise cause from None
 
 
 @cache

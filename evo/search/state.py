@@ -21,6 +21,7 @@ NODES_BETWEEN_CLOCKS = 2048
 SEARCH = np.dtype(
     [
         ("sums", SUMS, MAX_PLY + 1),  # by ply
+        ("values", "i8", MAX_PLY + 1),
         ("max_depth", "i8"),
         ("max_nodes", "i8"),
         ("deadline", "f8"),
@@ -32,6 +33,7 @@ SEARCH = np.dtype(
         ("best_score", "i8"),
         ("depth", "i8"),  # of the last whole iteration
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
+        ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),
     ],
     align=True,
@@ -44,6 +46,20 @@ def clock() -> float:
     with objmode(now="float64"):
         now = time.perf_counter()
     return now  # noqa: RET504 (numba cannot return from inside the block)
+
+
+class plain_interrupts:
+    """Ctrl-C that lands as a kernel reads the clock comes out of numba inside a SystemError."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        cause = error
+        while isinstance(cause, SystemError) and cause.__cause__:
+            cause = cause.__cause__
+        if cause is not None and cause is not error:
+            raise cause from None
 
 
 @inlined

@@ -20,7 +20,7 @@ from evo.jit import inlined, integer, kernel
 from evo.search.moves import NO_LINE, shared_line
 from evo.search.state import MAX_PLY, WIN, Search
 
-MAX_FOURS = 12  # in one run at a leaf
+MAX_FOURS = 8  # in one run at a leaf
 
 # A four leads on to another only if it also makes a three on a second line.
 LEADS_ON = np.array([len(shapes) > 1 and shapes[1] >= Shape.CLOSED_THREE for shapes in PATTERNS])

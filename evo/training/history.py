@@ -41,27 +41,34 @@ def drop_rows_after(path: Path, generation: int) -> None:
         return
     with path.open("r+b") as file:
         with mmap.mmap(file.fileno(), 0) as text:
-            end = text.rfind(b"\n") + 1
+            end = len(text) if generation >= 0 else 0
             while end:
                 start = text.rfind(b"\n", 0, end - 1) + 1
-                first_cell = text[start:end].partition(b",")[0].strip(b'" ')
-                is_header = start == 0
-                if is_header or (first_cell.isdigit() and int(first_cell) <= generation):
+                line = text[start:end].decode(errors="replace")
+                first_cell = line.partition(",")[0].strip('" ')
+                if _is_whole(line) and first_cell.isdecimal() and int(first_cell) <= generation:
                     break
-                if text[start:end].strip(b"\0\r\n ,") and not first_cell.isdigit():
-                    raise RunError(f"{path} has a row that does not start with a generation")
+                if start == 0:
+                    raise RunError(f"{path} has no rows as they were written; restore or delete it")
                 end = start
         file.truncate(end)
+        if end and not line.endswith("\n"):
+            file.seek(end)
+            file.write(b"\n")
+
+
+def _is_whole(line: str) -> bool:
+    return line.count(",") == len(COLUMNS) - 1
 
 
 def read_history(path: Path, last_generation: int) -> History:
     """The whole rows up to `last_generation`. A trainer may be writing the next one."""
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        reader = csv.reader(line for line in file if line.endswith("\n") and line.strip())
+        reader = csv.reader(line for line in file if line.endswith("\n") or _is_whole(line))
         try:
             if tuple(next(reader, ())) != COLUMNS:
                 raise ValueError("these are not the columns of a run's history")
-            rows = ([float(cell or math.nan) for cell in row] for row in reader)
+            rows = ([float(cell or math.nan) for cell in row] for row in reader if any(row))
             table: Any = np.fromiter(rows, np.dtype((np.float64, len(COLUMNS))))
         except (ValueError, csv.Error) as error:
             raise RunError(f"{path}, line {reader.line_num}: {error}") from error

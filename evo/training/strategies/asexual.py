@@ -48,7 +48,7 @@ class SelfAdaptive(Asexual):
 
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)
-        self.aberrances: Numbers = np.full(len(founders), settings.aberrance)
+        self.aberrances = np.full(len(founders), settings.aberrance)
 
     def _aberrances(
         self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator
@@ -56,4 +56,4 @@ class SelfAdaptive(Asexual):
         drift = np.exp(rng.normal(0, ABERRANCE_DRIFT, len(sources)) * is_child)
         one_gene = 1 / self.survivors.shape[1]
         self.aberrances = np.clip(self.aberrances[sources] * drift, one_gene, 1)
-        return self.aberrances
+        return np.asarray(self.aberrances)

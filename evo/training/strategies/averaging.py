@@ -8,7 +8,7 @@ from evo.training.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
 
 LEARNING_RATE = 1.5
-SMOOTHING = 0.1  # the newest mean's share in the centre, which so jitters less than the mean
+SMOOTHING = 0.08  # the newest mean's share in the centre, which so jitters less than the mean
 
 
 class Averaging(Strategy):

@@ -1,0 +1,84 @@
+import os
+import signal
+import socket
+
+import pytest
+from distributed import Client, LocalCluster
+
+import evo
+from tests.runs import TINY, write_recipe
+
+LOOPBACK_ONLY = {
+    "processes": True,
+    "protocol": "tcp",
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "worker_dashboard_address": "127.0.0.1:0",
+    "scheduler_kwargs": {"dashboard": False},
+}
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK_ONLY) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_a_killed_worker_changes_nothing(client, tmp_path):
+    killed = []
+
+    def kill_one(generation):
+        if generation.number == 2:
+            killed.append(min(client.run(os.getpid).values()))
+            os.kill(killed[0], signal.SIGKILL)
+
+    address = client.scheduler.address
+    local = evo.train(tmp_path / "local", generations=8, workers=1, **TINY)
+    remote = evo.train(
+        tmp_path / "remote", generations=8, scheduler=address, on_generation=kill_one, **TINY
+    )
+    assert killed
+    assert remote.digest == local.digest
+    assert remote.promotions == local.promotions
+
+
+def test_the_commands_take_a_scheduler(client, cli, tmp_path):
+    on_dask = ("--scheduler", client.scheduler.address)
+    for command, key in (
+        (("match", "champion", "tg2", "--games", 20), "moves"),
+        (("train", write_recipe(tmp_path / "r.toml", generations=2)), "digest"),
+    ):
+        places = [("--out", tmp_path / name) if key == "digest" else () for name in "ab"]
+        remote = cli.json(*command, *places[0], *on_dask)
+        assert remote[key] == cli.json(*command, *places[1], "--workers", 1)[key]
+
+
+def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
+    def alter_code():
+        from evo.arena.workers import cluster
+
+        cluster._code_digest = lambda: "other"
+
+    client.wait_for_workers(2)
+    odd_one, other = client.nthreads()
+    client.run(alter_code, workers=[odd_one])
+    match = evo.match("tg3", "tg1", 200, scheduler=client.scheduler.address)
+    assert match.games == evo.match("tg3", "tg1", 200, workers=1).games
+    assert f"worker {odd_one} is refused" in caplog.text
+
+    client.run(alter_code, workers=[other])
+    with pytest.raises(evo.EvoError, match="different kernel code, and there is no other"):
+        evo.match("tg3", "tg1", 20, scheduler=client.scheduler.address)
+
+
+def test_a_missing_scheduler_gets_one_line(cli, monkeypatch):
+    monkeypatch.setattr("evo.arena.workers.cluster.CONNECT_SECONDS", 0.2)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        assert "no Dask scheduler answers" in cli.error(
+            "match", "tg1", "tg2", "--scheduler", address
+        )

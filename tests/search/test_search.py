@@ -1,0 +1,196 @@
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from evo.board.board import Board
+from evo.board.patterns import Threat
+from evo.board.points import MAX_POINTS, parse_point, parse_points, point_name
+from evo.board.rules import Colour, Outcome, Rule
+from evo.board.threats import find_threat, play
+from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
+from evo.genome.weights import WEIGHT_ONE, express
+from evo.players.agent import Agent
+from evo.roster import genes_named
+from evo.search.budget import Budget
+from evo.search.evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
+from evo.search.moves import list_defences
+from evo.search.solver import solve
+from tests.boards import crowded_game, setup
+
+BUDGETS = [Budget(depth=1), Budget(nodes=1), Budget(depth=5), Budget(ms=1)]
+
+
+def think(board, budget, player="unevolved"):
+    return Agent(genes_named(player), budget).searcher.think(board)
+
+
+def slow_value(board, weights):
+    own, other = (board.position["patterns"][c] for c in (board.to_move, board.to_move.other))
+    total = weights["tempo"] + (weights["values"][own] % 2**32).sum()
+    total -= (weights["values"][other] // 2**32).sum()
+    for unit in range(HIDDEN_UNITS):
+        inputs = weights["hidden"][own, unit] + weights["hidden"][other, HIDDEN_UNITS + unit]
+        activity = np.clip(inputs.sum() + weights["biases"][unit], 0, UNIT_CEILING)
+        total += activity * weights["outputs"][unit] // WEIGHT_ONE
+    return total // WEIGHT_ONE
+
+
+@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("rule", Rule)
+def test_the_incremental_value_matches_its_slow_twin(kind, rule):
+    (weights,) = express(np.random.default_rng(0).uniform(0.45, 0.55, (1, len(unevolved(kind)))))
+    *_, game = crowded_game(1, 13, rule)
+    board, sums = Board(13, rule), np.zeros(len(game.moves) + 1, SUMS)
+    board.refresh()
+    sum_afresh(sums[0], board.position, weights)
+    for ply, point in enumerate(game.moves):
+        play(board.position, point)
+        sum_after_move(sums[ply + 1], sums[ply], board.position, weights)
+        assert evaluate(sums[ply + 1], int(board.to_move), weights) == slow_value(board, weights)
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_no_defence_to_an_open_three_is_left_out(rule):
+    out, threatened = np.zeros(MAX_POINTS, np.int32), 0
+    for seed in range(12):
+        for board in crowded_game(seed, 9, rule):
+            attacker = int(board.to_move.other)
+            board.refresh()
+            has_five = any(find_threat(board.position, c, Threat.FIVE) for c in (0, 1))
+            if has_five or not find_threat(board.position, attacker, Threat.OPEN_FOUR):
+                continue
+            threatened += 1
+            listed = out[: list_defences(board.position, out)].tolist()
+            assert len(set(listed)) == len(listed)
+            for point in set(board.allowed_points()) - set(listed):
+                board.play(point)
+                board.refresh()
+                assert find_threat(board.position, attacker, Threat.OPEN_FOUR)
+                board.undo()
+    assert threatened > 30
+
+
+@pytest.mark.parametrize("budget", BUDGETS, ids=str)
+@pytest.mark.parametrize(
+    ("black", "white", "rule", "answer"),
+    [
+        ("a1 b1 c1 d1", "h8 h9 h10 h11", "freestyle", "e1"),  # a five beats a block
+        ("h8 j9 c3 o11", "o15 o14 o13 o12 o10", "freestyle", None),
+        ("h8 j9 c3", "a15 b14 d12 e11", "freestyle", "c13"),
+        ("a1 b1 c1 e1 f1", "h8", "freestyle", "d1"),
+        ("h8", "a1 b1 c1 e1 f1", "freestyle", "d1"),
+        ("a1 b1 c1 e1 f1 l15", "o15 o14 o13 o12", "standard", "o11"),
+    ],
+)
+def test_it_takes_a_five_and_blocks_one(budget, black, white, rule, answer):
+    board = setup(black, white, rule=rule)
+    move = think(board, budget).move
+    assert point_name(move) == answer if answer else move in board.empty_points()
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_fives_are_taken_and_blocked_in_random_games(rule):
+    searcher, checked = Agent(unevolved(), Budget(nodes=50)).searcher, 0
+    for seed in range(15):
+        for board in crowded_game(seed, 8, rule):
+            move = searcher.think(board).move
+            assert move in board.allowed_points()
+            board.refresh()
+            for colour in (board.to_move, board.to_move.other):
+                five = find_threat(board.position, int(colour), Threat.FIVE)
+                if five and not board.is_forbidden(five, board.to_move):
+                    assert (
+                        max(board.shapes_at(move, colour)).name == "FIVE" or colour != board.to_move
+                    )
+                    assert colour is board.to_move or move == five
+                    checked += 1
+                if five:
+                    break
+    assert checked > 30
+
+
+def test_it_plays_the_last_point_and_the_game_ends():
+    order = "a1c1b1d1e1a2c2b2d2e2a3c3b3d3e3a4c4b4d4e4a5c5b5d5"
+    board = Board(5, moves=parse_points(order))
+    board.play(think(board, Budget(depth=6)).move)
+    assert board.outcome is Outcome.DRAW
+
+
+def test_a_forbidden_block_is_not_played():
+    board = setup("f8 g8 h6 h7 m13", "i9 j10 k11 l12", rule="renju")
+    assert board.is_forbidden(parse_point("h8"))
+    thought = think(board, Budget(depth=4))
+    assert thought.move in board.allowed_points()
+    assert thought.plies_to_five == -2
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_a_claimed_win_is_won_against_deeper_resistance(rule):
+    attacker = Agent(genes_named("champion", rule), Budget(depth=5)).searcher
+    defender = Agent(genes_named("champion", rule), Budget(nodes=3000)).searcher
+    claims = 0
+    for seed in range(25):
+        for board in crowded_game(seed, 15, rule):
+            attacker.forget()
+            if (attacker.think(board).plies_to_five or 0) > 0:
+                break
+        if board.outcome is None:
+            claims += 1
+            winner = board.to_move
+            while board.outcome is None:
+                board.play((attacker if board.to_move is winner else defender).think(board).move)
+            assert board.outcome is Outcome.win_for(winner)
+    assert claims > 15
+
+
+def test_a_lone_defence_to_a_run_of_fours_is_found():
+    # The solver says which moves hold. The unevolved genome has no sense of where to look.
+    tested = 0
+    for seed in range(40):
+        for board in crowded_game(seed, 11):
+            passed = Board.from_stones(board.stones(), board.to_move.other, 11)
+            threat = solve(passed, threes=False)
+            if len(threat.line) != 5 or solve(board, threes=False).win:
+                continue
+            holding = []
+            for point in board.empty_points():
+                board.play(point)
+                reply = solve(board, threes=False)
+                holding += [point] if not reply.win else []
+                board.undo()
+            thought = think(board, Budget(depth=2))
+            if holding and thought.plies_to_five is None:
+                board.play(thought.move)
+                assert len(solve(board, threes=False).line) not in (1, 3, 5)
+                board.undo()
+                tested += 1
+            break
+    assert tested > 10
+
+
+def test_a_node_budget_is_kept_and_repeats_exactly():
+    board = Board(moves=parse_points("h8h9j10"))
+    first, second = (think(board, Budget(nodes=5000)) for _ in range(2))
+    assert first == second
+    assert 5000 <= first.nodes < 5200
+    assert (len(board.moves), board.to_move) == (3, Colour.WHITE)
+
+
+def test_ctrl_c_breaks_a_long_search_and_leaves_the_board_whole():
+    script = """
+import evo
+board = evo.Board(moves=evo.parse_points("h8h9j10"))
+agent = evo.player("champion,ms=600000")
+evo.player("champion,nodes=5000").move(board)
+import signal, threading
+threading.Timer(0.2, signal.raise_signal, [%d]).start()
+try:
+    agent.move(board)
+except KeyboardInterrupt:
+    print(board.position["count"], board.to_move)
+"""
+    command = [sys.executable, "-c", script % signal.SIGINT]
+    assert subprocess.check_output(command, text=True, timeout=120) == "3 white\n"

@@ -1,0 +1,36 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from evo.training.settings import Settings, read_recipe, read_toml
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")]
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for example in re.findall(
+        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S
+    ):
+        exec(example, {"__name__": "__main__"})
+    assert (tmp_path / "small.png").exists()
+    assert (tmp_path / "populations/hooked/history.csv").exists()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs/training.md").read_text("utf-8")
+    assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
+
+
+def test_every_recipe_is_valid():
+    recipes = [path for path in ROOT.glob("experiments/*.toml") if "seeds" not in read_toml(path)]
+    assert recipes
+    assert all(map(read_recipe, recipes))

@@ -1,0 +1,78 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from evo.arena.games import play_game
+from evo.board.board import Board
+from evo.board.patterns import Threat
+from evo.board.points import MAX_POINTS, parse_points
+from evo.board.rules import Colour
+from evo.board.threats import find_threat
+from evo.genome.layout import unevolved
+from evo.genome.weights import express
+from evo.players.agent import Agent
+from evo.roster import genes_named
+from evo.search.budget import Budget
+from evo.search.evaluation import SUMS, evaluate, sum_afresh
+from evo.search.moves import list_candidates
+from evo.search.state import PROVEN
+from evo.training.fitness import LEAGUE, draw, split_into_leagues
+from evo.training.foresight import AHEAD, CERTAIN, HINDSIGHT, VALUE_SCALE, Examiner
+from evo.training.settings import Settings
+
+
+@pytest.mark.parametrize("members", [2, 3, 8, 33])
+@pytest.mark.parametrize(("games", "guest_games"), [(5, 1), (5, 0), (1, 0), (4, 1), (6, 3), (5, 5)])
+def test_every_genome_gets_its_games_with_fair_colours(members, games, guest_games):
+    settings = Settings(games=games, guest_games=guest_games)
+    pairings = draw(members, 3, settings, [(n,) for n in range(99)], np.random.default_rng(0))
+    as_black, as_white = (Counter(pairing[side] for pairing in pairings) for side in (0, 1))
+    for member in range(members):
+        assert as_black[member] + as_white[member] == games
+        assert abs(as_black[member] - as_white[member]) <= 1
+    assert all(pairing.black != pairing.white for pairing in pairings)
+
+
+@pytest.mark.parametrize("population", [2, 128, 129, 255, 257, 1000])
+def test_leagues_cover_the_population_and_keep_mirrored_pairs(population):
+    leagues = [range(population)[rows] for rows in split_into_leagues(population)]
+    assert [row for league in leagues for row in league] == list(range(population))
+    assert all(league.start % 2 == 0 and 2 <= len(league) <= LEAGUE + 1 for league in leagues)
+
+
+def slow_errors(genes, game):
+    def chance(value):
+        return CERTAIN / (1 + np.exp(-np.clip(value / VALUE_SCALE, -8, 8)))
+
+    searcher = Agent(genes).searcher
+    board = Board(moves=game.moves)
+    later = CERTAIN * game.outcome.score_for(board.to_move.other)
+    outcome_error = move_error = 0
+    sums, room = np.zeros(1, SUMS)[0], np.zeros(MAX_POINTS, np.int32)
+    for score in reversed(game.scores):
+        move = board.undo()
+        target = (HINDSIGHT * later + (16 - HINDSIGHT) * chance(score)) / 16
+        later = CERTAIN - target
+        priorities, waiter = searcher.priorities(board), int(board.to_move.other)
+        if abs(score) >= PROVEN or find_threat(board.position, waiter, Threat.FIVE):
+            continue
+        sum_afresh(sums, board.position, searcher.weights)
+        outcome_error += (chance(evaluate(sums, 1 - waiter, searcher.weights)) - target) ** 2
+        if target >= AHEAD and not find_threat(board.position, waiter, Threat.OPEN_FOUR):
+            others = set(room[: list_candidates(board.position, room)].tolist()) - {move}
+            above = sum(np.sign(priorities[p] - priorities[move]) / 2 + 0.5 for p in others)
+            move_error += 256 * np.log(1 + above)
+    return outcome_error, move_error
+
+
+def test_foresight_matches_its_slow_twin():
+    genomes = np.array([genes_named("champion")[: len(unevolved())], unevolved()])
+    examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
+    for opening in ("h8h9j10", "c3d5e3f6", "h8i7"):
+        players = [Agent(genomes[0], Budget(nodes=100 + colour)) for colour in Colour]
+        game = play_game(Board(), *players, tuple(parse_points(opening)))
+        examiner.examine(game)
+        expected += [slow_errors(genes, game) for genes in genomes]
+    assert examiner.errors == pytest.approx(expected, rel=0.01)
+    assert (examiner.errors[0] < examiner.errors[1]).all()

@@ -1,0 +1,209 @@
+import errno
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import evo
+from evo.errors import RunError, SettingError
+from evo.genome.layout import Kind, kind_of
+from evo.roster import genes_named
+from evo.training.run import checkpoint_path
+from tests.runs import TINY, contents
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def train(folder, generations, **settings):
+    return evo.train(folder, generations=generations, **{"workers": 1} | TINY | settings)
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    return train(tmp_path_factory.mktemp("runs") / "reference", 8)
+
+
+@pytest.fixture
+def folder(reference, tmp_path):
+    return Path(shutil.copytree(reference.folder, tmp_path / "copy"))
+
+
+@pytest.mark.parametrize("workers", [2, 3])
+def test_the_digest_does_not_depend_on_the_workers(reference, tmp_path, workers):
+    run = train(tmp_path, 8, workers=workers)
+    assert (run.digest, run.promotions) == (reference.digest, reference.promotions)
+
+
+def test_the_digest_depends_on_the_seed(reference, tmp_path):
+    assert train(tmp_path, 8, seed=1).digest != reference.digest
+
+
+def test_founders_are_all_one_half_and_children_know_their_parents(reference):
+    assert (reference.checkpoint(0).population.genes == 0.5).all()
+    before, after = (reference.checkpoint(generation).population for generation in (7, 8))
+    is_child = after.births == 8
+    assert len(set(after.ids)) == 8
+    assert set(after.parents[is_child]) == set(after.ids[~is_child]) <= set(before.ids)
+    assert (after.games == 5 * (9 - after.births)).all()
+    assert (after.wins <= after.games).all()
+    assert after.wins.any()
+
+
+def test_evolution_beats_the_unevolved_genome(tmp_path):
+    run = evo.train(
+        tmp_path,
+        generations=25,
+        population=24,
+        step=0.2,
+        playoff_nodes=200,
+        playoff_games=40,
+        workers=1,
+    )
+    assert evo.match(f"{run.folder},nodes=500", "unevolved,nodes=500", 60, workers=1).score > 0.75
+    assert (run.champion(0) == 0.5).all()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:500], lambda data: b"", lambda data: data[:900] + b"??" + data[902:]],
+)
+def test_a_damaged_checkpoint_falls_back_and_is_made_again(reference, folder, caplog, damage):
+    path = checkpoint_path(folder, 8)
+    path.write_bytes(damage(path.read_bytes()))
+    assert evo.Run(folder).generation == 7
+    assert "is damaged" in caplog.text
+    run = train(folder, 8)
+    assert run.digest == reference.digest
+    assert run.history["generation"].tolist() == list(range(9))
+
+
+def test_a_run_with_no_readable_checkpoint_is_left_alone(folder):
+    for path in folder.glob("generations/*"):
+        path.write_bytes(b"")
+    before = contents(folder)
+    with pytest.raises(RunError, match="every checkpoint is damaged"):
+        train(folder, 9)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("leftover", [b"9,99", b"9,1,1,1\n", b"\0\0\0\0", b"\r\n"])
+def test_an_uncommitted_row_is_dropped(folder, leftover):
+    with (folder / "history.csv").open("ab") as history:
+        history.write(leftover)
+    assert train(folder, 10).history["generation"].tolist() == list(range(11))
+
+
+def test_a_history_saved_by_a_spreadsheet_still_resumes(folder):
+    history = folder / "history.csv"
+    history.write_bytes(b"\xef\xbb\xbf" + history.read_bytes().replace(b"\n", b"\r\n").rstrip())
+    assert evo.Run(folder).history["generation"].tolist() == list(range(9))
+    assert train(folder, 10).history["generation"].tolist() == list(range(11))
+
+
+@pytest.mark.parametrize("writes_allowed", [0, 1, 2])
+def test_a_full_disk_leaves_the_folder_as_it_was(folder, monkeypatch, writes_allowed):
+    def fsync(_):
+        if next(writes) >= writes_allowed:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    writes, before = iter(range(99)), contents(folder)
+    monkeypatch.setattr("os.fsync", fsync)
+    with pytest.raises(RunError, match="the disk is full"):
+        train(folder, 9)
+    after = contents(folder)
+    assert {path.name for path in after if after[path] != before.get(path)} <= {"run.json"}
+    assert evo.Run(folder).generation == 8
+
+
+def test_others_may_read_during_training_but_not_train(folder, cli):
+    def look(generation):
+        assert cli.json("status", folder)["generation"] == generation.number
+        assert cli.json("match", folder, "tg1", "--games", 2, "--workers", 1)["moves"]
+        assert "in use by another trainer" in cli.error("train", "--out", folder, "--workers", 1)
+        return True
+
+    assert train(folder, 20, on_generation=look).generation == 9
+
+
+def test_old_populations_are_thinned_but_every_champion_plays(folder):
+    run = train(folder, 33)
+    assert run.kept_generations == [*range(11), 20, *range(24, 34)]
+    assert len(run.history["generation"]) == 34
+    assert (
+        genes_named(f"{folder}@15").tolist()
+        == run.champion(int(run.history["champion"][15])).tolist()
+    )
+    assert train(folder, 36, keep="all").kept_generations[12:] == list(range(24, 37))
+
+
+def test_a_change_on_resuming_is_recorded(reference, folder):
+    run = evo.train(folder, generations=10, aberrance=0.5, nodes=40, workers=1)
+    changes = [(change.generation, change.setting, change.new) for change in run.changes]
+    assert changes == [(9, "aberrance", 0.5), (9, "nodes", 40)]
+    assert run.history["nodes"][-3:].tolist() == [30, 40, 40]
+    assert evo.train(folder, workers=1).changes == run.changes
+    assert "aberrance → 0.5, nodes → 40" in [
+        text.get_text() for text in evo.plot(run).axes[0].texts
+    ]
+
+
+@pytest.mark.parametrize(
+    "change", [{"size": 11}, {"seed": 1}, {"population": 9}, {"rule": "renju"}]
+)
+def test_a_change_that_cannot_apply_is_refused_by_name(folder, change):
+    before = contents(folder)
+    with pytest.raises(SettingError, match=f"{next(iter(change))} cannot change"):
+        train(folder, 10, **change)
+    assert contents(folder) == before
+
+
+def test_a_run_starts_from_another_population_or_a_genome(reference, tmp_path):
+    heir = train(tmp_path / "heir", 0, start=f"{reference.folder}@5").latest.population.genes
+    assert sorted(heir.tolist()) == sorted(reference.checkpoint(5).population.genes.tolist())
+    grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion()
+    assert kind_of(grown) is Kind.NETWORK
+    assert grown[:100] == pytest.approx(genes_named("champion")[:100])
+
+
+def test_the_budget_grows(tmp_path):
+    run = train(tmp_path, 3, nodes=10, final_nodes=40, growth_generations=2)
+    assert run.history["nodes"].tolist() == [10, 20, 40, 40]
+
+
+def test_own_fitness_steers_the_run(tmp_path):
+    run = train(tmp_path, 12, aberrance=1.0, fitness=lambda standings: standings.genes[:, 0])
+    assert run.latest.population.genes[:, 0].min() > 0.6
+    with pytest.raises(SettingError, match="one finite number for each genome"):
+        train(tmp_path, 13, fitness=lambda standings: [np.nan] * 8)
+
+
+def test_own_opponents_are_played(tmp_path):
+    class Loser(evo.Player):
+        name = "loser"
+        games = []  # noqa: RUF012
+
+        def move(self, board):
+            self.games.append(len(board.moves))
+            return board.moves[0]
+
+    run = train(tmp_path, 2, opponents=[Loser(), "tg1"], guest_games=5)
+    assert len(Loser.games) > 10
+    assert run.settings.opponents == ("tg1",)
+
+
+def test_a_version_1_run_opens_and_resumes(tmp_path):
+    folder = Path(shutil.copytree(FIXTURES / "run-v1", tmp_path / "old"))
+    run = evo.Run(folder)
+    assert (run.generation, run.games, run.digest[:16]) == (2, 36, "DIGEST")
+    assert [change.setting for change in run.changes] == ["aberrance"]
+    assert (run.champion(0) == 0.5).all()
+    assert evo.train(folder, generations=3, workers=1).history["games"].tolist() == [12, 24, 36, 48]
+
+
+def test_a_later_version_is_refused_not_misread(folder):
+    manifest = folder / "run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 2}))
+    with pytest.raises(RunError, match="needs a newer evo-gomoku"):
+        evo.Run(folder)

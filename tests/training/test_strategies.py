@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+import evo
+from evo.genome.layout import unevolved
+from evo.training.settings import Settings
+from evo.training.strategies import STRATEGIES
+from tests.runs import TINY
+
+
+@pytest.mark.parametrize("name", STRATEGIES)
+def test_each_strategy_climbs_a_smooth_hill(name):
+    def fitness(genes):
+        return -np.abs(np.log(genes[..., :10] / 0.7)).mean(axis=-1)
+
+    founders, rng = np.tile(unevolved()[:20], (24, 1)), np.random.default_rng(0)
+    settings = Settings(strategy=name, population=24, aberrance=0.3)
+    strategy = STRATEGIES[name](settings, founders, fitness(founders))
+    best = -1
+    for _ in range(250):
+        genes = strategy.ask(rng).genes
+        strategy.tell(genes, fitness(genes))
+        best = max(best, fitness(strategy.centre()))
+    assert fitness(founders[0]) < -0.3
+    assert best > -0.06
+
+
+@pytest.mark.parametrize(
+    ("name", "genome"), [*((name, "table") for name in STRATEGIES), ("cma", "network")]
+)
+def test_each_strategy_resumes_exactly(tmp_path, name, genome):
+    settings = TINY | {"strategy": name, "genome": genome, "workers": 1}
+    straight = evo.train(tmp_path / "straight", generations=7, **settings)
+    digests = [evo.train(tmp_path / "broken", generations=n, **settings).digest for n in (0, 3, 7)]
+    assert digests[-1] == straight.digest
+    assert len(set(digests)) == 3
