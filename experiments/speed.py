@@ -4,7 +4,6 @@ uv run --group bench python experiments/speed.py
 """
 
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -91,8 +90,6 @@ def measure() -> dict[str, float]:
 if __name__ == "__main__":
     rounds = [measure() for _ in range(ROUNDS)]
     for name in rounds[0]:
-        figures = [found[name] for found in rounds]
-        print(
-            f"{name:<40}{statistics.median(figures):6.2f}  ({min(figures):.2f} to {max(figures):.2f})"
-        )
+        figures = sorted(found[name] for found in rounds)
+        print(f"{name:<40}{figures[ROUNDS // 2]:6.2f}  ({figures[0]:.2f} to {figures[-1]:.2f})")
     print(f"{'largest training process, MB':<40}{largest_process_megabytes():6.0f}")

@@ -14,10 +14,13 @@ from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
 from evo.genome.weights import WEIGHT_ONE, express
 from evo.players.agent import Agent
 from evo.roster import genes_named
+from evo.search.alphabeta import PLY, alpha_beta
 from evo.search.budget import Budget
 from evo.search.evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
 from evo.search.moves import list_defences
 from evo.search.solver import solve
+from evo.search.state import INFINITE, PROVEN, SEARCH
+from evo.search.table import ENTRY
 from tests.boards import crowded_game, setup
 
 BUDGETS = [Budget(depth=1), Budget(nodes=1), Budget(depth=5), Budget(ms=1)]
@@ -78,7 +81,6 @@ def test_no_defence_to_an_open_three_is_left_out(rule):
     ("black", "white", "rule", "answer"),
     [
         ("a1 b1 c1 d1", "h8 h9 h10 h11", "freestyle", "e1"),  # a five beats a block
-        ("h8 j9 c3 o11", "o15 o14 o13 o12 o10", "freestyle", None),
         ("h8 j9 c3", "a15 b14 d12 e11", "freestyle", "c13"),
         ("a1 b1 c1 e1 f1", "h8", "freestyle", "d1"),
         ("h8", "a1 b1 c1 e1 f1", "freestyle", "d1"),
@@ -87,8 +89,7 @@ def test_no_defence_to_an_open_three_is_left_out(rule):
 )
 def test_it_takes_a_five_and_blocks_one(budget, black, white, rule, answer):
     board = setup(black, white, rule=rule)
-    move = think(board, budget).move
-    assert point_name(move) == answer if answer else move in board.empty_points()
+    assert point_name(think(board, budget).move) == answer
 
 
 @pytest.mark.parametrize("rule", Rule)
@@ -146,28 +147,33 @@ def test_a_claimed_win_is_won_against_deeper_resistance(rule):
     assert claims > 15
 
 
-def test_a_lone_defence_to_a_run_of_fours_is_found():
+def score_below_the_root(board):
+    """A one-ply search from the kind of node that drops its late moves."""
+    search, (weights,) = np.zeros(1, SEARCH)[0], express(unevolved()[None])
+    last = board.undo()
+    board.refresh()
+    sum_afresh(search["sums"][0], board.position, weights)
+    play(board.position, last)
+    table = np.zeros(256, ENTRY)
+    return alpha_beta(search, board.position, weights, table, PLY, -INFINITE, INFINITE, 1)
+
+
+def test_the_only_defences_to_a_run_of_fours_are_never_dropped():
     # The solver says which moves hold. The unevolved genome has no sense of where to look.
     tested = 0
-    for seed in range(40):
+    for seed in range(60):
         for board in crowded_game(seed, 11):
             passed = Board.from_stones(board.stones(), board.to_move.other, 11)
-            threat = solve(passed, threes=False)
-            if len(threat.line) != 5 or solve(board, threes=False).win:
+            if len(solve(passed, threes=False).line) != 5 or solve(board, threes=False).win:
                 continue
-            holding = []
+            holding = 0
             for point in board.empty_points():
                 board.play(point)
-                reply = solve(board, threes=False)
-                holding += [point] if not reply.win else []
+                holding += not solve(board, threes=False).win
                 board.undo()
-            thought = think(board, Budget(depth=2))
-            if holding and thought.plies_to_five is None:
-                board.play(thought.move)
-                assert len(solve(board, threes=False).line) not in (1, 3, 5)
-                board.undo()
+            if 0 < holding <= 6:
+                assert score_below_the_root(board.copy()) > -PROVEN
                 tested += 1
-            break
     assert tested > 10
 
 

@@ -196,7 +196,7 @@ def test_own_opponents_are_played(tmp_path):
 def test_a_version_1_run_opens_and_resumes(tmp_path):
     folder = Path(shutil.copytree(FIXTURES / "run-v1", tmp_path / "old"))
     run = evo.Run(folder)
-    assert (run.generation, run.games, run.digest[:16]) == (2, 36, "DIGEST")
+    assert (run.generation, run.games, run.digest[:16]) == (2, 36, "406741c73072e036")
     assert [change.setting for change in run.changes] == ["aberrance"]
     assert (run.champion(0) == 0.5).all()
     assert evo.train(folder, generations=3, workers=1).history["games"].tolist() == [12, 24, 36, 48]

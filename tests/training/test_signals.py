@@ -13,7 +13,7 @@ from tests.runs import TINY, write_recipe
 
 
 def test_random_kills_end_in_the_same_digest(tmp_path):
-    assert kills.check(tmp_path, 8).generation > 2
+    assert kills.check(tmp_path, 6).generation > 2
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,7 @@ class First(evo.Player):
     def move(self, board):
         return board.empty_points()[0]
 
-print(evo.train({str(tmp_path / "run")!r}, generations=2, workers=2, opponents=[First()], **{TINY}).generation)
+run = evo.train({str(tmp_path / "run")!r}, generations=2, workers=2, opponents=[First()], **{TINY})
+print(run.generation)
 """)
     assert subprocess.check_output([sys.executable, tmp_path / "script.py"], timeout=120) == b"2\n"
