@@ -30,6 +30,8 @@ KERNEL_SOURCES = (
 
 # An unsigned index spares numba's test for counting from the end.
 unsigned = cast(Callable[[int], int], np.uint32)
+# Sixteen bits, of which a vector holds the most.
+short = cast(Callable[[int], int], np.uint16)
 # In a kernel `int` keeps a narrow or unsigned type, and this does not. It also gives every call of
 # a recursive kernel one signature, without which the cached code crashes.
 integer = cast(Callable[[SupportsInt], int], np.int64)

@@ -4,7 +4,7 @@ from evo.board.board import Board
 from evo.board.position import BLACK, Position
 from evo.board.referee import UNDECIDED, judge_move
 from evo.jit import kernel
-from evo.players.tg import Ranking, TgBot, choose, rank_all, rank_around
+from evo.players.tg import Ranking, TgBot, choose, read_board, read_move
 
 
 def finish_bot_game(board: Board, black: TgBot, white: TgBot) -> None:
@@ -14,10 +14,10 @@ def finish_bot_game(board: Board, black: TgBot, white: TgBot) -> None:
 
 @kernel
 def _play_out(ranking: Ranking, position: Position, black_level: int, white_level: int) -> int:
-    rank_all(ranking, position)
+    read_board(ranking, position)
     while True:
         point = choose(ranking, position, black_level if position.mover == BLACK else white_level)
         verdict = judge_move(position, point)
         if verdict != UNDECIDED:
             return verdict
-        rank_around(ranking, position, point)
+        read_move(ranking, position, point)

@@ -25,6 +25,7 @@ from evo.jit import inlined, integer, kernel, unsigned
 
 BLACK, WHITE, EMPTY, WALL = 0, 1, 2, 3
 DIRECTIONS = len(STEPS)
+STEP_ARRAY = np.array(STEPS)  # in a kernel, indexing a tuple costs a jump
 MAX_CHANGES = 1 + DIRECTIONS * 2 * MAX_REACH  # the points whose patterns one move can change
 
 CHANGE = np.dtype([("point", "u4"), ("shapes", "u4"), ("black", "u2"), ("white", "u2")], align=True)
@@ -90,7 +91,7 @@ def _mark_lines(position: Position, point: int, digit: int) -> None:
         for cell in range(MAX_REACH):
             if cell == MAX_REACH - 1 and position.reach < MAX_REACH:
                 break
-            span = (cell + 1) * STEPS[direction]
+            span = (cell + 1) * STEP_ARRAY[direction]
             amount = digit * POWERS_OF_THREE[cell]
             position.lines[direction, unsigned(point - span)] += amount
             position.lines[direction, unsigned(point + span)] += amount * SIDE_CODES

@@ -39,7 +39,7 @@ class Shape(IntEnum):
 
 
 MAX_REACH = 5  # telling five from six takes five cells on each side
-POWERS_OF_THREE = (1, 3, 9, 27, 81)
+POWERS_OF_THREE = 3 ** np.arange(MAX_REACH)
 SIDE_OFFSETS = (0, 1, 4, 13, 40, 121)  # by the number of cells before the wall
 SIDE_CODES = 364
 LINE_CODES = SIDE_CODES * SIDE_CODES

@@ -17,8 +17,8 @@ from evo.board.patterns import (
     THREATS,
     Threat,
 )
-from evo.board.points import CELLS, NO_POINT, ORIGIN, STEPS, STRIDE
-from evo.board.position import BLACK, DIRECTIONS, EMPTY, WHITE, Position, lift, put
+from evo.board.points import CELLS, NO_POINT, ORIGIN, STRIDE
+from evo.board.position import BLACK, DIRECTIONS, EMPTY, STEP_ARRAY, WHITE, Position, lift, put
 from evo.board.referee import is_forbidden
 from evo.board.shapes import MAX_REACH
 from evo.board.vectors import BLOCK, at_least, trailing_zeros
@@ -86,6 +86,17 @@ def _reshape(position: Position, point: int, direction: int, end: int) -> int:
     return end + integer((after != before) & (position.stones[point] == EMPTY))
 
 
+@inlined
+def _reshape_line(position: Position, point: int, direction: int, end: int) -> int:
+    for distance in range(1, MAX_REACH + 1):
+        if distance == MAX_REACH and position.reach < MAX_REACH:
+            break
+        span = distance * STEP_ARRAY[direction]
+        end = _reshape(position, unsigned(point - span), direction, end)
+        end = _reshape(position, unsigned(point + span), direction, end)
+    return end
+
+
 @kernel
 def play(position: Position, point: int) -> None:
     """Place the mover's stone on an empty point."""
@@ -99,13 +110,11 @@ def play(position: Position, point: int) -> None:
     position.journal[start].shapes = position.shapes[point]
     position.shapes[point] = NO_PATTERN
     end = start + 1
-    for direction in range(DIRECTIONS):
-        for distance in range(1, MAX_REACH + 1):
-            if distance == MAX_REACH and position.reach < MAX_REACH:
-                break
-            span = distance * STEPS[direction]
-            end = _reshape(position, unsigned(point - span), direction, end)
-            end = _reshape(position, unsigned(point + span), direction, end)
+    # Written out, each direction's steps and shifts are constants.
+    end = _reshape_line(position, point, 0, end)
+    end = _reshape_line(position, point, 1, end)
+    end = _reshape_line(position, point, 2, end)
+    end = _reshape_line(position, point, 3, end)
 
     for index in range(start, end):
         change = position.journal[unsigned(index)]

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.board.board import Board
-from evo.board.points import CELLS, ORIGIN, STEPS, Point, all_points, coordinates
-from evo.board.position import DIRECTIONS, EMPTY, Position
+from evo.board.points import CELLS, MAX_POINTS, NO_POINT, Point, all_points, coordinates
+from evo.board.position import DIRECTIONS, EMPTY, STEP_ARRAY, Position
 from evo.board.referee import is_forbidden
 from evo.board.rules import Colour
 from evo.board.shapes import BLOCKED, LINE_CODES, MAX_REACH, OWN, SIDE_VIEWS, VIEWS, views_of
-from evo.board.threats import board_end
+from evo.board.vectors import BLOCK, at_least, trailing_zeros
 from evo.errors import SettingError
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.jit import inlined, integer, kernel, short, unsigned
 from evo.players.player import Player
 
 LEVELS = (1, 2, 3)
@@ -33,22 +33,25 @@ CROSS_FLAGS = (1 << 9, 1 << 12)
 CROSSED = 6 * sum(CROSS_FLAGS)  # the bits that only two or more flags of one colour can set
 URGENT_PAIR = 3 * 8 + 2
 
-# A point's rank holds, from the top: level 3's tier, the best pair, the second, the sweep order.
-SWEEP_BITS = 10
-SWEEP_MASK = (1 << SWEEP_BITS) - 1
-SECOND_SHIFT = SWEEP_BITS
-BEST_SHIFT = SECOND_SHIFT + PAIR_BITS
-TIER_SHIFT = BEST_SHIFT + PAIR_BITS
-_LEVEL_1 = PAIR_MASK << BEST_SHIFT | SWEEP_MASK
-_LEVEL_2 = _LEVEL_1 | PAIR_MASK << SECOND_SHIFT
-LEVEL_MASKS = np.array([0, _LEVEL_1, _LEVEL_2, _LEVEL_2 | 3 << TIER_SHIFT], np.int32)
+# A point's rank holds, from the top: that it is free, level 3's tier, the best pair, the second.
+TIER_SHIFT = 2 * PAIR_BITS
+FREE = 4 << TIER_SHIFT
+_LEVEL_1 = FREE | PAIR_MASK << PAIR_BITS
+_LEVEL_2 = _LEVEL_1 | PAIR_MASK
+LEVEL_MASKS = np.array([0, _LEVEL_1, _LEVEL_2, _LEVEL_2 | 3 << TIER_SHIFT], np.uint16)
+
+# Points are held in slots, in the order of the sweep, so the first greatest rank is the move.
+SLOTS = (MAX_POINTS // BLOCK + 1) * BLOCK
+WALL_SLOT = SLOTS - 1
 
 RANKING = np.dtype(
     [
-        ("ranks", "i4", CELLS),  # zero where nothing can be played
-        ("sweep_order", "i4", CELLS),  # greatest at the centre
-        ("swept_points", "u2", SWEEP_MASK + 1),
-        ("entries", "u2", LINE_CODES),
+        ("entries", "u2", (DIRECTIONS, SLOTS)),
+        ("vacancies", "u2", SLOTS),  # all ones where the point is empty
+        ("ranks", "u2", SLOTS),
+        ("points", "u2", SLOTS),
+        ("slots", "u2", CELLS),
+        ("entry_table", "u2", LINE_CODES),
     ],
     align=True,
 )
@@ -74,7 +77,7 @@ class TgBot(Player):
 
     def move(self, board: Board) -> Point:
         ranking = self.ranking_for(board.size)
-        rank_all(ranking, board.position)
+        read_board(ranking, board.position)
         return Point(choose(ranking, board.position, self.level))
 
     def close(self) -> None:
@@ -118,59 +121,76 @@ def _sweep(size: int) -> list[Point]:
 
 def _new_ranking(size: int) -> Ranking:
     ranking = np.zeros(1, RANKING)[0]
-    order = SWEEP_MASK - np.arange(size * size)
-    ranking["sweep_order"][_sweep(size)] = order
-    ranking["swept_points"][order] = _sweep(size)
-    ranking["entries"] = _line_entries()
+    ranking["points"][: size * size] = _sweep(size)
+    ranking["slots"] = WALL_SLOT
+    ranking["slots"][_sweep(size)] = np.arange(size * size)
+    ranking["entry_table"] = _line_entries()
     return ranking
 
 
 @inlined
-def _rank(ranking: Ranking, position: Position, point: int) -> None:
-    best = second = total = 0
-    for direction in range(DIRECTIONS):
-        entry = ranking.entries[position.lines[direction, point]]
-        pair = entry & PAIR_MASK
-        total += entry
-        second = max(second, min(best, pair))
-        best = max(best, pair)
-    tier = max(2 * (best >= URGENT_PAIR), integer(total & CROSSED != 0))
-    pairs = tier << TIER_SHIFT | best << BEST_SHIFT | second << SECOND_SHIFT
-    ranking.ranks[point] = (pairs | ranking.sweep_order[point]) * (position.stones[point] == EMPTY)
+def _read_line(ranking: Ranking, position: Position, point: int, direction: int) -> None:
+    entry = ranking.entry_table[position.lines[direction, point]]
+    ranking.entries[direction, ranking.slots[point]] = entry
 
 
 @kernel
-def rank_all(ranking: Ranking, position: Position) -> None:
-    for cell in range(ORIGIN, board_end(position)):
-        _rank(ranking, position, unsigned(cell))
+def read_board(ranking: Ranking, position: Position) -> None:
+    for slot in range(position.size * position.size):
+        point = ranking.points[slot]
+        ranking.vacancies[slot] = 0xFFFF * (position.stones[point] == EMPTY)
+        for direction in range(DIRECTIONS):
+            _read_line(ranking, position, point, direction)
 
 
 @inlined
-def rank_around(ranking: Ranking, position: Position, point: int) -> None:
-    """Bring the ranks up to date after a stone was put on `point`."""
-    ranking.ranks[point] = 0
-    for step in STEPS:
+def read_move(ranking: Ranking, position: Position, point: int) -> None:
+    """Catch up with a stone that was put on `point`."""
+    ranking.vacancies[ranking.slots[point]] = 0
+    for direction in range(DIRECTIONS):
         for distance in range(1, GROUP):
-            _rank(ranking, position, unsigned(point - distance * step))
-            _rank(ranking, position, unsigned(point + distance * step))
+            span = distance * STEP_ARRAY[direction]
+            _read_line(ranking, position, unsigned(point - span), direction)
+            _read_line(ranking, position, unsigned(point + span), direction)
+
+
+@inlined
+def _rank_all(ranking: Ranking, slots: int, mask: int) -> int:
+    """Fill in the ranks and give the greatest. Narrowing every step lets the loop vectorise."""
+    top = short(0)
+    for slot in range(slots):
+        best = second = total = short(0)
+        for direction in range(DIRECTIONS):
+            entry = ranking.entries[direction, unsigned(slot)]
+            pair = short(entry & PAIR_MASK)
+            total = short(total + entry)
+            second = max(second, min(best, pair))
+            best = max(best, pair)
+        crossed_tier = short(1 << TIER_SHIFT) if short(total & CROSSED) else short(0)
+        tier = short(2 << TIER_SHIFT) if best >= short(URGENT_PAIR) else crossed_tier
+        rank = short(FREE | tier | best << PAIR_BITS | second)
+        rank = short(rank & mask & ranking.vacancies[unsigned(slot)])
+        ranking.ranks[unsigned(slot)] = rank
+        top = max(top, rank)
+    return top
 
 
 @kernel
 def choose(ranking: Ranking, position: Position, level: int) -> int:
     """The best allowed point, or the best forbidden one when nothing else is left."""
-    mask = LEVEL_MASKS[level]
-    ranks = ranking.ranks[ORIGIN : board_end(position)]
-    ceiling = np.int32(1 << 30)
-    first_choice = 0
-    while True:
-        best = np.int32(0)
-        for index in range(len(ranks)):
-            rank = np.int32(ranks[index] & mask)
-            best = max(best, rank if rank < ceiling else np.int32(0))
-        if best == 0:
-            return first_choice
-        point = integer(ranking.swept_points[best & SWEEP_MASK])
+    slots = (position.size * position.size + BLOCK - 1) // BLOCK * BLOCK
+    top = _rank_all(ranking, slots, LEVEL_MASKS[level])
+    first_choice = NO_POINT
+    while top:
+        start = 0
+        while not at_least(ranking.ranks, start, top):
+            start += BLOCK
+        slot = start + trailing_zeros(at_least(ranking.ranks, start, top))
+        point = integer(ranking.points[slot])
         if not is_forbidden(position, point, position.mover):
             return point
         first_choice = first_choice if first_choice else point
-        ceiling = best
+        ranking.ranks[slot] = top = short(0)
+        for rank in ranking.ranks[:slots]:
+            top = max(top, rank)
+    return first_choice

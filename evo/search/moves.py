@@ -15,7 +15,7 @@ from evo.jit import inlined, integer, kernel, unsigned
 
 Moves = NDArray[np.int32]
 History = NDArray[np.int32]  # by point: priority earned by refuting moves in this search
-Recent = tuple[int, int]  # the last move and the one before, or NO_POINT
+Turn = tuple[int, int, int]  # the mover, the last move and the one before; read once for all moves
 
 # A ranked move is its priority and its point in one integer, so the greatest is the next to try.
 POINT_BITS = 11
@@ -96,26 +96,26 @@ def _spoils_every_open_four(position: Position, point: int, attacker: int) -> bo
 
 
 @inlined
-def recent_moves(position: Position) -> Recent:
-    return recent_move(position, 1), recent_move(position, 2)
+def turn_of(position: Position) -> Turn:
+    return unsigned(position.mover), recent_move(position, 1), recent_move(position, 2)
 
 
 @inlined
-def priority_entries(position: Position, point: int, recent: Recent) -> tuple[int, int, int, int]:
+def priority_entries(position: Position, point: int, turn: Turn) -> tuple[int, int, int, int]:
     """Where a move's four parts stand in `weights.priorities`."""
-    mover, cell = position.mover, unsigned(point)
+    (mover, last, own), cell = turn, unsigned(point)
     return (
         unsigned(ATTACK + position.patterns[mover, cell]),
         unsigned(DEFENCE + position.patterns[unsigned(1 - mover), cell]),
-        unsigned(NEAR_LAST + NEARNESS[unsigned(CELLS + point - recent[0])]),
-        unsigned(NEAR_OWN + NEARNESS[unsigned(CELLS + point - recent[1])]),
+        unsigned(NEAR_LAST + NEARNESS[unsigned(CELLS + point - last)]),
+        unsigned(NEAR_OWN + NEARNESS[unsigned(CELLS + point - own)]),
     )
 
 
 @inlined
-def priority_of(position: Position, weights: Weights, point: int, recent: Recent) -> int:
+def priority_of(position: Position, weights: Weights, point: int, turn: Turn) -> int:
     """How promising the genome finds this move, before any search."""
-    attack, defence, near_last, near_own = priority_entries(position, point, recent)
+    attack, defence, near_last, near_own = priority_entries(position, point, turn)
     table = weights.priorities
     return integer(table[attack] + table[defence] + table[near_last] + table[near_own])
 
@@ -125,10 +125,10 @@ def rank_moves(
     position: Position, weights: Weights, history: History, moves: Moves, favourite: int
 ) -> None:
     """Turn points into ranked moves, with `favourite` above all."""
-    recent = recent_moves(position)
+    turn = turn_of(position)
     for index in range(len(moves)):
         point = moves[index]
-        priority = priority_of(position, weights, point, recent) + history[unsigned(point)]
+        priority = priority_of(position, weights, point, turn) + history[unsigned(point)]
         priority = min(priority, TOP_PRIORITY - 1)
         moves[index] = (TOP_PRIORITY if point == favourite else priority) << POINT_BITS | point
 

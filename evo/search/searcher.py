@@ -16,7 +16,7 @@ from evo.genome.weights import Weights
 from evo.jit import kernel
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
-from evo.search.moves import priority_of, recent_moves
+from evo.search.moves import priority_of, turn_of
 from evo.search.state import (
     NODES_BETWEEN_CLOCKS,
     PROVEN,
@@ -88,9 +88,9 @@ class Searcher:
     def priorities(self, board: Board) -> dict[Point, int]:
         """How promising the genome finds each allowed point at a glance."""
         board.refresh()
-        recent = recent_moves(board.position)
+        turn = turn_of(board.position)
         return {
-            point: priority_of(board.position, self.weights, point, recent)
+            point: priority_of(board.position, self.weights, point, turn)
             for point in board.allowed_points()
         }
 

@@ -19,7 +19,7 @@ from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
 from evo.jit import inlined, integer, kernel, unsigned
 from evo.search.evaluation import SUMS, evaluate, sum_afresh, sum_after_move
-from evo.search.moves import list_candidates, priority_entries, recent_moves
+from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
 from evo.search.tactics import can_make_open_four
 
@@ -123,14 +123,14 @@ def _replay(
 @kernel
 def _add_surprise(league: _League, position: Position, move: int) -> None:
     table, chosen, halves = league.priorities, league.chosen, league.halves
-    recent = recent_moves(position)
-    attack, defence, near_last, near_own = priority_entries(position, move, recent)
+    turn = turn_of(position)
+    attack, defence, near_last, near_own = priority_entries(position, move, turn)
     for genome in range(len(chosen)):
         pattern_part = table[attack, genome] + table[defence, genome]
         chosen[genome] = pattern_part + table[near_last, genome] + table[near_own, genome]
         halves[genome] = 0
     for point in league.candidates[: list_candidates(position, league.candidates)]:
-        attack, defence, near_last, near_own = priority_entries(position, point, recent)
+        attack, defence, near_last, near_own = priority_entries(position, point, turn)
         for genome in range(len(chosen) if point != move else 0):
             pattern_part = table[attack, genome] + table[defence, genome]
             priority = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])

@@ -56,9 +56,9 @@ class Settings(BaseModel):
     final_nodes: Nodes | None = None
     growth_generations: int = Field(default=DEFAULT_GENERATIONS, ge=1, strict=True)
 
-    playoff_every: int = Field(default=25, ge=1, strict=True)
+    playoff_every: int = Field(default=50, ge=1, strict=True)
     playoff_games: int = Field(default=200, ge=2, le=100_000, strict=True)
-    playoff_nodes: Nodes = 2000
+    playoff_nodes: Nodes = 1000
 
     generations: Count | None = DEFAULT_GENERATIONS
     minutes: float | None = Field(default=None, gt=0, strict=True)

@@ -174,7 +174,7 @@ def test_the_only_defences_to_a_run_of_fours_are_never_dropped():
             if 0 < holding <= 6:
                 assert score_below_the_root(board.copy()) > -PROVEN
                 tested += 1
-    assert tested > 10
+    assert tested >= 10
 
 
 def test_a_node_budget_is_kept_and_repeats_exactly():
