@@ -31,7 +31,7 @@ SHOWN_FEATURES = (
     "four+free_three",
 )
 WEIGHT_PANELS = {
-    "mover": "Weights for the side to move",
+    "mover": "Champion's weights for the side to move",
     "waiter": "Weights for the other side",
     "attack": "Weights that order attacking moves",
     "defence": "Weights that order defending moves",
@@ -117,7 +117,8 @@ def _draw_weights(panels: dict[str, Axes], run: Run, dashes: str, is_labelled: b
         for number, feature in enumerate(SHOWN_FEATURES):
             column = FEATURE_NAMES.index(feature)
             label = feature.replace("_", " ").replace("+", " + ") if is_labelled else None
-            axes.plot(generations, weights[:, column], dashes, color=f"C{number}", label=label)
+            colour = f"C{number}"
+            axes.step(generations, weights[:, column], dashes, where="post", c=colour, label=label)
 
 
 def _mark_changes(panels: list[Axes], run: Run, colour: str) -> None:

@@ -56,6 +56,18 @@ def test_the_commands_take_a_scheduler(client, cli, tmp_path):
         assert remote[key] == cli.json(*command, *places[1], "--workers", 1)[key]
 
 
+def test_tournaments_and_sweeps_give_the_same_results(client, tmp_path):
+    places = [{"scheduler": client.scheduler.address}, {"workers": 1}]
+    sweep = write_recipe(tmp_path / "sweep.toml")
+    head = "training_games = 72\nstages = 1\nseeds = [1]\n[measure]\ngames = 6\n[settings]\n"
+    sweep.write_text(head + sweep.read_text())
+    for name, place in zip("ab", places, strict=True):
+        evo.sweep(sweep, tmp_path / name, **place)
+        evo.tournament("tg1", "champion", games=4, save=tmp_path / name / "games.sgf", **place)
+    for file in ("results.csv", "games.sgf"):
+        assert (tmp_path / "a" / file).read_text() == (tmp_path / "b" / file).read_text()
+
+
 def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
     def alter_code():
         from evo.arena.workers import cluster

@@ -1,6 +1,8 @@
 import errno
 import json
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -191,6 +193,14 @@ def test_own_opponents_are_played(tmp_path):
     run = train(tmp_path, 2, opponents=[Loser(), "tg1"], guest_games=5)
     assert len(Loser.games) > 10
     assert run.settings.opponents == ("tg1",)
+
+
+def test_an_outside_engine_is_a_training_opponent(tmp_path):
+    mock = Path(__file__).parents[1] / "players/mock_engine.py"
+    engine = "engine:" + shlex.join([sys.executable, str(mock), str(tmp_path)])
+    run = train(tmp_path / "run", 0, population=4, opponents=[engine], guest_games=5)
+    assert (tmp_path / "processes").exists()
+    assert run.latest.population.wins.sum() > 5
 
 
 def test_a_version_1_run_opens_and_resumes(tmp_path):
