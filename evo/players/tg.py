@@ -90,6 +90,12 @@ def tg_pairs(board: Board, point: Point) -> list[tuple[int, int]]:
     return [divmod(entry & PAIR_MASK, 8) for entry in entries.tolist()]
 
 
+def level_2_ranks(board: Board, points: list[Point]) -> list[int]:
+    """For empty points, numbers that order them by their best pair and then by their second."""
+    *_, second, best = np.sort(_line_entries()[board.position["lines"][:, points]] & PAIR_MASK, 0)
+    return list((best << PAIR_BITS | second).tolist())
+
+
 def is_crossed_threes(board: Board, point: Point) -> bool:
     """Does one colour have T = 2 and G ≥ 2 in two directions through this empty point?"""
     return bool(_line_entries()[board.position["lines"][:, point]].sum() & CROSSED)

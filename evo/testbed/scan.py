@@ -17,9 +17,7 @@ from evo.board.points import Point
 from evo.board.position import DIRECTIONS
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
-from evo.players.tg import PAIR_BITS, SECOND_SHIFT, TgBot, rank_all, tg_pairs
-
-BOTH_PAIRS = (1 << 2 * PAIR_BITS) - 1
+from evo.players.tg import level_2_ranks, tg_pairs
 
 
 class MoveType(IntFlag):
@@ -113,10 +111,7 @@ def _names(forcing: int, preventing: int) -> str:
 
 def _nearness_to_best(board: Board, point: Point, closed: list[Point]) -> float:
     """The move's place among the distinct values of level 2's ranking, from 0 to 1."""
-    ranking = TgBot(2).ranking_for(board.size)
-    rank_all(ranking, board.position)
-    ranks = ranking["ranks"]
-    played = ranks[point] >> SECOND_SHIFT & BOTH_PAIRS
-    ranks[closed] = 0
-    others = set((ranks[ranks > 0] >> SECOND_SHIFT & BOTH_PAIRS).tolist()) - {played}
+    offered = set(board.empty_points()) - set(closed)
+    played, *ranks = level_2_ranks(board, [point, *offered])
+    others = set(ranks) - {played}
     return float(sum(value < played for value in others) / len(others)) if others else 1.0
