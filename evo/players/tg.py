@@ -96,11 +96,6 @@ def level_2_ranks(board: Board, points: list[Point]) -> list[int]:
     return list((best << PAIR_BITS | second).tolist())
 
 
-def is_crossed_threes(board: Board, point: Point) -> bool:
-    """Does one colour have T = 2 and G ≥ 2 in two directions through this empty point?"""
-    return bool(_line_entries()[board.position["lines"][:, point]].sum() & CROSSED)
-
-
 @cache
 def _line_entries() -> NDArray[np.uint16]:
     behind, ahead = np.divmod(np.arange(VIEWS), SIDE_VIEWS)
