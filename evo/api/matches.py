@@ -19,6 +19,8 @@ from evo.records.formats import check_writable, write_records
 from evo.records.openings import read_openings
 from evo.roster import player_named
 
+FEW_GAMES = 100  # quick players finish this many before worker processes could start
+
 
 def player(name: str | Player, rule: str = Rule.FREESTYLE) -> Player:
     """The player that a name such as `tg3` or `champion,ms=200` stands for."""
@@ -42,6 +44,8 @@ def match(
 ) -> Match:
     """Play each opening with both colours, for `games` games or until `sprt` has its answer."""
     players = player(first, rule), player(second, rule)
+    if workers is None and games <= FEW_GAMES and not any(each.is_slow for each in players):
+        workers = 1
     if save is not None:
         check_writable(Path(save), games)
     with open_arena(players, size, rule, openings, seed, workers, scheduler) as arena:

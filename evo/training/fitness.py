@@ -21,7 +21,7 @@ from evo.training.trials import Trial, run_trial
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
-SMALLEST_BATCH = 8
+SMALLEST_BATCH = 4
 ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
 
 
@@ -140,7 +140,7 @@ def _batches(
     games_left = sum(map(len, fixtures))
     for league, pairings in zip(leagues, fixtures, strict=True):
         while pairings:
-            length = max(games_left // (2 * workers - 1), SMALLEST_BATCH)
+            length = max(games_left * 2 // (3 * workers - 1), SMALLEST_BATCH)
             batch, pairings = pairings[:length], pairings[length:]
             games_left -= len(batch)
             yield league, batch

@@ -1,6 +1,7 @@
 """A worker's share of a generation: some games of one league, and the test of foresight on them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +31,15 @@ class Trial:
     tests_foresight: bool
 
 
+@lru_cache(maxsize=1)
+def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
+    """A worker gets several trials of one league in a row."""
+    return express(np.frombuffer(genes).reshape(genomes, -1))
+
+
 def run_trial(trial: Trial) -> tuple[list[Outcome], NDArray[np.int64]]:
     """Each game's outcome, and each genome's two errors over all the games."""
-    weights = express(trial.genes)
+    weights = _expressed(trial.genes.tobytes(), len(trial.genes))
     players = dict(trial.guests)
     for row in {row for pairing in trial.pairings for row in pairing[:2] if row >= 0}:
         players[row] = Agent(trial.genes[row], trial.budget, weights=weights[row])

@@ -138,11 +138,19 @@ def _serve(pipe: Connection, log_queue: LogQueue, level: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     forward_logs(log_queue, level)
-    import evo.arena.games  # noqa: F401 (slow, so done before the first task arrives)
-
+    _load_compiler()
     with suppress(EOFError, ConnectionError):
         while True:
             pipe.send_bytes(cloudpickle.dumps(_attempt(pipe.recv_bytes())))
+
+
+def _load_compiler() -> None:
+    """Most of a first task's delay is numba's own start, so do that while the parent warms up."""
+    from numba.core.registry import cpu_target
+
+    import evo.arena.games  # noqa: F401
+
+    cpu_target.target_context.refresh()
 
 
 def _attempt(message: bytes) -> tuple[Any, Exception | None]:
