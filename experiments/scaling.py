@@ -1,6 +1,6 @@
 """How training scales: with time, with the population, and on Dask. Run it on a quiet machine.
 
-python -m experiments.scaling [long] [population] [serial] [stop] [dask]
+python experiments/scaling.py [long] [population] [serial] [stop] [dask]
 """
 
 import signal
@@ -16,9 +16,7 @@ import psutil
 
 import evo
 from evo.api.training import train_with
-from evo.arena.workers import hire
 from evo.arena.workers.base import InProcess
-from experiments.side_by_side import speed_ratio
 
 SMALL = {"size": 7, "population": 4, "nodes": 10, "playoff_games": 4, "playoff_nodes": 10}
 QUIET = {"start": "champion", "playoff_games": 2, "playoff_nodes": 10}
@@ -112,9 +110,14 @@ def dask(scratch: Path) -> None:
         worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
     ) as cluster:
-        for _ in range(2):
-            ratio = speed_ratio(hire(scheduler=cluster.scheduler_address), hire(2))
-            print(f"Dask runs at {ratio:.0%} of local speed, with the same digests")
+        for turn in range(3):
+            places = {"local": {"workers": 2}, "dask": {"scheduler": cluster.scheduler_address}}
+            local, remote = (
+                seconds_a_generation(scratch / f"{name}{turn}", 20, **place)
+                for name, place in places.items()
+            )
+            is_same = len({evo.Run(scratch / f"{name}{turn}").digest for name in places}) == 1
+            print(f"Dask runs at {local / remote:.0%} of local speed; same digest: {is_same}")
 
 
 if __name__ == "__main__":

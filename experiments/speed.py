@@ -1,6 +1,6 @@
 """Speed as ratios measured side by side. Run it on a quiet machine:
 
-uv run --group bench python -m experiments.speed
+uv run --group bench python experiments/speed.py
 """
 
 import random
@@ -14,10 +14,9 @@ import psutil
 import pyspiel
 
 import evo
-from evo.arena.workers import hire
-from experiments.side_by_side import speed_ratio
 
-ROUNDS = 3
+ROUNDS = 5
+GENERATIONS = 8
 
 
 def open_spiel_moves_per_second() -> float:
@@ -29,6 +28,26 @@ def open_spiel_moves_per_second() -> float:
             state.apply_action(random.choice(state.legal_actions()))
             moves += 1
     return moves / (time.perf_counter() - began)
+
+
+def games_per_second(**workers: object) -> float:
+    """Training games under the default recipe, once the workers have started, between play-offs."""
+    marks = []
+
+    def mark(generation: evo.Generation) -> None:
+        marks.append((time.perf_counter(), generation.games))
+
+    with tempfile.TemporaryDirectory() as folder:
+        evo.train(
+            folder,
+            start="champion",
+            generations=2 * GENERATIONS + 8,
+            playoff_games=2,
+            on_generation=mark,
+            **workers,
+        )
+    (began, games_before), (ended, games_after) = marks[GENERATIONS], marks[-2]
+    return (games_after - games_before) / (ended - began)
 
 
 def seconds_for(*arguments: str) -> float:
@@ -60,7 +79,7 @@ def measure() -> dict[str, float]:
         "OpenSpiel, million moves a second": peer / 1e6,
         "tg3 moves / OpenSpiel": speed.moves_per_second / peer,
         "search nodes / OpenSpiel": speed.nodes_per_second / peer,
-        "two workers / one": speed_ratio(hire(2), hire(1)),
+        "two workers / one": games_per_second(workers=2) / games_per_second(workers=1),
         "--help, seconds": seconds_for("--help"),
         "a two-game match from launch, seconds": seconds_for(
             "match", "champion", "tg3", "--games=2"

@@ -21,7 +21,6 @@ from evo.training.trials import Trial, run_trial
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
-SMALLEST_BATCH = 4
 ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
 
 
@@ -49,7 +48,7 @@ def hold_tournament(
     openings = book(settings.size, settings.rule, Purpose.TRAINING)
     leagues = split_into_leagues(len(genes))
     fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
-    batches = list(_batches(leagues, fixtures, workers.count))
+    batches = list(_batches(leagues, fixtures, workers))
     trials = (
         Trial(
             settings.size,
@@ -134,13 +133,13 @@ def draw(
 
 
 def _batches(
-    leagues: list[slice], fixtures: list[list[Pairing]], workers: int
+    leagues: list[slice], fixtures: list[list[Pairing]], workers: Workers
 ) -> Iterator[tuple[slice, list[Pairing]]]:
     """Batches shrink toward the end, so that all workers finish together."""
-    games_left = sum(map(len, fixtures))
+    games_left, count = sum(map(len, fixtures)), workers.count
     for league, pairings in zip(leagues, fixtures, strict=True):
         while pairings:
-            length = max(games_left * 2 // (3 * workers - 1), SMALLEST_BATCH)
+            length = max(games_left * 2 // (3 * count - 1), workers.smallest_batch)
             batch, pairings = pairings[:length], pairings[length:]
             games_left -= len(batch)
             yield league, batch

@@ -9,6 +9,8 @@ Result = TypeVar("Result")
 
 
 class Workers(ABC):
+    smallest_batch = 4  # training games that are worth the cost of sending a task
+
     @property
     @abstractmethod
     def count(self) -> int:

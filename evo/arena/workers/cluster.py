@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
@@ -17,6 +18,7 @@ from evo.errors import EvoError
 from evo.jit import KERNEL_SOURCES, source_digest
 
 CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 3
 TASKS_AHEAD = 16  # for each worker thread
 MAX_ATTEMPTS = 20
 
@@ -28,9 +30,12 @@ class _Refusal(NamedTuple):
 
 
 class Cluster(Workers):
+    smallest_batch = 16
+
     def __init__(self, scheduler: str) -> None:
         self._address = scheduler
         self._refused: set[str] = set()
+        self._count, self._recount_at = 1, 0.0
         try:
             self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
                 scheduler, timeout=CONNECT_SECONDS, set_as_default=False
@@ -42,7 +47,11 @@ class Cluster(Workers):
 
     @property
     def count(self) -> int:
-        return max(1, sum(self._threads().values()))
+        # It only sizes batches, so a slightly stale answer is better than a round trip.
+        if time.monotonic() >= self._recount_at:
+            self._count = max(1, sum(self._threads().values()))
+            self._recount_at = time.monotonic() + RECOUNT_SECONDS
+        return self._count
 
     def prepare(self, warm_up: Callable[[], object]) -> None:
         """Remote workers compile for their own machines, when their first task comes."""
