@@ -21,6 +21,7 @@ from evo.training.trials import Trial, run_trial
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
+CHEAP_NODES = 200  # games with a larger budget are worth sending in smaller batches
 ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
 
 
@@ -48,12 +49,14 @@ def hold_tournament(
     openings = book(settings.size, settings.rule, Purpose.TRAINING)
     leagues = split_into_leagues(len(genes))
     fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
-    batches = list(_batches(leagues, fixtures, workers))
+    budget = settings.budget_at(generation)
+    smallest = math.ceil(workers.smallest_batch * min(CHEAP_NODES / budget.likely_nodes, 1))
+    batches = list(_batches(leagues, fixtures, workers.count, smallest))
     trials = (
         Trial(
             settings.size,
             settings.rule,
-            settings.budget_at(generation),
+            budget,
             genes[league],
             {seat: guests[~seat] for pairing in pairings for seat in pairing[:2] if seat < 0},
             pairings,
@@ -133,13 +136,13 @@ def draw(
 
 
 def _batches(
-    leagues: list[slice], fixtures: list[list[Pairing]], workers: Workers
+    leagues: list[slice], fixtures: list[list[Pairing]], workers: int, smallest: int
 ) -> Iterator[tuple[slice, list[Pairing]]]:
     """Batches shrink toward the end, so that all workers finish together."""
-    games_left, count = sum(map(len, fixtures)), workers.count
+    games_left = sum(map(len, fixtures))
     for league, pairings in zip(leagues, fixtures, strict=True):
         while pairings:
-            length = max(games_left * 2 // (3 * count - 1), workers.smallest_batch)
+            length = max(games_left * 2 // (3 * workers - 1), smallest)
             batch, pairings = pairings[:length], pairings[length:]
             games_left -= len(batch)
             yield league, batch

@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 class Workers(ABC):
-    smallest_batch = 4  # training games that are worth the cost of sending a task
+    smallest_batch = 4  # cheap training games that are worth the cost of sending a task
 
     @property
     @abstractmethod
