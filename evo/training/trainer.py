@@ -182,7 +182,6 @@ class Trainer:
 
 def _warm_up() -> None:
     warm_up(Agent(unevolved()), TgBot(1))
-    pairings = [Pairing(0, 0, all_points(MIN_SIZE)[:1])]
-    run_trial(
-        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), unevolved()[None], {}, pairings, 9, True)
-    )
+    # Two genomes, since arrays of one row have another layout and so other machine code.
+    genes, pairings = np.array([unevolved()] * 2), [Pairing(0, 1, all_points(MIN_SIZE)[:1])]
+    run_trial(Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, True))
