@@ -4,7 +4,7 @@ import numpy as np
 
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
-from evo.board.position import Position, is_full
+from evo.board.position import Position, is_full, recent_move
 from evo.board.threats import (
     find_threat,
     has_threat,
@@ -19,6 +19,7 @@ from evo.jit import inlined, integer, kernel
 from evo.search.evaluation import evaluate, sum_afresh, sum_after_move
 from evo.search.moves import (
     ABOVE_ALL,
+    POINT_BITS,
     POINT_MASK,
     list_candidates,
     list_defences,
@@ -32,12 +33,17 @@ from evo.search.tactics import MAX_FOURS, can_make_open_four, settled_score, win
 
 PLY = 4  # depth is counted in quarter plies, so that a threat can extend by less than one
 DEFENCE_COST = 2  # the depth spent on parrying an open three; blocking a four is free
+PARRY_HORIZON = -3  # an open three is still parried this far past the leaves
 SHALLOW = 6 * PLY  # below this, a value far outside the window is trusted
-AHEAD_MARGIN = 5  # how far, for each quarter ply left
+AHEAD_MARGIN = 3  # how far, for each quarter ply left
 BEHIND_MARGIN = 20
 DELAY_DEPTH = 4 * PLY  # below this, a four that only puts off a parry is skipped
 DELAY_REDUCTION = 6
 THREAT_RELIEF = 6  # a move that makes a three is reduced by this much less
+FAINT_DEPTH = 4 * PLY  # below this, a move with a small share of the top priority is dropped
+FAINT_RATIO = 4
+ASPIRATION_DEPTH = 5  # from this many plies, a score is first sought near the last one
+ASPIRATION_WIDTH = 25
 
 # Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
 LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
@@ -99,7 +105,8 @@ def alpha_beta(
 
     # 2. At a leaf, or too far behind for anything else to help, only a run of fours counts.
     is_hopeless = is_quiet and not is_principal and value + BEHIND_MARGIN * depth <= alpha
-    if (depth <= 0 and not faces_four) or (is_hopeless and depth < SHALLOW):
+    is_leaf = not faces_four and depth <= PARRY_HORIZON * faces_three
+    if is_leaf or (is_hopeless and depth < SHALLOW):
         if value >= beta:
             return value
         win = win_by_fours(search, position, integer(ply), integer(NO_POINT), integer(MAX_FOURS))
@@ -127,17 +134,22 @@ def alpha_beta(
     if is_quiet and not is_root and favourite == NO_POINT and depth >= 3 * PLY:
         depth -= PLY
     moves, history = search.moves[ply, : _list_moves(search, position, ply)], search.history[mover]
-    rank_moves(position, weights, history, moves, favourite)
+    counters, last_move = search.counters[mover], recent_move(position, 1)
+    rank_moves(position, weights, history, moves, favourite, integer(counters[last_move]))
     enough = _moves_worth_trying(depth, ply > 1 and value > search.values[ply - 2])
     best, best_move, bound = ply + 4 - WIN, favourite, AT_MOST
-    ranked = ABOVE_ALL
+    ranked, top_priority = ABOVE_ALL, 0
     for tried in range(len(moves)):
         # 6. Drop unlikely moves near the leaves, but never before one has been found that holds.
         may_drop = best > -PROVEN and not is_root
         if may_drop and is_quiet and tried >= enough:
             break
         ranked = next_move(moves, ranked)
-        point = ranked & POINT_MASK
+        point, priority = ranked & POINT_MASK, ranked >> POINT_BITS
+        if point != favourite:
+            top_priority = max(top_priority, priority)
+        if may_drop and is_quiet and depth < FAINT_DEPTH and priority * FAINT_RATIO < top_priority:
+            break
         threat = threat_at(position, point, mover)
         is_delay = faces_three and threat >= Threat.FOUR
         if (may_drop and is_delay and depth < DELAY_DEPTH) or (
@@ -181,12 +193,30 @@ def alpha_beta(
                 search.best_move, search.best_score = point, score
             if score >= beta:
                 bound = AT_LEAST
+                if not faces_four:
+                    counters[last_move] = point
                 break
 
     # 9. Remember the result.
     if not is_root:
         store(entry, key, depth, best, bound, best_move, ply)
     return best
+
+
+@kernel
+def _search_root(
+    search: Search, position: Position, weights: Weights, table: Table, plies: int
+) -> None:
+    """One iteration, in a window around the last score that widens until the new one fits."""
+    score, width = search.best_score, ASPIRATION_WIDTH
+    while not search.stopped:
+        alpha, beta = integer(score - width), integer(score + width)
+        if plies < ASPIRATION_DEPTH or abs(score) + width >= PROVEN:
+            alpha, beta = integer(-INFINITE), integer(INFINITE)
+        score = alpha_beta(search, position, weights, table, plies * PLY, alpha, beta, integer(0))
+        if alpha < score < beta:
+            return
+        width *= 3
 
 
 @kernel
@@ -197,6 +227,7 @@ def deepen(search: Search, position: Position, weights: Weights, table: Table) -
     """
     refresh(position)
     search.history[:] = 0
+    search.counters[:] = NO_POINT
     sum_afresh(search.sums[0], position, weights)
     mover = position.mover
     settled = settled_score(position, 0)
@@ -207,10 +238,9 @@ def deepen(search: Search, position: Position, weights: Weights, table: Table) -
             return
     search.best_move, search.best_score = NO_POINT, 2 - WIN
     has_choice = _list_moves(search, position, 0) > 1
-    lowest, highest = integer(-INFINITE), integer(INFINITE)
     for depth in range(1, search.max_depth + 1):
         earlier_move = search.best_move
-        alpha_beta(search, position, weights, table, depth * PLY, lowest, highest, integer(0))
+        _search_root(search, position, weights, table, depth)
         if search.stopped:
             return
         search.depth = depth

@@ -122,13 +122,19 @@ def priority_of(position: Position, weights: Weights, point: int, turn: Turn) ->
 
 @kernel
 def rank_moves(
-    position: Position, weights: Weights, history: History, moves: Moves, favourite: int
+    position: Position,
+    weights: Weights,
+    history: History,
+    moves: Moves,
+    favourite: int,
+    counter: int,
 ) -> None:
-    """Turn points into ranked moves, with `favourite` above all."""
+    """Turn points into ranked moves, with `favourite` above all and `counter` raised."""
     turn = turn_of(position)
     for index in range(len(moves)):
         point = moves[index]
         priority = priority_of(position, weights, point, turn) + history[unsigned(point)]
+        priority += (point == counter) * (priority * 3 >> 2)
         priority = min(priority, TOP_PRIORITY - 1)
         moves[index] = (TOP_PRIORITY if point == favourite else priority) << POINT_BITS | point
 

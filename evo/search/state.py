@@ -34,6 +34,7 @@ SEARCH = np.dtype(
         ("depth", "i8"),  # of the last whole iteration
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
+        ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
         ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),
     ],
     align=True,

@@ -147,9 +147,9 @@ def test_a_claimed_win_is_won_against_deeper_resistance(rule):
     assert claims > 15
 
 
-def score_below_the_root(board):
+def score_below_the_root(board, player):
     """A one-ply search from the kind of node that drops its late moves."""
-    search, (weights,) = np.zeros(1, SEARCH)[0], express(unevolved()[None])
+    search, (weights,) = np.zeros(1, SEARCH)[0], express(genes_named(player)[None])
     last = board.undo()
     board.refresh()
     sum_afresh(search["sums"][0], board.position, weights)
@@ -158,8 +158,10 @@ def score_below_the_root(board):
     return alpha_beta(search, board.position, weights, table, PLY, -INFINITE, INFINITE, 1)
 
 
-def test_the_only_defences_to_a_run_of_fours_are_never_dropped():
-    # The solver says which moves hold. The unevolved genome has no sense of where to look.
+@pytest.mark.parametrize("player", ["unevolved", "champion"])
+def test_the_only_defences_to_a_run_of_fours_are_never_dropped(player):
+    # The solver says which moves hold. One genome has no sense of where to look, and the other
+    # gives some moves a faint priority.
     tested = 0
     for seed in range(60):
         for board in crowded_game(seed, 11):
@@ -172,7 +174,7 @@ def test_the_only_defences_to_a_run_of_fours_are_never_dropped():
                 holding += not solve(board, threes=False).win
                 board.undo()
             if 0 < holding <= 6:
-                assert score_below_the_root(board.copy()) > -PROVEN
+                assert score_below_the_root(board.copy(), player) > -PROVEN
                 tested += 1
     assert tested >= 10
 
