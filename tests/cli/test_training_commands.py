@@ -111,4 +111,4 @@ def test_every_public_name_exists():
 
 def test_the_bench_signature(cli):
     # It changes with any move of the TG bot or any node of the search, and with nothing else.
-    assert cli.json("bench")["signature"] == 2305483
+    assert cli.json("bench")["signature"] == 2263691
