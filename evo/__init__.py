@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from evo.board.points import Point, parse_points, point_name
     from evo.errors import EvoError
     from evo.players.player import Player
+    from evo.runs.run import Run
+    from evo.sweeps.results import Sweep
     from evo.training.fitness import Standings
-    from evo.training.run import Run
-    from evo.training.sweeps.results import Sweep
     from evo.training.trainer import Generation
 
 __all__ = [
@@ -62,8 +62,8 @@ _HOMES = {
     "errors": ("EvoError",),
     "players.player": ("Player",),
     "training.fitness": ("Standings",),
-    "training.run": ("Run",),
-    "training.sweeps.results": ("Sweep",),
+    "runs.run": ("Run",),
+    "sweeps.results": ("Sweep",),
     "training.trainer": ("Generation",),
 }
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from evo.board.rules import Rule
 from evo.errors import SettingError
+from evo.genome.genome import Genome
 from evo.genome.layout import FIRST_GENE, GENE_NAMES, Genes, unevolved
 from evo.genome.storage import read_genome
 from evo.players.agent import Agent
@@ -17,8 +18,8 @@ from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
 
 if TYPE_CHECKING:
-    from evo.training.run import Run
-    from evo.training.settings import Settings
+    from evo.runs.run import Run
+    from evo.runs.settings import Settings
 
 BOTS = {f"tg{level}": level for level in LEVELS}
 BUILT_IN = (*BOTS, "random", "unevolved", "champion")
@@ -39,19 +40,19 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
         if own_budget:
             raise SettingError(f"{name} does not search, so it takes no budget")
         return TgBot(BOTS[name.lower()]) if name.lower() in BOTS else RandomPlayer()
-    return Agent(genes_named(name, rule), own_budget or budget, name=text)
+    return Agent(genome_named(name, rule), own_budget or budget, name=text)
 
 
-def genes_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genes:
+def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
     """The genome behind `unevolved`, `champion`, `RUN`, `RUN@GENERATION` or a `.json` file."""
     if name.lower() == "unevolved":
-        return unevolved()
+        return Genome(unevolved())
     if name.lower() == "champion":
         return read_genome(CHAMPIONS / f"{rule}.json")
     if _is_genome_file(name):
         return read_genome(Path(name).expanduser())
     run, generation = run_named(name)
-    return run.champion(generation)
+    return run.champion_genome(generation)
 
 
 def founders_named(name: str | None, settings: "Settings") -> Genes:
@@ -59,7 +60,7 @@ def founders_named(name: str | None, settings: "Settings") -> Genes:
     if name is None:
         genomes = unevolved(settings.genome)[None]
     elif name.lower() in BUILT_IN or _is_genome_file(name):
-        genomes = genes_named(name, settings.rule)[None]
+        genomes = genome_named(name, settings.rule).genes[None]
     else:
         run, generation = run_named(name)
         checkpoint = run.latest if generation is None else run.checkpoint(generation)
@@ -74,7 +75,7 @@ def founders_named(name: str | None, settings: "Settings") -> Genes:
 
 def run_named(name: str) -> tuple["Run", int | None]:
     """The run in `RUN` or `RUN@GENERATION`, and the generation if there is one."""
-    from evo.training.run import Run  # slow to import, and the shipped players do without it
+    from evo.runs.run import Run  # slow to import, and the shipped players do without it
 
     if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
         raise SettingError(f"{name} has no genome")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from evo.genome.genome import Genome
 from evo.genome.layout import FIRST_GENE, GENE_NAMES, Kind
 from evo.genome.storage import write_genome
 
@@ -42,4 +43,4 @@ def gene(name: str) -> float:
 
 if __name__ == "__main__":
     genes = np.array([gene(name) for name in GENE_NAMES[Kind.TABLE]])
-    write_genome(Path(sys.argv[1]), genes, source="set, not evolved")
+    write_genome(Path(sys.argv[1]), Genome(genes), source="set, not evolved")

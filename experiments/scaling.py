@@ -16,7 +16,7 @@ import psutil
 
 import evo
 from evo.api.training import train_with
-from evo.arena.workers.base import InProcess
+from evo.workers.base import InProcess
 
 SMALL = {"size": 7, "population": 4, "nodes": 10, "playoff_games": 4, "playoff_nodes": 10}
 QUIET = {"start": "champion", "playoff_games": 2, "playoff_nodes": 10}

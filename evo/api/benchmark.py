@@ -10,7 +10,7 @@ from evo.board.board import Board
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.players.agent import Agent
 from evo.players.tg import TgBot
-from evo.roster import genes_named
+from evo.roster import genome_named
 from evo.search.budget import Budget
 from evo.search.searcher import warm_clock
 
@@ -29,7 +29,7 @@ class Speed(NamedTuple):
 
 def bench() -> Speed:
     """Time the workload on one core."""
-    board, bot, agent = Board(), TgBot(3), Agent(genes_named("champion"), SEARCH_BUDGET)
+    board, bot, agent = Board(), TgBot(3), Agent(genome_named("champion"), SEARCH_BUDGET)
     openings = book(DEFAULT_SIZE, Rule.FREESTYLE, Purpose.EVALUATION)
     warm_up(bot, agent)
 

@@ -12,12 +12,12 @@ from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
-from evo.arena.workers import hire
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.players.player import Player
 from evo.records.formats import check_writable, write_records
 from evo.records.openings import read_openings
 from evo.roster import player_named
+from evo.workers import start_workers
 
 FEW_GAMES = 100  # quick players finish this many before worker processes could start
 
@@ -69,10 +69,10 @@ def open_arena(
     check_size(size)
     rule = Rule.named(rule)
     chosen = None if openings is None else read_openings(Path(openings), size, rule)
-    with hire(workers, scheduler) as staff:
-        staff.prepare(partial(warm_up, *players))
+    with start_workers(workers, scheduler) as pool:
+        pool.prepare(partial(warm_up, *players))
         if chosen is None:
             chosen = list(book(size, rule, Purpose.EVALUATION))
             if seed:
                 random.Random(seed).shuffle(chosen)
-        yield Arena(size, rule, chosen, staff, seed)
+        yield Arena(size, rule, chosen, pool, seed)

@@ -16,18 +16,18 @@ from evo.arena.games import warm_up
 from evo.arena.matches import Arena
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Evidence
-from evo.arena.workers import Workers, hire
 from evo.board.rules import Rule
 from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.report.comparison import plot_sweep
 from evo.roster import founders_named, player_named
-from evo.training.run import CHECKPOINTS, Run
-from evo.training.settings import Settings
-from evo.training.sweeps.plan import Cell, Plan, read_plan
-from evo.training.sweeps.results import Result, Summary, Sweep, over_seeds
-from evo.training.sweeps.store import PLOT, Measurement, Store, fingerprint, open_store
+from evo.runs.run import CHECKPOINTS, Run
+from evo.runs.settings import Settings
+from evo.sweeps.plan import Cell, Plan, read_plan
+from evo.sweeps.results import Result, Summary, Sweep, over_seeds
+from evo.sweeps.store import PLOT, Measurement, Store, fingerprint, open_store
+from evo.workers import Workers, start_workers
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +49,8 @@ def sweep(
         sweeper = _Sweeper(plan, on_progress)
     except SettingError as error:
         raise SettingError(f"{os.fspath(file)}: {error}") from None
-    with hire(workers, scheduler) as staff, open_store(Path(out)) as store:
-        result = sweeper.run(store, staff)
+    with start_workers(workers, scheduler) as pool, open_store(Path(out)) as store:
+        result = sweeper.run(store, pool)
         store.write_tables(result)
         plot_sweep(result, store.folder / PLOT)
     return result
@@ -105,7 +105,7 @@ class _Sweeper:
                     wishes,
                     on_generation=lambda generation: self._report(cell, seed, generation.number),
                 )
-            champion = Agent(Run(folder).champion(stop), self._plan.measure.budget)
+            champion = Agent(Run(folder).champion_genome(stop), self._plan.measure.budget)
             key, measured = self._measure(champion, cell.settings, store, workers)
             result = Result(
                 cell.name,

@@ -12,14 +12,14 @@ from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena
 from evo.arena.openings import Purpose
-from evo.arena.workers import Workers, hire
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
 from evo.errors import SettingError
-from evo.genome.layout import Genes
+from evo.genome.genome import Genome
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.formats import SUFFIXES
 from evo.roster import player_named, run_named, split_budget
+from evo.runs.run import MANIFEST, Run
 from evo.search.budget import Budget
 from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
@@ -32,7 +32,7 @@ from evo.testbed.sources import (
     record_files,
     session_entries,
 )
-from evo.training.run import MANIFEST, Run
+from evo.workers import Workers, start_workers
 
 Progress = Callable[[float, str], object]
 
@@ -69,11 +69,11 @@ def analyze(
         else:
             entries += _read(Path(source).expanduser(), Rule.named(rule) if rule else None, size)
     store.create(path)
-    with hire(workers, None) as staff:
+    with start_workers(workers, None) as pool:
         for trial in trials:
             name = _name_for(trial, path, entries)
-            entries += trial.play(name, games, staff, on_progress)
-        return import_games(path, entries, nodes, staff, on_progress)
+            entries += trial.play(name, games, pool, on_progress)
+        return import_games(path, entries, nodes, pool, on_progress)
 
 
 def _is_run(source: str) -> bool:
@@ -99,7 +99,7 @@ class _Trial:
 
     run: Run
     budget: Budget
-    champions: dict[int, Genes]
+    champions: dict[int, Genome]
     opponents: list[Player]
 
     @classmethod
@@ -110,7 +110,7 @@ class _Trial:
         return cls(
             run,
             budget,
-            {generation: run.champion(generation) for generation in generations},
+            {generation: run.champion_genome(generation) for generation in generations},
             [player_named(opponent, run.settings.rule, budget) for opponent in opponents],
         )
 
@@ -124,7 +124,7 @@ class _Trial:
         size, rule = self.run.settings.size, self.run.settings.rule
         openings = book(size, rule, Purpose.EVALUATION)
         arena = Arena(size, rule, openings, workers)
-        agents = {at: Agent(genes, self.budget, name) for at, genes in self.champions.items()}
+        agents = {at: Agent(genome, self.budget, name) for at, genome in self.champions.items()}
         workers.prepare(partial(warm_up, *agents.values(), *self.opponents))
         for done, (generation, agent) in enumerate(agents.items()):
             if on_progress:

@@ -13,7 +13,7 @@ from evo.records.formats import check_writable, write_records
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import check_plot_name
 from evo.roster import BUILT_IN, ENGINE_PREFIX, split_budget
-from evo.training.run import Run
+from evo.runs.run import Run
 
 LONE_RUN_CHAMPIONS = 6
 

@@ -10,16 +10,16 @@ from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
-from evo.arena.workers import Workers, hire
 from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
 from evo.roster import founders_named, player_named
-from evo.training.run import CHECKPOINTS, Run
-from evo.training.settings import read_recipe
+from evo.runs.run import CHECKPOINTS, Run
+from evo.runs.settings import read_recipe
+from evo.runs.writer import open_for_training, settings_for
 from evo.training.trainer import FitnessFunction, Generation, Trainer
-from evo.training.writer import open_for_training, settings_for
+from evo.workers import Workers, start_workers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -47,9 +47,9 @@ def train(
     if opponents is not None:
         settings["opponents"] = [name for name in opponents if isinstance(name, str)]
     own_players = [player for player in opponents or () if not isinstance(player, str)]
-    with hire(workers, scheduler) as staff:
+    with start_workers(workers, scheduler) as pool:
         wishes = wishes_from(recipe, settings)
-        return train_with(staff, Path(out), wishes, own_players, fitness, on_generation)
+        return train_with(pool, Path(out), wishes, own_players, fitness, on_generation)
 
 
 def wishes_from(
@@ -89,7 +89,7 @@ def train_with(
 def examine_champion(run: Run, workers: Workers, games: int) -> Match:
     """The run's champion against tg3, on openings that its training never used."""
     size, rule = run.settings.size, run.settings.rule
-    players = Agent(run.champion()), TgBot(3)
+    players = Agent(run.champion_genome()), TgBot(3)
     workers.prepare(partial(warm_up, *players))
     return Arena(size, rule, book(size, rule, Purpose.EVALUATION), workers).match(*players, games)
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from evo.arena.games import Batch, Game, Pairing, play_batch
 from evo.arena.ratings import Evidence, Interval, Sprt
-from evo.arena.workers import Workers
 from evo.board.rules import Colour, Rule
 from evo.errors import SettingError
 from evo.players.player import Player
 from evo.records.record import Opening, Record
+from evo.workers import Workers
 
 MAX_GAMES = 1_000_000
 MAX_BATCH_PAIRS = 64

@@ -19,12 +19,12 @@ def export(
 ) -> None:
     """Write a genome as JSON with named genes. The file can be used as a player."""
     from evo.genome.storage import genome_text, write_genome
-    from evo.roster import genes_named
+    from evo.roster import genome_named
 
-    genes = genes_named(player, rule)
+    genome = genome_named(player, rule)
     if out is None:
-        print(genome_text(genes, source=player), end="")
+        print(genome_text(genome, source=player), end="")
     elif out.suffix.lower() == ".json":
-        write_genome(out, genes, source=player)
+        write_genome(out, genome, source=player)
     else:
         raise SettingError(f"{out}: a genome's file name must end in .json")

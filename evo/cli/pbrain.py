@@ -18,14 +18,14 @@ from threading import Lock, Thread, Timer
 from typing import TYPE_CHECKING, NoReturn
 
 from evo.board.rules import Rule
-from evo.cli.brain.limits import now
-from evo.cli.brain.session import Session
-from evo.cli.brain.thinker import Thinker, load_search
+from evo.engine.limits import now
+from evo.engine.session import Session
+from evo.engine.thinker import Thinker, load_search
 from evo.errors import EvoError
 from evo.players.engine_protocol import read_lines, split_command
 
 if TYPE_CHECKING:
-    from evo.cli.brain.search import Search
+    from evo.engine.search import Search
 
 USER_MISTAKE = 2
 SECONDS_AFTER_END = 0.25  # for searches that were asked for before it

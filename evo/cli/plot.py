@@ -15,7 +15,7 @@ def plot(
 ) -> None:
     """Draw fitness, strength, diversity and pattern weights over the generations."""
     from evo.report.curves import plot_runs
-    from evo.training.run import Run
+    from evo.runs.run import Run
 
     out = out or (runs[0] if len(runs) == 1 else Path()) / "fitness.png"
     plot_runs([Run(folder) for folder in runs], out)

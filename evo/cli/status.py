@@ -9,12 +9,12 @@ from evo.cli.options import AsJson
 from evo.cli.output import print_json
 
 if TYPE_CHECKING:
-    from evo.training.run import Run
+    from evo.runs.run import Run
 
 
 def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJson = False) -> None:
     """Show how far a run has come. It may be training."""
-    from evo.training.run import Run
+    from evo.runs.run import Run
 
     facts = status_of(Run(run))
     if as_json:

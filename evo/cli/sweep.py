@@ -12,7 +12,7 @@ from evo.cli.progress import progress, stoppable
 from evo.cli.train import RUNS
 
 if TYPE_CHECKING:
-    from evo.training.sweeps.results import Sweep
+    from evo.sweeps.results import Sweep
 
 
 def sweep(
@@ -30,7 +30,7 @@ def sweep(
     advice = f"All finished work is saved in {folder}. Repeat the command to resume."
     with stoppable(advice), progress() as show:
         from evo.api import sweeps
-        from evo.training.sweeps.store import PLOT, RESULTS, SUMMARY
+        from evo.sweeps.store import PLOT, RESULTS, SUMMARY
 
         result = sweeps.sweep(file, folder, workers=workers, scheduler=scheduler, on_progress=show)
     if as_json:

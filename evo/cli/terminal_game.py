@@ -13,7 +13,7 @@ from evo.players.player import Forfeit, Player
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
 from evo.report.diagram import STONES, board_text, one_line, verdict_text
-from evo.roster import genes_named
+from evo.roster import genome_named
 from evo.search.budget import Budget
 
 HELP = "Type a point such as h8, or undo, hint, save FILE.sgf or quit."
@@ -35,7 +35,9 @@ class TerminalGame:
         self.colour = colour
         self.opponent = opponent
         self.adviser = Agent(
-            opponent.genes if isinstance(opponent, Agent) else genes_named("champion", board.rule),
+            opponent.genome
+            if isinstance(opponent, Agent)
+            else genome_named("champion", board.rule),
             hint_budget,
         )
         self.seed = seed

@@ -17,8 +17,8 @@ from evo.cli.status import status_of
 
 if TYPE_CHECKING:
     from evo.arena.matches import Match
-    from evo.training.run import Run
-    from evo.training.settings import Settings
+    from evo.runs.run import Run
+    from evo.runs.settings import Settings
     from evo.training.trainer import Generation
 
 RUNS = Path("populations")
@@ -65,17 +65,15 @@ def train(
     command = shlex.join(["evo-gomoku", *sys.argv[1:]])
     with stoppable(f"Every finished generation is saved in {folder}. To resume: {command}"):
         from evo.api.training import examine_champion, train_with, wishes_from
-        from evo.arena.workers import hire
-        from evo.training.writer import settings_for
+        from evo.runs.writer import settings_for
+        from evo.workers import start_workers
 
         wishes = wishes_from(recipe, {k: flag for k, flag in flags.items() if flag is not None})
         settings = settings_for(folder, wishes)
-        with hire(workers, scheduler) as staff:
+        with start_workers(workers, scheduler) as pool:
             with progress() as show:
-                run = train_with(
-                    staff, folder, wishes, on_generation=_Meter(show, settings, folder)
-                )
-            result = examine_champion(run, staff, CLOSING_GAMES)
+                run = train_with(pool, folder, wishes, on_generation=_Meter(show, settings, folder))
+            result = examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs
 
         plot_runs([run], folder / "fitness.png")
@@ -95,7 +93,7 @@ class _Meter:
         self._tg3: float | None = None
 
     def __call__(self, generation: "Generation") -> None:
-        from evo.training.run import Run
+        from evo.runs.run import Run
 
         row = generation.row
         if self._first is None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from evo.errors import NotationError
 from evo.files import MEGABYTE, read_text, write_atomically
+from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, LOWEST_GENE, Genes, Kind, kind_of
 
 FORMAT = "evo-gomoku genome"
@@ -14,22 +15,22 @@ VERSION = 1
 SIZE_LIMIT = MEGABYTE
 
 
-def genome_text(genes: Genes, **origin: object) -> str:
-    """The JSON for `genes`, with notes for the reader on where they came from."""
-    kind = kind_of(genes)
-    named = dict(zip(GENE_NAMES[kind], genes.tolist(), strict=True))
+def genome_text(genome: Genome, **origin: object) -> str:
+    """The JSON for `genome`, with notes for the reader on where it came from."""
+    kind = kind_of(genome.genes)
+    named = dict(zip(GENE_NAMES[kind], genome.genes.tolist(), strict=True))
     content = {"format": FORMAT, "version": VERSION, "kind": kind, "origin": origin, "genes": named}
     return json.dumps(content, indent=1) + "\n"
 
 
-def write_genome(path: Path, genes: Genes, **origin: object) -> None:
-    write_atomically(path, genome_text(genes, **origin).encode())
+def write_genome(path: Path, genome: Genome, **origin: object) -> None:
+    write_atomically(path, genome_text(genome, **origin).encode())
 
 
-def read_genome(path: Path) -> Genes:
+def read_genome(path: Path) -> Genome:
     text = read_text(path, SIZE_LIMIT)
     try:
-        return _genes_in(json.loads(text))
+        return Genome(_genes_in(json.loads(text)))
     except json.JSONDecodeError as error:
         raise NotationError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from evo.board.board import Board
 from evo.board.points import Point
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.weights import Weights, express
 from evo.players.player import Player
@@ -16,16 +17,20 @@ SLOW_NODES = 20_000
 class Agent(Player):
     def __init__(
         self,
-        genes: Genes,
+        genome: Genome | Genes,
         budget: Budget | None = None,
         name: str = "agent",
         weights: Weights = None,
     ) -> None:
         """Pass `weights` only to save the work, when the genes have been expressed already."""
-        self.genes = genes
+        self.genome = genome if isinstance(genome, Genome) else Genome(genome)
         self.budget = budget or DEFAULT_BUDGET
         self.name = name
         self.weights = weights
+
+    @property
+    def genes(self) -> Genes:
+        return self.genome.genes
 
     @property
     def is_slow(self) -> bool:

@@ -9,7 +9,7 @@ from matplotlib.ticker import StrMethodFormatter
 
 from evo.report.curves import RUN_DASHES
 from evo.report.figures import plain, save_figure, tidy
-from evo.training.sweeps.results import Sweep
+from evo.sweeps.results import Sweep
 
 SIDE_STEP = 0.12  # the share of a stage over which the cells fan out, so that no bar hides another
 

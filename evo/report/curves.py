@@ -15,8 +15,8 @@ from evo.genome.features import FEATURE_NAMES
 from evo.genome.weights import feature_weights
 from evo.players.tg import LEVELS
 from evo.report.figures import check_plot_name, plain, save_figure, tidy
-from evo.training.population import Numbers
-from evo.training.run import Run
+from evo.runs.population import Numbers
+from evo.runs.run import Run
 
 MAX_POINTS = 1000  # on one curve; a longer run is averaged in equal stretches
 MAX_CHAMPIONS = 200

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from evo.arena.workers import Workers
 from evo.board.board import Board
 from evo.board.points import parse_points, point_name, point_names
 from evo.board.rules import Rule
@@ -17,6 +16,7 @@ from evo.testbed.fates import follow_keys
 from evo.testbed.scan import scan
 from evo.testbed.sessions import MarkKind
 from evo.testbed.sources import Entry, Origin
+from evo.workers import Workers
 
 BATCH_GAMES = 4  # to a task and to a transaction, which a live session may have to wait for
 

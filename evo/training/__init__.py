@@ -1,1 +1,1 @@
-"""Settings, strategies, the generation loop and the run folder."""
+"""The generation loop: strategies, fitness, learning and play-offs."""

@@ -10,14 +10,14 @@ import numpy as np
 from evo.arena.books import book
 from evo.arena.games import Pairing
 from evo.arena.openings import Purpose
-from evo.arena.workers import Workers
 from evo.board.rules import Colour
 from evo.genome.layout import Genes
 from evo.players.player import Player
 from evo.records.record import Opening
-from evo.training.population import Integers, Numbers
-from evo.training.settings import Settings
+from evo.runs.population import Integers, Numbers
+from evo.runs.settings import Settings
 from evo.training.trials import Trial, run_trial
+from evo.workers import Workers
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128

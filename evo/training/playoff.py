@@ -8,12 +8,12 @@ import numpy as np
 from evo.arena.books import book
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
-from evo.arena.workers import Workers
 from evo.genome.layout import Genes
 from evo.players.agent import Agent
 from evo.players.tg import LEVELS, TgBot
+from evo.runs.settings import Settings
 from evo.search.budget import DEFAULT_BUDGET, Budget
-from evo.training.settings import Settings
+from evo.workers import Workers
 
 TOP_SCORERS = 2  # who enter beside the strategy's centre
 HEAT_SHARE = 4  # a heat has this many times fewer games than the final

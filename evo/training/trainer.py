@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from evo.arena.games import Pairing, warm_up
-from evo.arena.workers import Workers
 from evo.board.points import all_points
 from evo.board.rules import MIN_SIZE, Rule
 from evo.errors import SettingError
@@ -17,15 +16,16 @@ from evo.genome.layout import Genes, centre_of, unevolved
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
+from evo.runs.checkpoint import Checkpoint
+from evo.runs.history import Row
+from evo.runs.population import Numbers, Population
+from evo.runs.writer import RunWriter
 from evo.search.budget import Budget
-from evo.training.checkpoint import Checkpoint
 from evo.training.fitness import Standings, hold_tournament
-from evo.training.history import Row
 from evo.training.playoff import Playoff, is_playoff_due
-from evo.training.population import Numbers, Population
 from evo.training.strategies import STRATEGIES, Strategy
 from evo.training.trials import Trial, run_trial
-from evo.training.writer import RunWriter
+from evo.workers import Workers
 
 FitnessFunction = Callable[[Standings], ArrayLike]
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from evo.errors import RunError
-from evo.training.run import MANIFEST, Run
+from evo.runs.run import MANIFEST, Run
 
 DEEPEST_RUN = 3  # folders below the served one
 

@@ -143,7 +143,7 @@ def _player(question: Question, folder: ServedFolder) -> Player:
         return player_named(question.player, question.rule, budget)
     if question.player != "champion":
         raise SettingError(f"give a run or the player {question.player}, not both")
-    return Agent(folder.run(question.run).champion(question.generation), budget)
+    return Agent(folder.run(question.run).champion_genome(question.generation), budget)
 
 
 def _heat(agent: Agent, board: Board) -> dict[str, float]:

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.layout import ROLES
 from evo.genome.weights import feature_weights
-from evo.training.history import TG_COLUMNS, History
-from evo.training.run import Run
+from evo.runs.history import TG_COLUMNS, History
+from evo.runs.run import Run
 from evo.web.folder import ServedFolder
 
 MOST_ROWS = 500

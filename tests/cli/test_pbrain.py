@@ -11,7 +11,8 @@ from pygomo import EngineClient
 from evo.board.board import Board
 from evo.board.points import coordinates, point_at
 from evo.board.rules import RULE_CODES, Outcome, Rule
-from evo.cli.brain.session import LEAST_MEMORY
+from evo.engine.session import LEAST_MEMORY
+from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.players.chance import RandomPlayer
@@ -96,7 +97,7 @@ def test_what_came_before_end_is_answered(line_end):
 
 
 def test_any_genome_plays_and_the_end_of_input_ends_it(tmp_path):
-    write_genome(tmp_path / "mine.json", unevolved())
+    write_genome(tmp_path / "mine.json", Genome(unevolved()))
     finished = pbrain("--player", tmp_path / "mine.json", given=FOUR.encode())
     assert replies(finished) == ["OK", "4,0"]
 

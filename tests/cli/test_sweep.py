@@ -7,6 +7,7 @@ import pytest
 import evo
 from evo.api import sweeps
 from evo.arena.matches import Arena
+from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 
@@ -127,7 +128,7 @@ def test_changed_training_gets_runs_of_its_own(finished, copy, edit):
 def test_an_opponent_that_changed_under_its_name_is_played_again(copy, work):
     text = SWEEP.replace('"tg1"', f"'{copy / 'rival.json'}'").replace("[1, 2]", "[1]")
     for scale in (1, 1.2):
-        write_genome(copy / "rival.json", unevolved() * scale)
+        write_genome(copy / "rival.json", Genome(unevolved() * scale))
         sweep_in(copy, text)
         assert work["measured"]
         work["measured"].clear()

@@ -8,6 +8,7 @@ import pytest
 from evo.board.patterns import PATTERNS
 from evo.board.shapes import Shape
 from evo.errors import NotationError
+from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, Kind, unevolved
 from evo.genome.mutation import Mutation, mutate
 from evo.genome.storage import read_genome, write_genome
@@ -65,8 +66,8 @@ def test_the_largest_genes_cannot_overflow_the_largest_board():
 @pytest.mark.parametrize("kind", Kind)
 def test_a_genome_survives_its_file_exactly(tmp_path, kind):
     genes = np.random.default_rng(2).uniform(0.1, 1, len(unevolved(kind)))
-    write_genome(tmp_path / "g.json", genes)
-    assert read_genome(tmp_path / "g.json").tolist() == genes.tolist()
+    write_genome(tmp_path / "g.json", Genome(genes))
+    assert read_genome(tmp_path / "g.json").genes.tolist() == genes.tolist()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +83,7 @@ def test_a_genome_survives_its_file_exactly(tmp_path, kind):
 )
 def test_a_broken_genome_is_refused(tmp_path, edit, cause):
     path = tmp_path / "g.json"
-    write_genome(path, unevolved())
+    write_genome(path, Genome(unevolved()))
     path.write_text(json.dumps(json.loads(path.read_text()) | edit))
     with pytest.raises(NotationError, match=cause):
         read_genome(path)
@@ -92,4 +93,4 @@ def test_version_1_genomes_keep_their_genes_in_order():
     path = FIXTURES / "network-v1.json"
     named = json.loads(path.read_text())["genes"]
     assert tuple(named) == GENE_NAMES[Kind.NETWORK]
-    assert read_genome(path).tolist() == list(named.values())
+    assert read_genome(path).genes.tolist() == list(named.values())

@@ -13,7 +13,7 @@ from evo.board.threats import find_threat, play
 from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
 from evo.genome.weights import WEIGHT_ONE, express
 from evo.players.agent import Agent
-from evo.roster import genes_named
+from evo.roster import genome_named
 from evo.search.alphabeta import PLY, alpha_beta
 from evo.search.budget import Budget
 from evo.search.evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
@@ -27,7 +27,7 @@ BUDGETS = [Budget(depth=1), Budget(nodes=1), Budget(depth=5), Budget(ms=1)]
 
 
 def think(board, budget, player="unevolved"):
-    return Agent(genes_named(player), budget).searcher.think(board)
+    return Agent(genome_named(player), budget).searcher.think(board)
 
 
 def slow_value(board, weights):
@@ -130,8 +130,8 @@ def test_a_forbidden_block_is_not_played():
 
 @pytest.mark.parametrize("rule", Rule)
 def test_a_claimed_win_is_won_against_deeper_resistance(rule):
-    attacker = Agent(genes_named("champion", rule), Budget(depth=5)).searcher
-    defender = Agent(genes_named("champion", rule), Budget(nodes=3000)).searcher
+    attacker = Agent(genome_named("champion", rule), Budget(depth=5)).searcher
+    defender = Agent(genome_named("champion", rule), Budget(nodes=3000)).searcher
     claims = 0
     for seed in range(25):
         for board in crowded_game(seed, 15, rule):
@@ -149,7 +149,7 @@ def test_a_claimed_win_is_won_against_deeper_resistance(rule):
 
 def score_below_the_root(board, player):
     """A one-ply search from the kind of node that drops its late moves."""
-    search, (weights,) = np.zeros(1, SEARCH)[0], express(genes_named(player)[None])
+    search, (weights,) = np.zeros(1, SEARCH)[0], express(genome_named(player).genes[None])
     last = board.undo()
     board.refresh()
     sum_afresh(search["sums"][0], board.position, weights)

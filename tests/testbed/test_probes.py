@@ -1,6 +1,5 @@
 import pytest
 
-from evo.arena.workers import hire
 from evo.board.points import parse_points
 from evo.board.rules import Colour
 from evo.records.record import Record
@@ -8,6 +7,7 @@ from evo.testbed import probes, store
 from evo.testbed.analysis import import_games
 from evo.testbed.probes import ProbeError, run_probe, run_sql
 from evo.testbed.sources import Entry, Origin
+from evo.workers import start_workers
 
 # Black makes an open three, and then wins with it, is blocked, or lets it go.
 ROW = "f8 a1 g8 a3 h8 a15 i8 o1 j8"
@@ -27,7 +27,7 @@ def database(folder, games, origin=Origin.SESSION):
         facts = {"learner": learner, "generation": next(iter(generation), None)}
         entries.append(Entry(str(number), origin, "test", number, record, **facts))
     store.create(path := folder / "probed.db")
-    import_games(path, entries, 200, hire(1))
+    import_games(path, entries, 200, start_workers(1))
     return path
 
 

@@ -12,14 +12,14 @@ from evo.board.threats import find_threat
 from evo.genome.layout import unevolved
 from evo.genome.weights import express
 from evo.players.agent import Agent
-from evo.roster import genes_named
+from evo.roster import genome_named
+from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.search.evaluation import SUMS, evaluate, sum_afresh
 from evo.search.moves import list_candidates
 from evo.search.state import PROVEN
 from evo.training.fitness import LEAGUE, draw, split_into_leagues
 from evo.training.foresight import AHEAD, CERTAIN, HINDSIGHT, VALUE_SCALE, Examiner
-from evo.training.settings import Settings
 
 
 @pytest.mark.parametrize("members", [2, 3, 8, 33])
@@ -67,7 +67,7 @@ def slow_errors(genes, game):
 
 
 def test_foresight_matches_its_slow_twin():
-    genomes = np.array([genes_named("champion")[: len(unevolved())], unevolved()])
+    genomes = np.array([genome_named("champion").genes[: len(unevolved())], unevolved()])
     examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
     for opening in ("h8h9j10", "c3d5e3f6", "h8i7"):
         players = [Agent(genomes[0], Budget(nodes=100 + colour)) for colour in Colour]

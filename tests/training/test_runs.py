@@ -11,8 +11,8 @@ import pytest
 import evo
 from evo.errors import RunError, SettingError
 from evo.genome.layout import Kind, kind_of
-from evo.roster import genes_named
-from evo.training.run import checkpoint_path
+from evo.roster import genome_named
+from evo.runs.run import checkpoint_path
 from tests.runs import TINY, contents
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -134,7 +134,7 @@ def test_old_populations_are_thinned_but_every_champion_plays(folder):
     assert run.kept_generations == [*range(11), 20, *range(24, 34)]
     assert len(run.history["generation"]) == 34
     assert (
-        genes_named(f"{folder}@15").tolist()
+        genome_named(f"{folder}@15").genes.tolist()
         == run.champion(int(run.history["champion"][15])).tolist()
     )
     assert train(folder, 36, keep="all").kept_generations[12:] == list(range(24, 37))
@@ -166,7 +166,7 @@ def test_a_run_starts_from_another_population_or_a_genome(reference, tmp_path):
     assert sorted(heir.tolist()) == sorted(reference.checkpoint(5).population.genes.tolist())
     grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion()
     assert kind_of(grown) is Kind.NETWORK
-    assert grown[:100] == pytest.approx(genes_named("champion")[:100])
+    assert grown[:100] == pytest.approx(genome_named("champion").genes[:100])
 
 
 def test_the_budget_grows(tmp_path):

@@ -3,7 +3,7 @@ import pytest
 
 import evo
 from evo.genome.layout import unevolved
-from evo.training.settings import Settings
+from evo.runs.settings import Settings
 from evo.training.strategies import STRATEGIES
 from tests.runs import TINY
 

@@ -2,13 +2,14 @@ import pytest
 
 from evo.board.board import Board
 from evo.board.points import parse_points, point_name
+from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.players.agent import Agent
 from evo.records.formats import parse_records
 from evo.roster import BUILT_IN
+from evo.runs.run import champion_path
 from evo.search.budget import Budget
-from evo.training.run import champion_path
 from tests.web.serving import refusal
 
 FOUR = ["h8", "a1", "i8", "a3", "j8", "a5", "k8", "g8"]
@@ -70,7 +71,7 @@ def test_each_generation_plays_with_its_own_champion(client, folder):
     genomes = {0: unevolved(), 2: unevolved() * 1.2}
     scores = set()
     for generation, genes in genomes.items():
-        write_genome(champion_path(folder / "tiny", generation), genes)
+        write_genome(champion_path(folder / "tiny", generation), Genome(genes))
     for generation, genes in genomes.items():
         question = {"moves": FOUR[:4], "run": "tiny", "generation": generation, "depth": 2}
         answer = client.post("/api/move", json=question | {"ms": 10_000}).json()

@@ -3,10 +3,11 @@ import shutil
 import numpy as np
 
 from evo.genome.features import FEATURE_NAMES
+from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.genome.weights import feature_weights
-from evo.training.run import Run, champion_path
+from evo.runs.run import Run, champion_path
 from evo.web import runs
 from evo.web.folder import ServedFolder
 from tests.web.serving import refusal
@@ -14,7 +15,7 @@ from tests.web.serving import refusal
 
 def test_a_run_is_described_as_its_folder_has_it(client, folder):
     genes = unevolved() * np.linspace(0.8, 1.2, len(unevolved()))
-    write_genome(champion_path(folder / "tiny", 2), genes)
+    write_genome(champion_path(folder / "tiny", 2), Genome(genes))
     run, shown = Run(folder / "tiny"), client.get("/api/runs/tiny").json()
     assert (shown["generation"], shown["games"], shown["champion"]) == (2, run.games, 2)
     assert shown["fitness"]["best"] == run.history["best"].tolist()

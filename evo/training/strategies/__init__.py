@@ -1,6 +1,6 @@
 """Ways to turn one generation's fitness into the next generation's genomes."""
 
-from evo.training.settings import StrategyName
+from evo.runs.settings import StrategyName
 from evo.training.strategies.asexual import Asexual, SelfAdaptive
 from evo.training.strategies.averaging import Averaging
 from evo.training.strategies.base import Strategy

@@ -4,8 +4,8 @@ import numpy as np
 
 from evo.genome.layout import Genes, centre_of
 from evo.genome.mutation import mutate
-from evo.training.population import Brood, Integers, Numbers
-from evo.training.settings import Settings
+from evo.runs.population import Brood, Integers, Numbers
+from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy
 
 ABERRANCE_DRIFT = 0.2  # the standard deviation of a child's change in log aberrance
@@ -43,8 +43,6 @@ class Asexual(Strategy):
 
 class SelfAdaptive(Asexual):
     """Each individual inherits an aberrance of its own, which drifts and is selected with it."""
-
-    fixed_settings = ("aberrance",)
 
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from evo.genome.layout import Genes, centre_of
-from evo.training.population import Brood, Numbers
-from evo.training.settings import Settings
+from evo.runs.population import Brood, Numbers
+from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
 
 LEARNING_RATE = 1.5
@@ -12,8 +12,6 @@ SMOOTHING = 0.08  # the newest mean's share in the centre, which so jitters less
 
 
 class Averaging(Strategy):
-    fixed_settings = ("mutation", "survival")
-
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)
         self.mean = self.smoothed = to_logs(centre_of(founders))

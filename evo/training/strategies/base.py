@@ -1,31 +1,20 @@
 """The ask-and-tell interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evo.genome.layout import FIRST_GENE, Genes, bounded
-from evo.training.population import Brood, Numbers
-from evo.training.settings import Settings
-
-Memory = Mapping[str, NDArray[Any]]
+from evo.runs.checkpoint import Memory
+from evo.runs.population import Brood, Numbers
+from evo.runs.settings import Settings
 
 
 class Strategy(ABC):
     """A strategy's array attributes are its whole memory, which is what a checkpoint holds."""
 
-    # Settings that it ignores, or reads only at the start, so that a run cannot change them.
-    fixed_settings: ClassVar[tuple[str, ...]] = ()
-
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         self.settings = settings
-
-    @classmethod  # noqa: B027
-    def check(cls, settings: Settings) -> None:
-        """Refuse settings that this strategy cannot work with."""
 
     @abstractmethod
     def ask(self, rng: np.random.Generator) -> Brood:

@@ -2,22 +2,19 @@
 
 import numpy as np
 
-from evo.errors import SettingError
 from evo.genome.layout import Genes, centre_of
-from evo.training.population import Brood, Numbers
-from evo.training.settings import Settings
-from evo.training.strategies.base import Memory, Strategy, to_genes, to_logs
+from evo.runs.checkpoint import Memory
+from evo.runs.population import Brood, Numbers
+from evo.runs.settings import Settings
+from evo.training.strategies.base import Strategy, to_genes, to_logs
 
 FULL_COVARIANCE_LIMIT = 300  # genes; beyond it only the diagonal is learnt
-SMALLEST_POPULATION = 6
 
 # What the library's optimisers change as they learn.
 _LEARNT = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
 
 
 class Cma(Strategy):
-    fixed_settings = ("aberrance", "mutation", "step", "survival")
-
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         import cmaes
 
@@ -26,11 +23,6 @@ class Cma(Strategy):
         optimiser = cmaes.CMA if len(mean) <= FULL_COVARIANCE_LIMIT else cmaes.SepCMA
         self._optimiser = optimiser(mean, settings.step / 2, population_size=settings.population)
         self._samples: list[Numbers] = []
-
-    @classmethod
-    def check(cls, settings: Settings) -> None:
-        if settings.population < SMALLEST_POPULATION:
-            raise SettingError(f"cma needs a population of {SMALLEST_POPULATION} or more")
 
     def ask(self, rng: np.random.Generator) -> Brood:
         self._optimiser.reseed_rng(rng.integers(2**32))

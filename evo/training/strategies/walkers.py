@@ -6,8 +6,8 @@ import numpy as np
 
 from evo.genome.layout import FIRST_GENE, Genes
 from evo.genome.mutation import Mutation, mutate
-from evo.training.population import NO_PARENT, Brood, Numbers
-from evo.training.settings import Settings
+from evo.runs.population import NO_PARENT, Brood, Numbers
+from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy
 
 PEAK_SHARE = 0.1  # a genome that fewer of its mutants beat counts as a peak
@@ -19,8 +19,6 @@ COOLING = 0.98  # each generation
 
 
 class _Walker(Strategy):
-    fixed_settings = ("survival",)
-
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)
         self._move_to(founders, int(fitness.argmax()))

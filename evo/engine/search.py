@@ -3,10 +3,10 @@
 from evo.board.board import Board
 from evo.board.points import parse_points
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
-from evo.cli.brain.choice import Choice
-from evo.cli.brain.game import Game
-from evo.cli.brain.limits import Allowance, now
-from evo.cli.brain.reflex import reflex_move
+from evo.engine.choice import Choice
+from evo.engine.game import Game
+from evo.engine.limits import Allowance, now
+from evo.engine.reflex import reflex_move
 from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.roster import ENGINE_PREFIX, player_named

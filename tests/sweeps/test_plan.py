@@ -1,7 +1,7 @@
 import pytest
 
 from evo.errors import SettingError
-from evo.training.sweeps.plan import read_plan
+from evo.sweeps.plan import read_plan
 
 BUDGET = "training_games = 10_000\n"
 

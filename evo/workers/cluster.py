@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import cloudpickle
 import distributed
 
-from evo.arena.workers.base import Result, Task, Workers
 from evo.errors import EvoError
 from evo.jit import KERNEL_SOURCES, source_digest
+from evo.workers.base import Result, Task, Workers
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 3

@@ -14,6 +14,7 @@ import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from types import ModuleType
@@ -21,11 +22,12 @@ from typing import Any, cast
 
 import cloudpickle
 
-from evo.arena.workers.base import Result, Task, Workers
-from evo.arena.workers.logs import LogQueue, forward_logs, open_log_handler
 from evo.errors import EvoError
+from evo.workers.base import Result, Task, Workers
+from evo.workers.logs import LogQueue, forward_logs, open_log_handler
 
 MAX_FRUITLESS_RESTARTS = 20
+PRELOADED = "evo.arena.games"  # what nearly every task needs
 
 log = logging.getLogger(__name__)
 _SPAWN = multiprocessing.get_context("spawn")
@@ -148,8 +150,7 @@ def _load_compiler() -> None:
     """Most of a first task's delay is numba's own start, so do that while the parent warms up."""
     from numba.core.registry import cpu_target
 
-    import evo.arena.games  # noqa: F401
-
+    import_module(PRELOADED)
     cpu_target.target_context.refresh()
 
 

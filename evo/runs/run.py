@@ -13,12 +13,13 @@ from pydantic import BaseModel, ValidationError
 
 from evo.errors import RunError
 from evo.files import MEGABYTE, read_text
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.storage import read_genome
 from evo.players.tg import LEVELS
-from evo.training.checkpoint import Checkpoint, DamagedCheckpointError
-from evo.training.history import History, read_history
-from evo.training.settings import Settings
+from evo.runs.checkpoint import Checkpoint, DamagedCheckpointError
+from evo.runs.history import History, read_history
+from evo.runs.settings import Settings
 
 MANIFEST = "run.json"
 HISTORY = "history.csv"
@@ -123,6 +124,10 @@ class Run:
         return [generation for generation in stored if generation <= last]
 
     def champion(self, generation: int | None = None) -> Genes:
+        """The genes of `champion_genome`."""
+        return self.champion_genome(generation).genes
+
+    def champion_genome(self, generation: int | None = None) -> Genome:
         """The genome that held the title after `generation`, or that holds it now."""
         generation = self.generation if generation is None else generation
         reigns = [promotion for promotion in self.promotions if promotion <= generation]

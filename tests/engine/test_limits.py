@@ -1,6 +1,6 @@
 import pytest
 
-from evo.cli.brain.limits import Limits
+from evo.engine.limits import Limits
 
 
 def limits_of(**values):

@@ -14,11 +14,12 @@ from filelock import FileLock, Timeout
 
 from evo.errors import RunError, SettingError
 from evo.files import write_atomically
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.storage import write_genome
-from evo.training.checkpoint import Checkpoint
-from evo.training.history import Row, append_row, drop_rows_after
-from evo.training.run import (
+from evo.runs.checkpoint import Checkpoint
+from evo.runs.history import Row, append_row, drop_rows_after
+from evo.runs.run import (
     CHAMPIONS,
     CHECKPOINTS,
     HISTORY,
@@ -30,8 +31,7 @@ from evo.training.run import (
     checkpoint_path,
     generations_of,
 )
-from evo.training.settings import Settings
-from evo.training.strategies import STRATEGIES
+from evo.runs.settings import FIXED_BY_STRATEGY, Settings
 
 LOCK = ".lock"
 RECENT = 10  # the newest populations, which are always kept
@@ -51,12 +51,10 @@ def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
     if not (folder / MANIFEST).exists():
         if folder.exists() and (folder.is_file() or {p.name for p in folder.iterdir()} - _HARMLESS):
             raise RunError(f"{folder} holds something other than a run; choose another --out")
-        settings = Settings().updated(wishes)
-        STRATEGIES[settings.strategy].check(settings)
-        return settings
+        return Settings().updated(wishes)
     before = Run(folder).settings
     settings = before.updated(wishes)
-    for name in (*FIXED_SETTINGS, *STRATEGIES[before.strategy].fixed_settings):
+    for name in (*FIXED_SETTINGS, *FIXED_BY_STRATEGY[before.strategy]):
         old, new = getattr(before, name), getattr(settings, name)
         if old != new:
             raise SettingError(
@@ -112,7 +110,7 @@ class RunWriter:
         try:
             if new_champion is not None:
                 origin = {"generation": generation, "rule": self.settings.rule}
-                write_genome(champion_path(self.folder, generation), new_champion, **origin)
+                write_genome(champion_path(self.folder, generation), Genome(new_champion), **origin)
             append_row(self.folder / HISTORY, row)
             path.unlink(missing_ok=True)  # a damaged one, from before a fallback
             checkpoint.write(path)

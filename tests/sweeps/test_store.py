@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from evo.errors import RunError
-from evo.training.sweeps.store import open_store
+from evo.sweeps.store import open_store
 
 VERSION_1 = Path(__file__).parents[2] / "fixtures" / "sweep-v1"
 KEY = "0123456789ab"

@@ -2,20 +2,20 @@
 
 import os
 
-from evo.arena.workers.base import InProcess, Workers
-from evo.arena.workers.pool import ProcessPool
 from evo.errors import SettingError
+from evo.workers.base import InProcess, Workers
+from evo.workers.pool import ProcessPool
 
-__all__ = ["Workers", "hire"]
+__all__ = ["Workers", "start_workers"]
 
 MAX_WORKERS = 1024
 
 
-def hire(count: int | None = None, scheduler: str | None = None) -> Workers:
+def start_workers(count: int | None = None, scheduler: str | None = None) -> Workers:
     """`count` local workers, one a core by default, or else those of a Dask `scheduler`."""
     if scheduler is not None:
         try:
-            from evo.arena.workers.cluster import Cluster
+            from evo.workers.cluster import Cluster
         except ImportError as error:
             raise SettingError("--scheduler needs Dask: install the extra 'cluster'") from error
         return Cluster(scheduler)

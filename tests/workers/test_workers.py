@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from evo.arena.workers import hire
 from evo.errors import EvoError
+from evo.workers import start_workers
 
 
 def test_results_come_in_order_and_worker_logs_reach_the_parent(caplog):
@@ -15,7 +15,7 @@ def test_results_come_in_order_and_worker_logs_reach_the_parent(caplog):
         time.sleep(0.02)
         return number, os.getpid()
 
-    with hire(2) as workers:
+    with start_workers(2) as workers:
         numbers, pids = zip(*workers.map(shout, range(30)), strict=True)
     assert list(numbers) == list(range(30))
     assert os.getpid() not in pids
@@ -29,19 +29,19 @@ def test_a_killed_worker_is_replaced_and_its_task_replayed(tmp_path):
             os.kill(os.getpid(), signal.SIGKILL)
         return number
 
-    with hire(2) as workers:
+    with start_workers(2) as workers:
         assert list(workers.map(die_once, range(8))) == list(range(8))
     assert (tmp_path / "died").exists()
 
 
 def test_a_tasks_error_is_raised_and_the_workers_stay_usable():
-    with hire(2) as workers:
+    with start_workers(2) as workers:
         with pytest.raises(ZeroDivisionError):
             list(workers.map(lambda number: 1 // number, [1, 0, 1, 1]))
         assert list(workers.map(abs, [-1, -2, -3])) == [1, 2, 3]
 
 
 def test_a_task_that_always_kills_ends_in_an_error(monkeypatch):
-    monkeypatch.setattr("evo.arena.workers.pool.MAX_FRUITLESS_RESTARTS", 1)
-    with hire(2) as workers, pytest.raises(EvoError, match="keep dying"):
+    monkeypatch.setattr("evo.workers.pool.MAX_FRUITLESS_RESTARTS", 1)
+    with start_workers(2) as workers, pytest.raises(EvoError, match="keep dying"):
         list(workers.map(os._exit, [1]))

@@ -5,13 +5,13 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING, Any
 
 from evo.board.rules import Rule
-from evo.cli.brain.choice import Choice
-from evo.cli.brain.game import Game
-from evo.cli.brain.limits import Allowance
-from evo.cli.brain.reflex import reflex_move
+from evo.engine.choice import Choice
+from evo.engine.game import Game
+from evo.engine.limits import Allowance
+from evo.engine.reflex import reflex_move
 
 if TYPE_CHECKING:
-    from evo.cli.brain.search import Search
+    from evo.engine.search import Search
 
 # Loading a shared library stalls every thread, so a wait must end well before the deadline.
 LONGEST_STALL_MS = 50
@@ -19,7 +19,7 @@ LONGEST_WAIT = 0.8  # of a move's time, which leaves some for the search
 
 
 def load_search(player: str, rule: Rule) -> "Search":
-    from evo.cli.brain.search import Search
+    from evo.engine.search import Search
 
     return Search(player, rule)
 

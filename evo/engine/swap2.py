@@ -4,9 +4,9 @@ import random
 from collections.abc import Sequence
 
 from evo.board.points import Point, point_at
-from evo.cli.brain.game import Game
-from evo.cli.brain.limits import Allowance
-from evo.cli.brain.thinker import Thinker
+from evo.engine.game import Game
+from evo.engine.limits import Allowance
+from evo.engine.thinker import Thinker
 from evo.errors import IllegalMoveError
 from evo.players.engine_protocol import xy_of
 

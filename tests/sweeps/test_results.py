@@ -1,7 +1,7 @@
 import pytest
 
 from evo.arena.ratings import Evidence
-from evo.training.sweeps.results import over_seeds, student_95
+from evo.sweeps.results import over_seeds, student_95
 
 LONG_MATCH = Evidence(10_000, 5000, 5000)
 SHORT_MATCH = Evidence(10, 5, 5)

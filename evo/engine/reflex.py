@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from evo.board.points import CELLS, STEPS, Point, all_points, coordinates
 from evo.board.rules import Colour, Rule
-from evo.cli.brain.game import Game
+from evo.engine.game import Game
 
 EMPTY, WALL = 2, 3
 FIVE = 5

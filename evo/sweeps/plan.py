@@ -13,10 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from evo.arena.matches import MAX_GAMES
 from evo.errors import SettingError
+from evo.runs.settings import Settings, read_toml
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.training.fitness import draw, split_into_leagues
-from evo.training.settings import Settings, read_toml
-from evo.training.strategies import STRATEGIES
 
 MAX_CELLS = 200
 MAX_SEEDS = 100
@@ -114,7 +113,6 @@ class Plan(_Section):
                 yield " ".join(words).strip() or "base", wishes | point
 
     def _cell(self, name: str, settings: Settings) -> Cell:
-        STRATEGIES[settings.strategy].check(settings)
         games = _games_in_generation(settings)
         # Generation 0 plays games too, but its champion owes nothing to them.
         stops = [0, *(allowed // games - 1 for allowed in self.stage_games[1:])]

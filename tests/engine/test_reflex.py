@@ -6,8 +6,8 @@ from evo.board.board import Board
 from evo.board.points import all_points, point_name
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
-from evo.cli.brain.game import Game
-from evo.cli.brain.reflex import Grid, reflex_move
+from evo.engine.game import Game
+from evo.engine.reflex import Grid, reflex_move
 from tests.boards import crowded_game, setup
 
 

@@ -22,8 +22,8 @@ from pydantic import BaseModel, ValidationError
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
 from evo.files import write_atomically
-from evo.training.sweeps.results import Result, Summary, Sweep
-from evo.training.writer import LOCK
+from evo.runs.writer import LOCK
+from evo.sweeps.results import Result, Summary, Sweep
 
 MANIFEST = "sweep.json"
 RUNS = "runs"

@@ -70,7 +70,7 @@ def test_tournaments_and_sweeps_give_the_same_results(client, tmp_path):
 
 def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
     def alter_code():
-        from evo.arena.workers import cluster
+        from evo.workers import cluster
 
         cluster._code_digest = lambda: "other"
 
@@ -87,7 +87,7 @@ def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
 
 
 def test_a_missing_scheduler_gets_one_line(cli, monkeypatch):
-    monkeypatch.setattr("evo.arena.workers.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("evo.workers.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

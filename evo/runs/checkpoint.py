@@ -3,16 +3,20 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evo.errors import RunError
 from evo.files import write_atomically
 from evo.genome.layout import Genes
-from evo.training.population import Numbers, Population
-from evo.training.strategies.base import Memory
+from evo.runs.population import Numbers, Population
+
+Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
 VERSION = 1
 _MEMORY_PREFIX = "strategy."

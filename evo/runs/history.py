@@ -12,7 +12,7 @@ import numpy as np
 
 from evo.errors import RunError
 from evo.players.tg import LEVELS
-from evo.training.population import Numbers
+from evo.runs.population import Numbers
 
 TG_COLUMNS = tuple(f"tg{level}{part}" for level in LEVELS for part in ("", "_low", "_high"))
 COLUMNS = (

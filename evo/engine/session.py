@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from evo.board.rules import RULE_CODES, Rule, check_size
-from evo.cli.brain.game import Game
-from evo.cli.brain.limits import Allowance, Limits, now
-from evo.cli.brain.swap2 import answer_swap2
-from evo.cli.brain.thinker import Thinker
+from evo.engine.game import Game
+from evo.engine.limits import Allowance, Limits, now
+from evo.engine.swap2 import answer_swap2
+from evo.engine.thinker import Thinker
 from evo.errors import EvoError, IllegalMoveError, NotationError, SettingError
 from evo.files import MEGABYTE
 from evo.players.engine_protocol import parse_xy, quoted, split_command, xy_of

@@ -8,9 +8,9 @@ from threading import Event
 import pytest
 
 from evo.board.points import all_points, coordinates, parse_point, parse_points
-from evo.cli.brain.limits import now
-from evo.cli.brain.session import Session
-from evo.cli.brain.thinker import Thinker, load_search
+from evo.engine.limits import now
+from evo.engine.session import Session
+from evo.engine.thinker import Thinker, load_search
 from evo.players.engine_protocol import parse_xy, xy_of
 from tests.boards import setup
 

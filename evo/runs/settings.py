@@ -20,6 +20,18 @@ DEFAULT_GENERATIONS = 300
 
 StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-climbing", "annealing"]
 
+SMALLEST_CMA_POPULATION = 6
+
+# What a strategy ignores, or reads only at the start, so that a run cannot change it.
+FIXED_BY_STRATEGY: dict[StrategyName, tuple[str, ...]] = {
+    "asexual": (),
+    "self-adaptive": ("aberrance",),
+    "averaging": ("mutation", "survival"),
+    "cma": ("aberrance", "mutation", "step", "survival"),
+    "hill-climbing": ("survival",),
+    "annealing": ("survival",),
+}
+
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
@@ -70,6 +82,8 @@ class Settings(BaseModel):
             raise ValueError("guest_games cannot be more than games")
         if self.opponents and not self.guest_games:
             raise ValueError("opponents need guest_games of 1 or more")
+        if self.strategy == "cma" and self.population < SMALLEST_CMA_POPULATION:
+            raise ValueError(f"cma needs a population of {SMALLEST_CMA_POPULATION} or more")
         if self.generations is None and self.minutes is None:
             raise ValueError("training needs a goal: generations or minutes")
         if self.nodes is None and (self.final_nodes or not self.depth):
