@@ -10,10 +10,10 @@ from evo.board.board import Board
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT, Point, point_at
 from evo.board.position import Position
-from evo.board.threats import find_threat
+from evo.board.threats import find_threat, refresh
 from evo.errors import IllegalMoveError
 from evo.genome.weights import Weights
-from evo.jit import kernel
+from evo.jit import integer, kernel
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
 from evo.search.moves import priority_of, turn_of
@@ -26,7 +26,7 @@ from evo.search.state import (
     clock,
     plain_interrupts,
 )
-from evo.search.table import ENTRY, Table
+from evo.search.table import ENTRY, Table, entry_for, holds
 
 SMALLEST_TABLE_BITS = 8
 LARGEST_TABLE_BITS = 20  # 12 MB
@@ -60,6 +60,10 @@ class Searcher:
     def forget(self) -> None:
         self._table.view(np.uint8).fill(0)
 
+    def stop(self) -> None:
+        """From another thread: end the search that is under way, with its best move so far."""
+        self._search["deadline"] = -math.inf
+
     def think(
         self, board: Board, budget: Budget | None = None, soft_ms: float | None = None
     ) -> Thought:
@@ -84,6 +88,14 @@ class Searcher:
         finally:
             self._search["is_excluded"] = False
         return [thoughts[0], *sorted(thoughts[1:], key=lambda thought: -thought.score)]
+
+    def line(self, board: Board, move: Point) -> list[Point]:
+        """The play that the last search of `board` expects, from `move` on."""
+        ahead = board.copy()
+        while ahead.outcome is None and move in ahead.allowed_points():
+            ahead.play(move)
+            move = Point(_expected_move(ahead.position, self._table))
+        return list(ahead.moves[len(board.moves) :])
 
     def priorities(self, board: Board) -> dict[Point, int]:
         """How promising the genome finds each allowed point at a glance."""
@@ -129,6 +141,21 @@ def _last_stand(board: Board) -> Point:
 def warm_clock() -> None:
     """The first reading of the clock from a kernel is slow, so take it before a game is timed."""
     clock()
+
+
+@kernel
+def _expected_move(position: Position, table: Table) -> int:
+    refresh(position)
+    for colour, threat in (
+        (integer(position.mover), Threat.FIVE),
+        (1 - position.mover, Threat.FIVE),
+        (integer(position.mover), Threat.OPEN_FOUR),
+    ):
+        point = find_threat(position, colour, threat)
+        if point != NO_POINT:
+            return point
+    entry = entry_for(table, position.key)
+    return integer(entry.move) if holds(entry, position.key) else NO_POINT
 
 
 @kernel

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pytest
@@ -202,3 +203,26 @@ except KeyboardInterrupt:
 """
     command = [sys.executable, "-c", script % signal.SIGINT]
     assert subprocess.check_output(command, text=True, timeout=120) == "3 white\n"
+
+
+def test_the_expected_line_is_legal_and_a_win_is_shown_to_the_five():
+    board, searcher = Board(moves=parse_points("h8a1i8a3h9a15")), Agent(unevolved()).searcher
+    thought = searcher.think(board, Budget(depth=8))
+    line = searcher.line(board, thought.move)
+    assert (line[0], len(board.moves)) == (thought.move, 6)
+    assert thought.plies_to_five > 0
+    assert len(Board(moves=[*board.moves, *line]).moves) >= 8
+    three = Board(moves=parse_points("h8a1i8a3j8a15"))
+    line = searcher.line(three, searcher.think(three).move)
+    assert Board(moves=[*three.moves, *line]).outcome is Outcome.win_for(Colour.BLACK)
+
+
+def test_another_thread_can_stop_a_search():
+    board, searcher = Board(moves=parse_points("h8h9j10")), Agent(unevolved()).searcher
+    searcher.stop()  # nothing is under way, so nothing comes of it
+    assert searcher.think(board, Budget(nodes=20_000)).nodes >= 20_000
+    with ThreadPoolExecutor() as thread:
+        thinking = thread.submit(searcher.think, board, Budget(ms=600_000))
+        while not wait([thinking], 0.02).done:
+            searcher.stop()
+    assert thinking.result().move in board.allowed_points()
