@@ -9,9 +9,10 @@ import numpy as np
 
 from evo.board.board import Board
 from evo.board.points import Point
+from evo.board.rules import Colour
 from evo.errors import IllegalMoveError
 from evo.search.budget import LIMITS, Budget
-from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Attempt, find_fours
+from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Bounds, find_fours
 from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, prove
 from evo.search.proof_moves import THREAT_FOURS
 from evo.search.state import clock, plain_interrupts
@@ -20,6 +21,8 @@ GLANCE = 1 << 11  # the nodes, and the entries of a table, that settle most posi
 LONG_BOUNDS = 1 << 21  # 32 MB
 SHORT_BOUNDS = 1 << 18  # 4 MB, for the few fours of a threat
 FINDINGS = 1 << 21  # 48 MB
+
+Line = list[tuple[Point, Colour]]
 
 
 class Solution(NamedTuple):
@@ -47,18 +50,19 @@ def solve(
     start = time.perf_counter()
     seconds = budget.ms / 1000 if budget.ms else math.inf
     max_nodes = budget.nodes or LIMITS["nodes"]
-    attempt = np.zeros(1, ATTEMPT)[0]
+    prover = Prover()
 
     # Idle fours can be played in so many orders that they would otherwise use up the budget.
     share = 0.5 if threes else 1
     with plain_interrupts():
-        line = _win_by_fours(attempt, board, math.ceil(share * max_nodes), start + share * seconds)
+        line = _win_by_fours(prover, board, math.ceil(share * max_nodes), start + share * seconds)
         by_fours = bool(line)
         if threes and not line:
-            _allow(attempt, max_nodes, start + seconds)
-            line = _Prover(attempt, board).winning_line()
-    win = True if line else None if attempt["stopped"] else False
-    return Solution(win, line, int(attempt["nodes"]), by_fours)
+            prover.allow(max_nodes, start + seconds)
+            prover.aim(board, board.to_move, SHORT_BOUNDS, FINDINGS)
+            line = prover.winning_line(board)
+    win = True if line else None if prover.gave_up else False
+    return Solution(win, [point for point, _ in line], prover.nodes, by_fours)
 
 
 @cache
@@ -68,74 +72,114 @@ def _load_kernels(threes: bool) -> None:
     clock()
 
 
-def _allow(attempt: Attempt, max_nodes: int, deadline: float) -> None:
-    attempt["max_nodes"], attempt["deadline"], attempt["stopped"] = max_nodes, deadline, False
-    attempt["next_check"] = min(attempt["nodes"] + GLANCE, max_nodes)
+def _win_by_fours(prover: "Prover", board: Board, max_nodes: int, deadline: float) -> Line:
+    # Clearing the large table takes far longer than most searches, so a small one goes first.
+    for entries, allowance in ((GLANCE, min(GLANCE, max_nodes)), (LONG_BOUNDS, max_nodes)):
+        prover.allow(allowance, deadline)
+        line = prover.shortest_fours(board, entries)
+        if line or not prover.gave_up or prover.nodes >= max_nodes:
+            break
+    return line
 
 
-def _line_of(attempt: Attempt) -> list[Point]:
-    return list(attempt["line"][: attempt["length"]].tolist())
+class Prover:
+    """Drives the kernels. A line is empty if there is no win, or if the allowance ran out.
 
+    The sizes of its tables, which are powers of two, are the caller's choice: large for one hard
+    position, and quick to clear for thousands of easy ones. Boards are left as they were.
+    """
 
-def _win_by_fours(attempt: Attempt, board: Board, max_nodes: int, deadline: float) -> list[Point]:
-    to_move = board.to_move
-    board.refresh()
-    try:
-        # Clearing the large table takes far longer than most searches, so a small one goes first.
-        for entries, allowance in ((GLANCE, min(GLANCE, max_nodes)), (LONG_BOUNDS, max_nodes)):
-            _allow(attempt, allowance, deadline)
-            if find_fours(attempt, board.position, np.zeros(entries, BOUND), MOST_FOURS):
-                return _line_of(attempt)
-            if not attempt["stopped"] or attempt["nodes"] >= max_nodes:
-                break
-    finally:
-        board.drop_search_stones(to_move)
-    return []
+    def __init__(self) -> None:
+        self._attempt = np.zeros(1, ATTEMPT)[0]
+        self._proof = np.zeros(1, PROOF)[0]
 
+    @property
+    def nodes(self) -> int:
+        return int(self._attempt["nodes"])
 
-class _Prover:
-    """Proves a win by fours and threes, then plays one line of the proof on its own board."""
+    @property
+    def gave_up(self) -> bool:
+        """Did the last search use up its allowance?"""
+        return bool(self._attempt["stopped"])
 
-    def __init__(self, attempt: Attempt, board: Board) -> None:
-        self.attempt = attempt
-        self.board = board.copy()
-        self.attacker = board.to_move
-        self.proof = np.zeros(1, PROOF)[0]
-        self.proof["attacker"], self.proof["root_count"] = self.attacker, len(board.moves)
-        self.bounds = np.zeros(SHORT_BOUNDS, BOUND)
-        self.findings = np.zeros(FINDINGS, FINDING)
+    def allow(self, max_nodes: int = LIMITS["nodes"], deadline: float = math.inf) -> None:
+        """Let searches go on until `nodes` or the clock reaches its limit."""
+        attempt = self._attempt
+        attempt["max_nodes"], attempt["deadline"], attempt["stopped"] = max_nodes, deadline, False
+        attempt["next_check"] = min(self.nodes + GLANCE, max_nodes)
 
-    def winning_line(self) -> list[Point]:
-        """Empty if there is no win, or the budget ran out."""
-        line = []
-        while self.board.outcome is None:
-            self.board.refresh()
-            moves = self._attack() if self.board.to_move is self.attacker else [self._defence()]
-            if not moves or self.attempt["stopped"]:
+    def shortest_fours(self, board: Board, bounds: int) -> Line:
+        """The mover's shortest win by fours."""
+        return self._fours(board, np.zeros(bounds, BOUND), MOST_FOURS)
+
+    def aim(self, board: Board, attacker: Colour, bounds: int, findings: int) -> None:
+        """Begin a proof by fours and threes, on new tables. Either side may be to move."""
+        self._attacker = attacker
+        self._proof["attacker"], self._proof["root_count"] = attacker, len(board.moves)
+        self._bounds, self._findings = np.zeros(bounds, BOUND), np.zeros(findings, FINDING)
+
+    def is_won(self, board: Board) -> bool:
+        """Does the attacker win by force?"""
+        to_move, tables = board.to_move, (self._bounds, self._findings)
+        board.refresh()
+        try:
+            to_win, to_lose = prove(
+                self._proof, self._attempt, board.position, *tables, IMPOSSIBLE, IMPOSSIBLE
+            )
+        finally:
+            board.drop_search_stones(to_move)
+        return not self.gave_up and (to_win if to_move is self._attacker else to_lose) == 0
+
+    def winning_line(self, board: Board, may_pass: bool = False) -> Line:
+        """The attacker's win, against the defence that is most work to beat.
+
+        A defender that has no defence puts a stone in the threat's way, or else `may_pass`.
+        """
+        board = board.copy()
+        line: Line = []
+        while board.outcome is None:
+            is_attack = board.to_move is self._attacker
+            moves = self._attack(board) if is_attack else self._defence(board, may_pass)
+            if self.gave_up or (is_attack and not moves):
                 return []
-            for move in moves:
-                self.board.play(move)
+            if not moves:
+                board.position["mover"] = self._attacker
+            for point, _ in moves:
+                board.play(point)
             line += moves
         return line
 
-    def _attack(self) -> list[Point]:
+    def _attack(self, board: Board) -> Line:
         """The closing fours, or else the winning move with the smallest proof, if there is one."""
-        if find_fours(self.attempt, self.board.position, self.bounds, THREAT_FOURS):
-            return _line_of(self.attempt)
-        return [point for point, wins in self._moves_by_effort() if wins][:1]
+        if fours := self._fours(board, self._bounds, THREAT_FOURS):
+            return fours
+        return [(point, board.to_move) for point, wins in self._moves_by_effort(board) if wins][:1]
 
-    def _defence(self) -> Point:
-        """The defence that was the most work to beat. With none, a stone in the threat's way."""
-        if defences := self._moves_by_effort():
-            return defences[-1][0]
-        allowed = self.board.allowed_points()
-        in_the_way = [point for point in _line_of(self.attempt) if point in allowed]
-        return (in_the_way or allowed or self.board.empty_points())[0]
+    def _defence(self, board: Board, may_pass: bool) -> Line:
+        if defences := self._moves_by_effort(board):
+            return [(defences[-1][0], board.to_move)]
+        if may_pass:
+            return []
+        allowed = board.allowed_points()
+        in_the_way = [point for point in self._latest_fours() if point in allowed]
+        return [((in_the_way or allowed or board.empty_points())[0], board.to_move)]
 
-    def _moves_by_effort(self) -> list[tuple[Point, bool]]:
+    def _moves_by_effort(self, board: Board) -> list[tuple[Point, bool]]:
         """Settle the position, and list its moves, each with whether it is proven to succeed."""
-        tables = self.bounds, self.findings
-        prove(self.proof, self.attempt, self.board.position, *tables, IMPOSSIBLE, IMPOSSIBLE)
-        choices = self.proof["choices"][len(self.board.moves)]
+        self.is_won(board)
+        choices = self._proof["choices"][len(board.moves)]
         moves = np.sort(choices["moves"][: choices["count"]], order="nodes")
         return [(Point(int(move["point"])), move["to_win"] == 0) for move in moves]
+
+    def _fours(self, board: Board, bounds: Bounds, most: int) -> Line:
+        colours = board.to_move, board.to_move.other
+        board.refresh()
+        try:
+            if not find_fours(self._attempt, board.position, bounds, most):
+                return []
+        finally:
+            board.drop_search_stones(colours[0])
+        return [(point, colours[ply % 2]) for ply, point in enumerate(self._latest_fours())]
+
+    def _latest_fours(self) -> list[Point]:
+        return list(self._attempt["line"][: self._attempt["length"]].tolist())
