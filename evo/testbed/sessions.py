@@ -71,7 +71,7 @@ class Sessions:
     def state(self, subject: str) -> SessionState:
         """The latest game, after any reply that the bot still owes."""
         with store.writing(self.path) as db:
-            game = _Game(db, subject)
+            game = _LatestGame(db, subject)
             game.reply()
             return game.state()
 
@@ -86,7 +86,7 @@ class Sessions:
         if not 0 <= latency_ms <= MAX_LATENCY_MS:
             raise SettingError(f"latency must be from 0 to {MAX_LATENCY_MS:,} ms")
         with store.writing(self.path) as db:
-            game = _Game(db, subject)
+            game = _LatestGame(db, subject)
             if game.owes_reply or seen not in (None, (game.row["number"], len(game.board.moves))):
                 raise IllegalMoveError("the game has moved on; reload to see it")
             game.play(point, latency_ms)
@@ -95,7 +95,7 @@ class Sessions:
     def mark(self, subject: str, kind: MarkKind) -> SessionState:
         """Mark the present position. Pressing a button twice there marks it once."""
         with store.writing(self.path) as db:
-            game = _Game(db, subject)
+            game = _LatestGame(db, subject)
             db.execute(
                 "INSERT OR IGNORE INTO session_marks VALUES (?, ?, ?)",
                 (game.row["id"], len(game.board.moves), MarkKind(kind)),
@@ -104,14 +104,14 @@ class Sessions:
 
     def next_game(self, subject: str) -> SessionState:
         with store.writing(self.path) as db:
-            game = _Game(db, subject)
+            game = _LatestGame(db, subject)
             if game.board.outcome is None:
                 raise IllegalMoveError("this game is not over yet")
             _begin_game(db, game.row["subject"])
         return self.state(subject)
 
 
-class _Game:
+class _LatestGame:
     """A subject's latest game, within one transaction."""
 
     def __init__(self, db: sqlite3.Connection, subject: str) -> None:

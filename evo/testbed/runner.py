@@ -1,0 +1,94 @@
+"""Analysing sessions, record files and runs into one database."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from evo.board.rules import DEFAULT_SIZE, Rule
+from evo.errors import SettingError
+from evo.records.formats import SUFFIXES
+from evo.roster import split_budget
+from evo.runs.run import MANIFEST
+from evo.testbed import store
+from evo.testbed.analysis import Imported, import_games
+from evo.testbed.defaults import CHAMPIONS, GAMES, MAX_NODES, NODES, OPPONENTS
+from evo.testbed.sources import (
+    Entry,
+    Origin,
+    record_entries,
+    record_files,
+    session_entries,
+)
+from evo.testbed.trials import Progress, Trial
+from evo.workers import start_workers
+
+
+def analyze(
+    sources: Sequence[str | os.PathLike[str]],
+    db: str | os.PathLike[str],
+    *,
+    rule: str | None = None,
+    size: int = DEFAULT_SIZE,
+    nodes: int = NODES,
+    champions: int = CHAMPIONS,
+    games: int = GAMES,
+    opponents: Sequence[str] = OPPONENTS,
+    workers: int | None = None,
+    on_progress: Progress | None = None,
+) -> Imported:
+    """Analyse databases of sessions, record files, folders of them, and runs, into `db`.
+
+    `rule` and `size` are for records, as in `read_records`. Of a run, at most `champions`
+    champions each play `games` games against each opponent. Nothing is written unless every
+    source can be read.
+    """
+    path = Path(db)
+    if not 1 <= nodes <= MAX_NODES:
+        raise SettingError(f"nodes must be from 1 to {MAX_NODES:,}, not {nodes}")
+    if champions < 1:
+        raise SettingError(f"champions must be 1 or more, not {champions}")
+    entries: list[Entry] = []
+    trials: list[Trial] = []
+    for source in (os.fspath(each) for each in sources):
+        if _is_run(source):
+            trials.append(Trial.of(source, champions, opponents))
+        else:
+            entries += _read(Path(source).expanduser(), Rule.named(rule) if rule else None, size)
+    store.create(path)
+    with start_workers(workers, None) as pool:
+        for trial in trials:
+            name = _name_for(trial, path, entries)
+            entries += trial.play(name, games, pool, on_progress)
+        return import_games(path, entries, nodes, pool, on_progress)
+
+
+def _is_run(source: str) -> bool:
+    path = Path(source).expanduser()
+    if path.exists():
+        return (path / MANIFEST).exists()
+    if not Path(split_budget(source)[0].rsplit("@", 1)[0]).expanduser().is_dir():
+        raise SettingError(f"{source}: no such file, folder or run")
+    return True
+
+
+def _read(path: Path, rule: Rule | None, size: int) -> list[Entry]:
+    if path.is_dir():
+        return [entry for file in record_files(path) for entry in record_entries(file, rule, size)]
+    if path.suffix.lower() in SUFFIXES:
+        return record_entries(path, rule, size)
+    return session_entries(path)
+
+
+def _name_for(trial: Trial, path: Path, entries: list[Entry]) -> str:
+    """The run's own name, or its whole path where another run has that name already."""
+    budget = f",{trial.budget}" if trial.budget else ""
+    name = trial.run.name + budget
+    with store.reading(path) as db:
+        query = "SELECT source FROM games WHERE learner = 'black' AND origin = 'run' AND black = ?"
+        holders = {source for (source,) in db.execute(query, (name,))}
+    holders |= {
+        entry.source
+        for entry in entries
+        if entry.origin is Origin.RUN and entry.record.black == name
+    }
+    return name if holders <= {trial.source} else trial.source + budget
