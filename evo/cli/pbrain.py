@@ -14,7 +14,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from queue import Queue
-from threading import Lock, Thread, Timer
+from threading import Event, Lock, Thread, Timer
 from typing import TYPE_CHECKING, NoReturn
 
 from evo.board.rules import Rule
@@ -27,7 +27,9 @@ from evo.players.engine_protocol import read_lines, split_command
 if TYPE_CHECKING:
     from evo.engine.search import Search
 
+DEFAULT_PLAYER = "champion"
 USER_MISTAKE = 2
+STANDARD_INPUT = 0
 SECONDS_AFTER_END = 0.25  # for searches that were asked for before it
 LINES_AHEAD = 1000
 FIRST_READ_MS = 100  # a line read this soon may have been waiting since the process began
@@ -51,7 +53,7 @@ def main() -> None:
     )
     parser.add_argument(
         "--player",
-        default=os.environ.get("EVO_PLAYER") or "champion",
+        default=os.environ.get("EVO_PLAYER") or DEFAULT_PLAYER,
         help="champion, RUN, RUN@GENERATION or GENOME.json  [default: $EVO_PLAYER, or champion]",
     )
     parser.add_argument(
@@ -63,20 +65,39 @@ def main() -> None:
     logging.getLogger("evo").addHandler(MessageHandler())
     if options.warm:
         for rule in Rule:
-            _load(options.player, rule)
+            _load(options.player, Event(), rule)
         _say("MESSAGE Ready to play.")
         return
-    thinker = Thinker(partial(_load, options.player))
+    _play(options.player)
+
+
+def _play(player: str) -> NoReturn:
+    commands = _take_standard_input()
+    is_found = Event()
+    thinker = Thinker(partial(_load, player, is_found))
     session = Session(thinker, _say)
-    for line, arrived_at in _incoming_lines(on_end=Timer(SECONDS_AFTER_END, thinker.give_up).start):
+    on_end = Timer(SECONDS_AFTER_END, thinker.hurry).start
+    for line, arrived_at in _incoming_lines(commands, session.foresee, on_end):
         session.handle(line, arrived_at)
+    if player != DEFAULT_PLAYER:
+        is_found.wait()  # a bad name must end in its refusal, however short the input
     os._exit(0)  # a plain exit would wait for the thread that loads and searches
 
 
-def _load(player: str, rule: Rule) -> "Search":
+def _take_standard_input() -> int:
+    """Move the manager's pipe to a descriptor that no library knows.
+
+    On Windows a library that loads asks about standard input, and waits for any read of it to end.
+    """
+    descriptor = os.dup(STANDARD_INPUT)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), STANDARD_INPUT)
+    return descriptor
+
+
+def _load(player: str, is_found: Event, rule: Rule) -> "Search":
     gc.disable()  # a collection amid numba's many objects would stall the thread that answers
     try:
-        return load_search(player, rule)
+        return load_search(player, rule, is_found.set)
     except (EvoError, OSError) as error:
         _say(f"ERROR {error}")
         _refuse(str(error))
@@ -88,18 +109,21 @@ def _load(player: str, rule: Rule) -> "Search":
         gc.enable()
 
 
-def _incoming_lines(on_end: Callable[[], None]) -> Iterator[tuple[str, float]]:
-    """Each line up to END, and when it came. A thread reads, so that END can cut a search short."""
+def _incoming_lines(
+    descriptor: int, on_line: Callable[[str], None], on_end: Callable[[], None]
+) -> Iterator[tuple[str, float]]:
+    """Each line up to END, and when it came. A thread reads, so that a search can be cut short."""
     lines: Queue[tuple[str, float] | None] = Queue(LINES_AHEAD)
     began = now()
     born = began - 2000 * time.process_time()  # doubled, as we may have shared a core
 
     def read() -> None:
         try:
-            for line in read_lines(sys.stdin.fileno()):
+            for line in read_lines(descriptor):
                 if split_command(line)[0] == "END":
                     on_end()
                     break
+                on_line(line)
                 lines.put((line, born if now() - began < FIRST_READ_MS else now()))
         finally:
             lines.put(None)

@@ -8,4 +8,4 @@ from evo.board.points import Point
 class Choice(NamedTuple):
     move: Point
     score: int | None = None  # for the side that plays it, if there was a search
-    note: str = ""  # for the manager's log
+    notes: tuple[str, ...] = ()  # for the manager's log

@@ -10,7 +10,7 @@ from evo.players.engine_protocol import xy_of
 
 
 @dataclass
-class Game:
+class ProtocolGame:
     size: int
     rule: Rule = Rule.FREESTYLE
     is_own: dict[Point, bool] = field(default_factory=dict)  # for each stone, in the order told

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from evo.board.points import CELLS, STEPS, Point, all_points, coordinates
 from evo.board.rules import Colour, Rule
-from evo.engine.game import Game
+from evo.engine.game import ProtocolGame
 
 EMPTY, WALL = 2, 3
 FIVE = 5
@@ -15,9 +15,9 @@ OWN_WORTH = (0, 4, 20, 100, 1000)
 OPPOSING_WORTH = (0, 3, 16, 80, 1000)
 
 
-def reflex_move(game: Game) -> Point:
+def reflex_move(game: ProtocolGame) -> Point:
     """Make or block a five, then an open four; otherwise build where most groups meet."""
-    grid, colour = Grid(game), game.own_colour
+    grid, colour = Grid(game, game.own_colour), game.own_colour
     worth = grid.worth_for(colour)
     points = [point for point in all_points(game.size) if point not in game.is_own]
 
@@ -36,22 +36,29 @@ def reflex_move(game: Game) -> Point:
     return next((point for point in points if not grid.is_forbidden(point, colour)), points[0])
 
 
+def forbidden_points(game: ProtocolGame) -> list[Point]:
+    """The points forbidden to Black, whoever is to move. In renju, stones are told in order."""
+    grid = Grid(game, Colour.BLACK if next(iter(game.is_own.values()), True) else Colour.WHITE)
+    points = (point for point in all_points(game.size) if point not in game.is_own)
+    return [point for point in points if grid.is_forbidden(point, Colour.BLACK)]
+
+
 class Grid:
     """The rules again, without the kernels of `evo.board`, against which it is tested."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: ProtocolGame, own_colour: Colour) -> None:
         self.rule = game.rule
         self.cells = bytearray([WALL]) * CELLS
         for point in all_points(game.size):
             self.cells[point] = EMPTY
-        self.stones = game.stones()
-        for point, colour in self.stones:
-            self.cells[point] = colour
+        self.stones = list(game.is_own)
+        for point, is_own in game.is_own.items():
+            self.cells[point] = own_colour if is_own else own_colour.other
 
     def worth_for(self, colour: Colour) -> Counter[int]:
         worth: Counter[int] = Counter()
         for step in STEPS:
-            for first in {point - back * step for point, _ in self.stones for back in range(FIVE)}:
+            for first in {point - back * step for point in self.stones for back in range(FIVE)}:
                 group = self.cells[first : first + FIVE * step : step]
                 own, opposing = group.count(colour), group.count(1 - colour)
                 if WALL not in group and EMPTY in group and not (own and opposing):

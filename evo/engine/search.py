@@ -4,57 +4,82 @@ from evo.board.board import Board
 from evo.board.points import parse_points
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
 from evo.engine.choice import Choice
-from evo.engine.game import Game
+from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance, now
 from evo.engine.reflex import reflex_move
 from evo.errors import SettingError
 from evo.players.agent import Agent
+from evo.players.engine_protocol import xy_of
+from evo.players.player import Player
 from evo.roster import ENGINE_PREFIX, player_named
 from evo.search.budget import LIMITS, Budget
+from evo.search.searcher import Searcher, Thought
 
 # Own and opposing stones whose searches call every kernel: a quiet position and a lost one.
 REHEARSALS = (("h8", "i9"), ("a1 c1 e1 o15", "e8 f8 g8 h8"))
 
 
+def engine_player(name: str, rule: Rule) -> Player:
+    if name.strip().startswith(ENGINE_PREFIX):
+        raise SettingError("pbrain-evo cannot keep the clock for another engine")
+    return player_named(name, rule, Budget(ms=LIMITS["ms"]))
+
+
 class Search:
     """One player under one rule, with everything loaded that a move could need."""
 
-    def __init__(self, name: str, rule: Rule) -> None:
-        if name.strip().startswith(ENGINE_PREFIX):
-            raise SettingError("pbrain-evo cannot keep the clock for another engine")
-        self.player = player_named(name, rule, Budget(ms=LIMITS["ms"]))
+    def __init__(self, player: Player, rule: Rule) -> None:
+        self.player = player
         self._seat: tuple[int, Colour] | None = None
         for ours, theirs in REHEARSALS:
             stones = dict.fromkeys(parse_points(ours), True)
             stones |= dict.fromkeys(parse_points(theirs), False)
-            self.choose(Game(DEFAULT_SIZE, rule, stones), Allowance(now() + 1000, depth=2))
+            self.choose(ProtocolGame(DEFAULT_SIZE, rule, stones), Allowance(now() + 1000, depth=2))
         self.new_game()
 
     def new_game(self) -> None:
         self._seat = None
 
-    def choose(self, game: Game, allowance: Allowance) -> Choice:
+    def stop(self) -> None:
+        """From another thread: end the search that is under way, if there is one."""
+        if isinstance(self.player, Agent):
+            self.player.searcher.stop()
+
+    def choose(self, game: ProtocolGame, allowance: Allowance, count: int = 1) -> Choice:
+        """The best move, with a note on each of the `count` best."""
         board = Board.from_stones(game.stones(), game.own_colour, game.size, game.rule)
         if board.outcome is not None:
-            return Choice(reflex_move(game), note="the game is over already")
+            return Choice(reflex_move(game), notes=("the game is over already",))
         if self._seat != (board.size, board.to_move):
             self._seat = board.size, board.to_move
             self.player.start(board, len(board.moves))
         if not isinstance(self.player, Agent):
             return Choice(self.player.move(board))
-        own = self.player.budget
-        budget = Budget(
-            depth=_least("depth", own.depth, allowance.depth),
-            nodes=_least("nodes", own.nodes, allowance.nodes),
-            ms=_least("ms", own.ms, max(int(allowance.ms_left), 1)),
-        )
-        if allowance.ms_left < 1:
-            budget = Budget(depth=1)
-        soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None
-        thought = self.player.searcher.think(board, budget, soft_ms)
-        note = f"depth {thought.depth} score {thought.score} nodes {thought.nodes}"
-        return Choice(thought.move, thought.score, note)
+        searcher = self.player.searcher
+        if count > 1:
+            searcher.budget = _budget(self.player.budget, allowance.share(count))
+            thoughts = searcher.best_moves(board, count)
+        else:
+            soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None
+            thoughts = [searcher.think(board, _budget(self.player.budget, allowance), soft_ms)]
+        notes = tuple(_note(searcher, board, thought) for thought in thoughts)
+        return Choice(thoughts[0].move, thoughts[0].score, notes)
+
+
+def _budget(own: Budget, allowance: Allowance) -> Budget:
+    if allowance.ms_left < 1:
+        return Budget(depth=1)
+    return Budget(
+        depth=_least("depth", own.depth, allowance.depth),
+        nodes=_least("nodes", own.nodes, allowance.nodes),
+        ms=_least("ms", own.ms, max(int(allowance.ms_left), 1)),
+    )
 
 
 def _least(limit: str, *amounts: int | None) -> int:
     return min(filter(None, (LIMITS[limit], *amounts)))
+
+
+def _note(searcher: Searcher, board: Board, thought: Thought) -> str:
+    line = " ".join(map(xy_of, searcher.line(board, thought.move) or [thought.move]))
+    return f"depth {thought.depth} score {thought.score} nodes {thought.nodes} line {line}"

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from evo.board.points import Point, point_at
-from evo.engine.game import Game
+from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance
 from evo.engine.thinker import Thinker
 from evo.errors import IllegalMoveError
@@ -14,7 +14,7 @@ PROPOSALS = 12
 CORNER = 6  # proposals lie in a corner this wide, where the edges offset Black's extra stone
 
 
-def answer_swap2(game: Game, thinker: Thinker, allowance: Allowance) -> str:
+def answer_swap2(game: ProtocolGame, thinker: Thinker, allowance: Allowance) -> str:
     """Reply to the stones of `game`, and leave it with the colour that we then hold as our own."""
     points = list(game.is_own)
     if len(points) not in (0, 3, 5):
@@ -36,14 +36,14 @@ def _owners(points: Sequence[Point], as_black: bool) -> dict[Point, bool]:
     return {point: (index % 2 == 0) == as_black for index, point in enumerate(points)}
 
 
-def _fairest_opening(game: Game, thinker: Thinker, allowance: Allowance) -> list[Point]:
+def _fairest_opening(game: ProtocolGame, thinker: Thinker, allowance: Allowance) -> list[Point]:
     """The opponent will take the better colour, so the best offer is the most even one."""
     places = range(min(CORNER, game.size))
     corner = [point_at(column, row) for row in places for column in places]
     offers = []
     for remaining in range(PROPOSALS, 0, -1):
         points = random.sample(corner, 3)
-        trial = Game(game.size, game.rule, _owners(points, as_black=False))
+        trial = ProtocolGame(game.size, game.rule, _owners(points, as_black=False))
         score = thinker.choose(trial, allowance.share(remaining)).score
         if score is not None:
             offers.append((abs(score), points))

@@ -1,12 +1,13 @@
 """Choosing a move in time, whether or not the search has finished loading."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Condition
 from typing import TYPE_CHECKING, Any
 
 from evo.board.rules import Rule
 from evo.engine.choice import Choice
-from evo.engine.game import Game
+from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance
 from evo.engine.reflex import reflex_move
 
@@ -16,11 +17,15 @@ if TYPE_CHECKING:
 # Loading a shared library stalls every thread, so a wait must end well before the deadline.
 LONGEST_STALL_MS = 50
 LONGEST_WAIT = 0.8  # of a move's time, which leaves some for the search
+SECONDS_BETWEEN_STOPS = 0.002
 
 
-def load_search(player: str, rule: Rule) -> "Search":
-    from evo.engine.search import Search
+def load_search(name: str, rule: Rule, on_found: Callable[[], None] = lambda: None) -> "Search":
+    """`on_found` is called once the name has proved good, which is long before the end."""
+    from evo.engine.search import Search, engine_player
 
+    player = engine_player(name, rule)
+    on_found()
     return Search(player, rule)
 
 
@@ -32,7 +37,8 @@ class Thinker:
         self._worker = ThreadPoolExecutor(1)
         self._rule = Rule.FREESTYLE
         self._search: Future[Search] = self._worker.submit(load, self._rule)
-        self._given_up: Future[None] = Future()
+        self._news = Condition()
+        self._hurries = 0
 
     def prepare(self, rule: Rule) -> None:
         if rule is not self._rule:
@@ -43,21 +49,38 @@ class Thinker:
         if self._search.done():
             self._search.result().new_game()
 
-    def give_up(self) -> None:
-        """From now on answer without searching. Any thread may call this."""
-        self._given_up.set_result(None)
+    def hurry(self) -> None:
+        """Answer at once, until each such call is matched by `relax`. Any thread may call this."""
+        with self._news:
+            self._hurries += 1
+            self._news.notify()
 
-    def choose(self, game: Game, allowance: Allowance) -> Choice:
+    def relax(self) -> None:
+        with self._news:
+            self._hurries -= 1
+
+    def choose(self, game: ProtocolGame, allowance: Allowance, count: int = 1) -> Choice:
         self.prepare(game.rule)
         if not self._search.done():
             reflex = reflex_move(game)
             patience = min(allowance.ms_left - LONGEST_STALL_MS, allowance.ms_left * LONGEST_WAIT)
-            if not self._finishes(self._search, max(patience, 0) / 1000):
-                return Choice(reflex, note="no search: still loading")
-        choice = self._worker.submit(self._search.result().choose, game, allowance)
-        if not self._finishes(choice):
-            return Choice(reflex_move(game), note="no search: told to end")
+            self._await(self._search, max(patience, 0) / 1000)
+            if not self._search.done():
+                return Choice(reflex, notes=("no search: still loading",))
+        search = self._search.result()
+        choice = self._worker.submit(search.choose, game, allowance, count)
+        self._await(choice)
+        while not choice.done():
+            search.stop()  # again and again, since it may have yet to begin
+            wait([choice], SECONDS_BETWEEN_STOPS)
         return choice.result()
 
-    def _finishes(self, work: Future[Any], seconds: float | None = None) -> bool:
-        return work in wait([work, self._given_up], seconds, FIRST_COMPLETED).done
+    def _await(self, work: Future[Any], seconds: float | None = None) -> None:
+        """Wait until the work is done, the time is up or we are hurried."""
+        work.add_done_callback(self._wake)
+        with self._news:
+            self._news.wait_for(lambda: work.done() or self._hurries > 0, seconds)
+
+    def _wake(self, _: object) -> None:
+        with self._news:
+            self._news.notify()

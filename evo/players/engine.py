@@ -4,7 +4,7 @@ import os
 import shlex
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from evo.board.board import Board
@@ -12,7 +12,14 @@ from evo.board.points import Point
 from evo.board.rules import RULE_CODES
 from evo.errors import NotationError, SettingError
 from evo.players.engine_process import EngineProcess
-from evo.players.engine_protocol import UNLIMITED_TIME, parse_xy, quoted, split_command, xy_of
+from evo.players.engine_protocol import (
+    UNLIMITED_TIME,
+    leading_xy,
+    parse_xy,
+    quoted,
+    split_command,
+    xy_of,
+)
 from evo.players.player import Forfeit, Player
 from evo.search.budget import Budget
 
@@ -41,8 +48,7 @@ class Engine(Player):
     def start(self, board: Board, seed: int) -> None:
         with self._conversation() as process:
             process.send([f"START {board.size}"], SECONDS_TO_START)
-            while _next_reply(process)[0] != "OK":
-                pass  # a banner
+            _receive(process, lambda line: split_command(line)[0] == "OK")
         self._known = []
 
     def move(self, board: Board) -> Point:
@@ -119,27 +125,37 @@ def _position(board: Board) -> list[str]:
     return ["BOARD", *stones, "DONE"] if stones else ["BEGIN"]
 
 
-def _next_reply(process: EngineProcess) -> tuple[str, str]:
-    """The first word and the whole of the next line that is not mere talk."""
+def _receive(process: EngineProcess, is_reply: Callable[[str], object]) -> str:
+    """The awaited line. Stray ones are passed over, and the last is named if no reply comes."""
+    stray = ""
     while True:
-        line = process.receive()
+        try:
+            line = process.receive()
+        except Forfeit as failure:
+            raise Forfeit(f"{failure}{stray}") from None
         word, _ = split_command(line)
         if word in ("ERROR", "UNKNOWN"):
             raise Forfeit(f"answered {quoted(line)}")
+        if is_reply(line):
+            return line
         if word not in ("", "MESSAGE", "DEBUG"):
-            return word, line
+            stray = f", after saying {quoted(line)}"
+
+
+def _point_in(line: str) -> str | None:
+    word, rest = split_command(line)
+    return leading_xy(rest if word == "SUGGEST" else line)
 
 
 def _receive_move(process: EngineProcess, board: Board) -> Point:
-    word, line = _next_reply(process)
-    is_suggestion = word == "SUGGEST"
+    line = _receive(process, _point_in)
     try:
-        point = parse_xy(split_command(line)[1] if is_suggestion else line, board.size)
+        point = parse_xy(_point_in(line) or line, board.size)
     except NotationError as error:
         raise Forfeit(f"illegal move: {error}") from error
     if board.stone_at(point) is not None:
         raise Forfeit(f"illegal move: {xy_of(point)} is already taken")
-    if is_suggestion:
+    if split_command(line)[0] == "SUGGEST":
         process.send([f"PLAY {xy_of(point)}"], SECONDS_OF_GRACE)
-        _next_reply(process)  # the engine repeats the move
+        _receive(process, leading_xy)  # the engine repeats the move
     return point

@@ -8,7 +8,7 @@ from threading import Thread
 
 from evo.files import MEGABYTE
 from evo.players.engine_guard import launch
-from evo.players.engine_protocol import LONGEST_LINE, read_lines
+from evo.players.engine_protocol import read_lines
 from evo.players.player import Forfeit
 
 MOST_OUTPUT = MEGABYTE  # between one command and the next
@@ -37,7 +37,7 @@ class EngineProcess:
         """Send commands whose reply is due within `seconds`."""
         self._output = 0
         self._seconds, self._deadline = seconds, time.monotonic() + seconds
-        self._commands.put("".join(f"{line}\n" for line in lines))
+        self._commands.put("".join(f"{line}\r\n" for line in lines))
 
     def receive(self) -> str:
         try:
@@ -75,7 +75,7 @@ class EngineProcess:
         with self._process.stdout as pipe:
             for line in read_lines(pipe.fileno()):
                 self._output += len(line) + LINE_COST
-                if self._output > MOST_OUTPUT or len(line) >= LONGEST_LINE:
+                if self._output > MOST_OUTPUT:
                     self._lines.put(Forfeit("flooded its output"))
                     return
                 self._lines.put(line)

@@ -58,6 +58,18 @@ def parse_xy(text: str, size: int) -> Point:
     return point_at(column, row)
 
 
+def parse_number(text: str, name: str) -> int:
+    if not re.fullmatch("-?[0-9]{1,20}", text.strip()):
+        raise NotationError(f"{name} needs a whole number, not {quoted(text)}")
+    return int(text)
+
+
+def leading_xy(line: str) -> str | None:
+    """The point that a line starts with. Piskvork heeds nothing after it."""
+    found = _XY.match(line)
+    return found[0] if found else None
+
+
 def quoted(text: str) -> str:
     """The other end's words, short and safe to print."""
     return ascii(text[:120])

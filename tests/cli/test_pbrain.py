@@ -11,7 +11,7 @@ from pygomo import EngineClient
 from evo.board.board import Board
 from evo.board.points import coordinates, point_at
 from evo.board.rules import RULE_CODES, Outcome, Rule
-from evo.engine.session import LEAST_MEMORY
+from evo.engine.settings import LEAST_MEMORY
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
@@ -82,11 +82,14 @@ def test_a_cold_cache_is_announced_and_does_not_hold_up_a_move(tmp_path):
         assert engine.wait(10) == 0
 
 
-def test_end_cuts_a_search_short():
+def test_stop_and_end_cut_a_search_short():
     with running() as engine:
         engine.stdin.write("START 15\nINFO timeout_turn 600000\nBEGIN\n")
         assert "7,7\n" in engine.stdout
-        engine.stdin.write("TURN 8,8\nEND\n")
+        engine.stdin.write("TURN 0,0\nYXSTOP\n")
+        assert engine.stdout.readline().startswith("MESSAGE depth")
+        assert "," in engine.stdout.readline()
+        engine.stdin.write("TURN 14,14\nEND\n")
         assert engine.wait(10) == 0
 
 
@@ -109,10 +112,11 @@ def test_noise_does_not_stop_it():
     assert (started, move) == ("OK", "4,0")
 
 
-def test_a_bad_player_is_named_to_the_manager_and_the_user():
-    finished = pbrain(given=FOUR.encode(), EVO_PLAYER="missing.json")
+@pytest.mark.parametrize("given", [b"", f"{FOUR}END\n".encode()])
+def test_a_bad_player_is_named_to_the_manager_and_the_user(given):
+    finished = pbrain(given=given, EVO_PLAYER="missing.json")
     assert finished.returncode == 2
-    assert finished.stdout.splitlines()[-1].startswith(b"ERROR missing.json")
+    assert b"ERROR missing.json" in finished.stdout
     (line,) = finished.stderr.splitlines()
     assert line.startswith(b"error: missing.json")
 

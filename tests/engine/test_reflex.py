@@ -1,19 +1,21 @@
+import json
 import random
+from itertools import product
 
 import pytest
 
 from evo.board.board import Board
-from evo.board.points import all_points, point_name
+from evo.board.points import all_points, parse_point, point_name
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
-from evo.engine.game import Game
-from evo.engine.reflex import Grid, reflex_move
+from evo.engine.game import ProtocolGame
+from evo.engine.reflex import Grid, forbidden_points, reflex_move
 from tests.boards import crowded_game, setup
 
 
 def game_of(board):
     stones = {point: colour is board.to_move for point, colour in board.stones()}
-    return Game(board.size, board.rule, stones)
+    return ProtocolGame(board.size, board.rule, stones)
 
 
 @pytest.mark.parametrize("rule", Rule)
@@ -37,11 +39,35 @@ def test_its_fouls_are_the_referees():
         points = rng.sample(all_points(9), 26)
         stones = [(point, Colour(index >= 21)) for index, point in enumerate(points)]
         board = Board.from_stones(stones, Colour.BLACK, 9, Rule.RENJU)
-        grid = Grid(game_of(board))
+        grid = Grid(game_of(board), board.to_move)
         found = [point for point in board.empty_points() if grid.is_forbidden(point, Colour.BLACK)]
         assert found == board.forbidden_points()
         fouls += len(found)
     assert fouls > 500
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_its_fives_and_fouls_are_the_referees_throughout_a_game(rule):
+    fives = 0
+    for seed in range(4):
+        for board in crowded_game(seed, 9, rule):
+            game = game_of(board)
+            assert forbidden_points(game) == board.forbidden_points()
+            grid = Grid(game, board.to_move)
+            for point, colour in product(board.empty_points(), Colour):
+                is_five = Shape.FIVE in board.shapes_at(point, colour)
+                assert grid.makes_five(point, colour) == is_five
+                fives += is_five
+    assert fives > 3
+
+
+def test_it_gives_the_published_verdicts(corpus):
+    lines = (corpus / "positions/renju_forbidden.jsonl").read_text().splitlines()
+    assert len(lines) == 80
+    for case in map(json.loads, lines):
+        board = setup(case["black"], case["white"], rule="renju")
+        grid = Grid(game_of(board), Colour.BLACK)
+        assert grid.is_forbidden(parse_point(case["point"]), Colour.BLACK) == case["forbidden"]
 
 
 @pytest.mark.parametrize(

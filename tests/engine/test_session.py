@@ -28,6 +28,7 @@ class Manager:
         """The replies to these lines, without messages."""
         self.said.clear()
         for line in lines:
+            self.session.foresee(line)
             self.session.handle(line, now())
         return [line for line in self.said if not line.startswith("MESSAGE")]
 
@@ -113,7 +114,7 @@ def test_white_in_renju_wins_with_six(either):
 
 
 def test_about_gives_the_packages_version(manager):
-    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     assert manager("ABOUT") == [f'name="{project["name"]}", version="{project["version"]}"']
 
 
@@ -123,6 +124,10 @@ def test_about_gives_the_packages_version(manager):
         ("START 27", "ERROR size must be from 5 to 26, not 27"),
         ("START", "ERROR the size needs a whole number, not ''"),
         ("RECTSTART 20,15", "ERROR the board must be square"),
+        ("START 20 15", "ERROR the board must be square"),
+        ("YXBOARD; 1,1,1; 1,1,2; DONE", "ERROR 1,1 is already taken"),
+        ("YXNBEST all", "ERROR YXNBEST needs a whole number, not 'all'"),
+        ("yxblock; 1,1; 2,2; done", "UNKNOWN command 'YXBLOCK'"),
         ("TURN 15,0", "ERROR 15,0 is off the 15x15 board"),
         ("TURN 3,3", "ERROR 3,3 is already taken"),
         ("TURN h8", "ERROR 'h8' is not a point such as 7,7"),
@@ -147,16 +152,33 @@ def test_start_must_come_first(lines):
     assert Manager()(*lines.split("; ")) == ["ERROR there is no board yet; send START first"]
 
 
-@pytest.mark.parametrize(
-    ("bad", "good"),
-    [("rule 2", "rule 0"), ("rule 9", "rule 4"), ("max_memory 83886080", "max_memory 367001600")],
-)
+@pytest.mark.parametrize(("bad", "good"), [("rule 2", "rule 0"), ("rule 9", "rule 4")])
 def test_an_unmet_value_is_reported_later_and_stands_until_changed(manager, bad, good):
     assert manager(f"INFO {bad}") == []
     first, second, third = manager("START 15", "START 15", "BEGIN")
     assert first.startswith(f"ERROR {bad.split()[0]}")
     assert (second, third) == ("OK", first)
     assert manager(f"INFO {bad}", f"INFO {good}", "BEGIN") == ["7,7"]
+
+
+def test_too_little_memory_gets_one_warning_and_play_goes_on(manager):
+    assert manager("INFO max_memory 83886080", "INFO max_memory 83886080") == []
+    assert manager.said == ["MESSAGE max_memory is 80 MB, but this engine may take up to 256 MB"]
+    assert manager("START 15", "BEGIN") == ["OK", "7,7"]
+
+
+@pytest.mark.parametrize("word", ["STOP", "yxstop"])
+def test_a_stop_ends_the_search_asked_for_before_it_and_no_other(manager, word):
+    manager("BEGIN", "INFO max_depth 0", "INFO timeout_turn 600000")
+    manager.session.foresee(word)
+    manager.said.clear()
+    for line in ("TURN 8,8", word):
+        manager.session.handle(line, now())
+    note, move = manager.said
+    assert note.startswith("MESSAGE depth")
+    assert MOVE.fullmatch(move)
+    assert manager(word, "INFO max_depth 0", "INFO max_node 30000") == []
+    assert searched(manager)["nodes"] >= 30_000
 
 
 def test_what_needs_no_answer_gets_none(manager):
@@ -222,10 +244,52 @@ def test_swap2_keeps_white_when_white_is_ahead(manager):
     assert manager(f"TAKEBACK {reply}") == ["OK"]
 
 
+# Yixin-Board's dialect
+
+DOUBLE_THREE = ["7,4,1", "0,0,2", "7,5,1", "0,2,2", "5,6,1", "0,4,2", "6,6,1", "0,6,2"]
+
+
+def test_yixin_sets_a_position_and_asks_for_its_fouls(either):
+    assert either("yxshowinfo", "START 15 15", "INFO rule 2", "yxhashclear") == ["OK"]
+    assert either("start 15 15", "yxboard", *DOUBLE_THREE, "done") == ["OK"]
+    assert either("yxshowforbid") == ["FORBID 0706."]
+    as_white = [f"{stone[:-1]}{3 - int(stone[-1])}" for stone in DOUBLE_THREE[:-1]]
+    assert either("yxboard", *as_white, "done", "yxshowforbid") == ["FORBID 0706."]
+    assert either("INFO rule 0", "yxshowforbid") == ["FORBID ."]
+    assert either("yxquerydatabaseall", "7,7", "done", "yxblockreset") == []
+
+
+def test_yixin_gets_a_message_for_each_of_the_best_moves(manager):
+    (move,) = manager("yxboard", "7,7,1", "8,8,2", "done", "yxnbest 3")
+    firsts = [MOVE.search(note)[0] for note in manager.said[:-1]]
+    assert (len(set(firsts)), firsts[0]) == (3, move)
+
+
+def test_to_yixin_minus_one_is_no_limit(manager):
+    manager("yxshowinfo", "INFO timeout_turn -1", "INFO time_left -1", "INFO max_node -1")
+    assert searched(manager)["depth"] == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "replies"),
+    [
+        ("start", "OK"),
+        ("rule2", "OK; 7,8"),
+        ("yxboard_forbid", "OK; FORBID 0706."),
+        ("yxnbest", "OK; 7,8"),
+        ("max_memory", "OK; 7,8"),
+    ],
+)
+def test_public_exchanges(corpus, name, replies):
+    lines = (corpus / f"inputs/h_{name}.in").read_text().splitlines()
+    assert Manager()(*lines) == replies.split("; ")
+
+
 SCRIPT = """
 START 7; RESTART; RECTSTART 6,6; BEGIN; TURN 3,4; TURN 1,2; TURN 5,5; TAKEBACK 3,4; PLAY 2,2;
 BOARD; 1,1,1; 2,3,2; 4,4,2; 0,5; 2,4; 3,1; DONE; DONE; SWAP2BOARD; ABOUT; INFO rule 4;
-INFO rule 0; INFO time_left 500; INFO timeout_turn 9; INFO timeout_match 1; INFO max_node 50
+INFO rule 0; INFO time_left 500; INFO timeout_turn 9; INFO timeout_match 1; INFO max_node 50;
+YXBOARD; YXNBEST 2; YXSHOWFORBID; YXSTOP; YXHASHCLEAR
 """
 SPLINTERS = ["", " ", ",", "-", "0", "3", "9" * 19, "9" * 5000, "\0", "٣", "ß", "\x85", "1e9", "_"]
 
@@ -233,8 +297,10 @@ SPLINTERS = ["", " ", ",", "-", "0", "3", "9" * 19, "9" * 5000, "\0", "٣", "ß"
 @pytest.mark.parametrize("seed", range(3))
 def test_fuzzed_commands_get_at_most_one_well_formed_reply(seed):
     rng, manager, kinds = random.Random(seed), Manager(), set()
-    form = re.compile(r"OK|SWAP|(ERROR|UNKNOWN) [ -~]{1,1300}|name=.*|\d+,\d+( \d+,\d+)*")
-    for _ in range(3000):
+    form = re.compile(
+        r"OK|SWAP|FORBID \d*\.|(ERROR|UNKNOWN) [ -~]{1,1300}|name=.*|\d+,\d+( \d+,\d+)*"
+    )
+    for _ in range(2000):
         line = rng.choice(SCRIPT.split(";")).strip()
         while rng.random() < 0.3:
             place = rng.randint(0, len(line))

@@ -40,15 +40,19 @@ def move():
     elif fault.startswith("flood"):
         while True:
             os.write(1, {"flood": b"MESSAGE x\n", "flood_blank": b"\n"}.get(fault, b"x") * 1000)
+    elif fault == "mumble":
+        say("\x1b[2J")
+        os.kill(child.pid, signal.SIGTERM)
+        sys.exit(5)
     elif fault.startswith("say:"):
         point = fault.removeprefix("say:")
     elif fault == "suggest":
         say(f"SUGGEST {point}")
         return
     elif fault == "chatter":
-        say("\nMESSAGE caf\xe9 1,1\ndebug 2,2")
+        say(f"\nMESSAGE caf\xe9 1,1\ndebug 2,2\nOK\nthinking on 3,3\nMESSAGE {'x' * 20_000}")
         print("x" * 100_000, file=sys.stderr)
-        say(f" {point.replace(',', ' , ')} ")
+        say(f" {point.replace(',', ' , ')} (sure)")
         taken.add(point)
         return
     taken.add(point)
@@ -61,7 +65,8 @@ child = subprocess.Popen(
 note("processes", f"{os.getpid()} {child.pid}")
 if fault == "chatter":
     say("A banner")
-for line in sys.stdin:
+for line in map(bytes.decode, sys.stdin.buffer):
+    assert line.endswith("\r\n")
     note("heard", line.strip())
     word, _, rest = line.strip().partition(" ")
     if word == "START" and fault != "mute":

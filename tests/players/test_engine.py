@@ -85,17 +85,17 @@ def test_one_process_plays_every_game(mock, habit):
         ("orphan", "exited with status 4"),
         ("flood", "flooded its output"),
         ("flood_blank", "flooded its output"),
-        ("flood_one_line", "flooded its output"),
+        ("flood_one_line", f"gave no answer within 1.2 s, after saying '{'x' * 120}'"),
         ("refuse", "answered 'ERROR too small'"),
         ("say:UNKNOWN", "answered 'UNKNOWN'"),
         ("say:4,4", "illegal move: 4,4 is already taken"),
         ("say:9,0", "illegal move: 9,0 is off the 9x9 board"),
         ("say:-1,-1", "illegal move: -1,-1 is off the 9x9 board"),
-        ("say:\x1b[2J", r"illegal move: '\x1b[2J' is not a point such as 7,7"),
+        ("mumble", r"exited with status 5, after saying '\x1b[2J'"),
     ],
 )
 def test_a_fault_costs_one_game_and_leaves_no_process(mock, monkeypatch, fault, reason):
-    if fault in ("hang", "orphan"):
+    if fault in ("hang", "orphan", "flood_one_line"):
         monkeypatch.setattr(engine, "SECONDS_OF_GRACE", 1)
     first, second = two_games(mock, fault)
     assert first.outcome is Outcome.WHITE

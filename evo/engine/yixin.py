@@ -1,0 +1,26 @@
+"""Where Yixin-Board departs from the Gomocup protocol.
+
+Its points are `row,column`. Every rule is the same transposed, so they are taken as they come.
+"""
+
+from collections.abc import Iterable
+
+from evo.board.points import Point, coordinates
+from evo.board.rules import Rule
+from evo.players.engine_protocol import UNLIMITED_TIME
+
+PREFIX = "YX"
+RULES = {2: Rule.RENJU}
+NO_LIMIT = -1
+# It sends these unasked, about a database and blocked points that we do not keep.
+ROUTINE = ("YXBLOCKRESET", "YXBLOCKPATHRESET", "YXQUERYDATABASEALL", "YXQUERYDATABASEONE")
+
+
+def limit(key: str, value: int) -> int:
+    """The value that means the same in the Gomocup protocol."""
+    is_time = key in ("timeout_turn", "timeout_match", "time_left")
+    return UNLIMITED_TIME if is_time and value == NO_LIMIT else value
+
+
+def forbid_line(points: Iterable[Point]) -> str:
+    return "FORBID " + "".join(f"{x:02}{y:02}" for x, y in map(coordinates, points)) + "."
