@@ -1,14 +1,21 @@
 """Where batches of games run: in this process, in worker processes, or on a Dask cluster."""
 
+import logging
 import os
 
+import psutil
+
 from evo.errors import SettingError
+from evo.files import MEGABYTE
 from evo.workers.base import InProcess, Workers
 from evo.workers.pool import ProcessPool
 
 __all__ = ["Workers", "start_workers"]
 
 MAX_WORKERS = 1024
+WORKER_MEMORY = 150 * MEGABYTE  # the least that one takes up
+
+log = logging.getLogger(__name__)
 
 
 def start_workers(count: int | None = None, scheduler: str | None = None) -> Workers:
@@ -19,9 +26,19 @@ def start_workers(count: int | None = None, scheduler: str | None = None) -> Wor
         except ImportError as error:
             raise SettingError("--scheduler needs Dask: install the extra 'cluster'") from error
         return Cluster(scheduler)
-    count = _usable_cores() if count is None else count
+    free = psutil.virtual_memory().available
+    room = max(free // WORKER_MEMORY, 1)
+    if count is None:
+        count = min(_usable_cores(), room, MAX_WORKERS)
+        if count == room < _usable_cores():
+            log.warning("Warning: free memory has room for only %d of the workers.", count)
     if not 1 <= count <= MAX_WORKERS:
         raise SettingError(f"workers must be from 1 to {MAX_WORKERS}, not {count}")
+    if count > room:
+        raise SettingError(
+            f"{count} workers need {count * WORKER_MEMORY // MEGABYTE:,} MB of memory, and "
+            f"{free // MEGABYTE:,} MB is free; use --workers {room} or fewer"
+        )
     return InProcess() if count == 1 else ProcessPool(count)
 
 

@@ -27,16 +27,26 @@ from evo.workers.base import Result, Task, Workers
 from evo.workers.logs import LogQueue, forward_logs, open_log_handler
 
 MAX_FRUITLESS_RESTARTS = 20
+# Windows waits on 63 handles at most, and Python needs some of those for itself.
+MOST_WAITED_ON = 60 if sys.platform == "win32" else sys.maxsize
+GLANCE_SECONDS = 0.001
 PRELOADED = "evo.arena.games"  # what nearly every task needs
+
+Job = tuple[int, bytes]  # a task's number, and its message
 
 log = logging.getLogger(__name__)
 _SPAWN = multiprocessing.get_context("spawn")
+
+
+class _WorkerDiedError(Exception):
+    pass
 
 
 class ProcessPool(Workers):
     def __init__(self, count: int) -> None:
         self._count = count
         self._processes: dict[Connection, BaseProcess] = {}
+        self._unwanted: set[Connection] = set()  # still busy with a task of a closed map
         self._log_handler: Any = None
 
     @property
@@ -53,25 +63,25 @@ class ProcessPool(Workers):
     ) -> Generator[Result, None, None]:
         # Cloudpickle also carries classes that were defined in a script or a notebook.
         waiting = enumerate(cloudpickle.dumps((function, task)) for task in tasks)
-        lost: list[tuple[int, bytes]] = []
-        running: dict[Connection, tuple[int, bytes]] = {}
-        finished: dict[int, Result] = {}
+        lost: list[Job] = []
+        running: dict[Connection, Job] = {}
+        finished: dict[int, bytes] = {}
         next_number = restarts = 0
         try:
             while True:
                 try:
                     self._start()
-                    for pipe in self._processes.keys() - running.keys():
+                    for pipe in self._processes.keys() - running.keys() - self._unwanted:
                         if job := (lost.pop() if lost else next(waiting, None)):
                             running[pipe] = job
-                            pipe.send_bytes(job[1])
-                    if next_number not in finished and running:
-                        for pipe in cast(list[Connection], wait(running)):
-                            finished[running[pipe][0]] = _unwrap(pipe.recv_bytes())
-                            del running[pipe]
+                            with _watching_for_death():
+                                pipe.send_bytes(job[1])
+                    is_blocked = not running and len(self._unwanted) == self._count
+                    if next_number not in finished and (running or is_blocked):
+                        self._collect(running, finished)
                         restarts = 0
                         continue
-                except (EOFError, ConnectionError) as error:
+                except _WorkerDiedError as error:
                     restarts += 1
                     if restarts > MAX_FRUITLESS_RESTARTS:
                         raise EvoError("the worker processes keep dying") from error
@@ -82,11 +92,24 @@ class ProcessPool(Workers):
                     continue
                 if next_number not in finished:
                     return
-                yield finished.pop(next_number)
+                yield _unwrap(finished.pop(next_number))
                 next_number += 1
-        finally:
-            if running:
+        except GeneratorExit:
+            # New workers would cost more than the rest of these tasks.
+            self._unwanted |= running.keys() & self._processes.keys()
+            raise
+        except BaseException:
+            if running or self._unwanted:
                 self.close()
+            raise
+
+    def _collect(self, running: dict[Connection, Job], finished: dict[int, bytes]) -> None:
+        for pipe in _ready([*running, *self._unwanted]):
+            with _watching_for_death():
+                message = pipe.recv_bytes()
+            if pipe in running:
+                finished[running.pop(pipe)[0]] = message
+            self._unwanted.discard(pipe)
 
     def close(self) -> None:
         for process in self._processes.values():
@@ -94,7 +117,7 @@ class ProcessPool(Workers):
         for pipe, process in self._processes.items():
             process.join()
             pipe.close()
-        self._processes = {}
+        self._processes, self._unwanted = {}, set()
         if self._log_handler is not None:
             self._log_handler.close()
             self._log_handler = None
@@ -113,6 +136,24 @@ class ProcessPool(Workers):
                 process.start()
                 theirs.close()
                 self._processes[ours] = process
+
+
+@contextmanager
+def _watching_for_death() -> Iterator[None]:
+    """Only round a pipe's own calls: a task may raise the same errors."""
+    try:
+        yield
+    except (EOFError, OSError) as error:
+        raise _WorkerDiedError from error
+
+
+def _ready(pipes: list[Connection]) -> list[Connection]:
+    """Wait until some have a message, taking turns if they are too many for one wait."""
+    groups = [pipes[n : n + MOST_WAITED_ON] for n in range(0, len(pipes), MOST_WAITED_ON)]
+    timeout = GLANCE_SECONDS if len(groups) > 1 else None
+    while True:
+        if ready := [pipe for group in groups for pipe in wait(group, timeout)]:
+            return cast(list[Connection], ready)
 
 
 @contextmanager

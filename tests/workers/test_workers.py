@@ -2,6 +2,7 @@ import logging
 import os
 import signal
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -34,14 +35,31 @@ def test_a_killed_worker_is_replaced_and_its_task_replayed(tmp_path):
     assert (tmp_path / "died").exists()
 
 
-def test_a_tasks_error_is_raised_and_the_workers_stay_usable():
+def test_a_tasks_error_is_raised_and_the_workers_stay_usable(monkeypatch, caplog):
+    def fail(error):
+        raise error
+
+    monkeypatch.setattr("evo.workers.pool.MOST_WAITED_ON", 1)  # as with many workers on Windows
     with start_workers(2) as workers:
-        with pytest.raises(ZeroDivisionError):
-            list(workers.map(lambda number: 1 // number, [1, 0, 1, 1]))
+        for error in (ZeroDivisionError, ConnectionError, EOFError):
+            with pytest.raises(error):
+                list(workers.map(fail, [error]))
+        pids = set(workers.map(lambda _: os.getpid(), range(2)))
+        abandoned = workers.map(time.sleep, [0, 0.05, 0.05, 0.05])
+        next(abandoned)
+        abandoned.close()
         assert list(workers.map(abs, [-1, -2, -3])) == [1, 2, 3]
+        assert set(workers.map(lambda _: os.getpid(), range(4))) <= pids
+    assert "died" not in caplog.text
 
 
 def test_a_task_that_always_kills_ends_in_an_error(monkeypatch):
     monkeypatch.setattr("evo.workers.pool.MAX_FRUITLESS_RESTARTS", 1)
     with start_workers(2) as workers, pytest.raises(EvoError, match="keep dying"):
         list(workers.map(os._exit, [1]))
+
+
+def test_more_workers_than_memory_holds_are_refused(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=500 << 20))
+    with pytest.raises(EvoError, match="500 MB is free; use --workers 3 or fewer"):
+        start_workers(4)
