@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 import evo
 from evo.genome.layout import unevolved
@@ -34,3 +35,16 @@ def test_each_strategy_resumes_exactly(tmp_path, name, genome):
     digests = [evo.train(tmp_path / "broken", generations=n, **settings).digest for n in (0, 3, 7)]
     assert digests[-1] == straight.digest
     assert len(set(digests)) == 3
+
+
+def test_cma_does_not_depend_on_the_blas_threads():
+    def centre(threads):
+        founders, rng = np.tile(unevolved(), (64, 1)), np.random.default_rng(0)
+        with threadpool_limits(threads):
+            strategy = STRATEGIES["cma"](Settings(strategy="cma"), founders, np.zeros(64))
+            for _ in range(3):
+                genes = strategy.ask(rng).genes
+                strategy.tell(genes, genes[:, 0])
+        return strategy.centre().tolist()
+
+    assert centre(1) == centre(2)

@@ -1,6 +1,7 @@
 """CMA-ES, from the cmaes library."""
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from evo.genome.layout import Genes, centre_of
 from evo.runs.checkpoint import Memory
@@ -23,14 +24,17 @@ class Cma(Strategy):
         optimiser = cmaes.CMA if len(mean) <= FULL_COVARIANCE_LIMIT else cmaes.SepCMA
         self._optimiser = optimiser(mean, settings.step / 2, population_size=settings.population)
         self._samples: list[Numbers] = []
+        self._blas = ThreadpoolController()  # its sums round differently on more threads
 
     def ask(self, rng: np.random.Generator) -> Brood:
         self._optimiser.reseed_rng(rng.integers(2**32))
-        self._samples = [self._optimiser.ask() for _ in range(self.settings.population)]
+        with self._blas.limit(limits=1):
+            self._samples = [self._optimiser.ask() for _ in range(self.settings.population)]
         return Brood.orphans(to_genes(np.array(self._samples)))
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
-        self._optimiser.tell(list(zip(self._samples, -fitness, strict=True)))
+        with self._blas.limit(limits=1):
+            self._optimiser.tell(list(zip(self._samples, -fitness, strict=True)))
         # A mean beyond the genes' bounds would get no signal to come back.
         self._optimiser._mean = to_logs(self.centre())
 
