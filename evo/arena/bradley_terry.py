@@ -26,7 +26,7 @@ def rate(
     matches: Mapping[Pair, Match], openings: Sequence[Opening]
 ) -> list[tuple[float, Interval]]:
     """Each player's Elo above player 0, and its 95% interval. Matches must link all the players."""
-    model = _Model(matches)
+    model = Model(_points(matches))
     best = model.fit(np.zeros(model.players), pinned=[0])
     covariance = np.linalg.inv(model.information(best)[1:, 1:])
     # Matches share openings, so they can err together. An interval widens to allow for that.
@@ -46,28 +46,35 @@ def rate(
     return ratings
 
 
-class _Model:
-    def __init__(self, matches: Mapping[Pair, Match]) -> None:
-        opponents = np.bincount(np.ravel(list(matches)))
-        self.players = len(opponents)
-        self.points = np.zeros((self.players, self.players))  # that a row took from a column
-        for (first, second), match in matches.items():
-            # One imagined draw for each player, spread over its matches, keeps ratings finite.
-            imagined = 0.5 / min(opponents[first], opponents[second])
-            self.points[first, second] = imagined + match.evidence.worth * match.score
-            self.points[second, first] = imagined + match.evidence.worth * (1 - match.score)
-        self.games = self.points + self.points.T
+def _points(matches: Mapping[Pair, Match]) -> Numbers:
+    opponents = np.bincount(np.ravel(list(matches)))
+    points = np.zeros((len(opponents), len(opponents)))
+    for (first, second), match in matches.items():
+        # One imagined draw for each player, spread over its matches, keeps ratings finite.
+        imagined = 0.5 / min(opponents[first], opponents[second])
+        points[first, second] = imagined + match.evidence.worth * match.score
+        points[second, first] = imagined + match.evidence.worth * (1 - match.score)
+    return points
+
+
+class Model:
+    def __init__(self, points: Numbers) -> None:
+        """`points` are those that each row took from each column."""
+        self.players = len(points)
+        self.points = points
+        self.games = points + points.T
+        self._met = np.nonzero(self.games)  # in a long chain of players, few pairs have
 
     def likelihood(self, strengths: Numbers) -> float:
         """Its logarithm."""
-        return float((self.points * _log_scores(strengths)).sum())
+        return float((self.points[self._met] * self._log_scores(strengths)).sum())
 
     def slopes(self, strengths: Numbers) -> Numbers:
         """The likelihood's gradient: each player's points, less those predicted."""
-        return np.asarray((self.points - self.games * np.exp(_log_scores(strengths))).sum(axis=1))
+        return np.asarray((self.points - self.games * self._scores(strengths)).sum(axis=1))
 
     def information(self, strengths: Numbers) -> Numbers:
-        scores = np.exp(_log_scores(strengths))
+        scores = self._scores(strengths)
         links = self.games * scores * scores.T
         return np.asarray(np.diag(links.sum(axis=1)) - links)
 
@@ -79,7 +86,7 @@ class _Model:
             curvature = self.information(strengths)[np.ix_(free, free)]
             step = np.zeros(self.players)
             step[free] = np.linalg.solve(curvature, self.slopes(strengths)[free])
-            length = np.abs(step).max()
+            length = np.abs(step[self._met[0]] - step[self._met[1]]).max(initial=0)
             # Far from the top the likelihood is nearly flat, and a full step would overshoot.
             strengths = strengths + step / max(2 * length, 1)
             if length < TOLERANCE:
@@ -98,10 +105,15 @@ class _Model:
                 break
         return float(strengths[player])
 
+    def _log_scores(self, strengths: Numbers) -> Numbers:
+        """For each pair that met, the logarithm of the row's predicted score."""
+        rows, columns = self._met
+        return np.asarray(-np.logaddexp(0, strengths[columns] - strengths[rows]))
 
-def _log_scores(strengths: Numbers) -> Numbers:
-    """The logarithm of each row's predicted score against each column."""
-    return np.asarray(-np.logaddexp(0, strengths[None] - strengths[:, None]))
+    def _scores(self, strengths: Numbers) -> Numbers:
+        scores = np.zeros_like(self.points)
+        scores[self._met] = np.exp(self._log_scores(strengths))
+        return scores
 
 
 def _surplus_by_opening(

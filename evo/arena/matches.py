@@ -4,9 +4,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NamedTuple
 
 from evo.arena.games import Batch, Game, Pairing, play_batch
-from evo.arena.ratings import Evidence, Interval, Sprt
+from evo.arena.ratings import Evidence, Interval, SequentialTest
 from evo.board.rules import Colour, Rule
 from evo.errors import SettingError
 from evo.players.player import Player
@@ -15,6 +17,7 @@ from evo.workers import Workers
 
 MAX_GAMES = 1_000_000
 MAX_BATCH_PAIRS = 64
+TESTED_BATCH_PAIRS = 8  # when a verdict may make the rest of a batch needless
 
 
 @dataclass
@@ -82,6 +85,14 @@ class Match:
         ]
 
 
+class Fixture(NamedTuple):
+    """A match still to be played."""
+
+    first: Player
+    second: Player
+    games: int
+
+
 @dataclass(frozen=True)
 class Arena:
     """The conditions under which matches are played."""
@@ -97,7 +108,7 @@ class Arena:
         first: Player,
         second: Player,
         games: int,
-        sprt: Sprt | None = None,
+        sprt: SequentialTest | None = None,
         on_progress: Callable[[Match], object] | None = None,
     ) -> Match:
         """Play `games` games, or fewer if `sprt` reaches its verdict."""
@@ -105,7 +116,9 @@ class Arena:
             raise SettingError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
         match = Match((first.name, second.name), self.size, self.rule)
         began = time.perf_counter()
-        with closing(self.workers.map(play_batch, self._batches(first, second, games))) as results:
+        largest = TESTED_BATCH_PAIRS if sprt else MAX_BATCH_PAIRS
+        batches = self._batches(Fixture(first, second, games), range(games), games, largest)
+        with closing(self.workers.map(play_batch, batches)) as results:
             for played in results:
                 for start in range(0, len(played), 2):
                     match.add_pair(self._opening(len(match.games)), played[start : start + 2])
@@ -117,16 +130,38 @@ class Arena:
                     on_progress(match)
         return match
 
+    def matches(self, fixtures: Sequence[Fixture]) -> list[Match]:
+        """Play several matches with no pause between them, each on openings of its own."""
+        matches = [
+            Match((one.name, other.name), self.size, self.rule) for one, other, _ in fixtures
+        ]
+        starts = [0, *accumulate(games + games % 2 for _, _, games in fixtures)]
+        batches = [
+            (match, batch)
+            for match, fixture, start in zip(matches, fixtures, starts, strict=False)
+            for batch in self._batches(fixture, range(start, start + fixture.games), starts[-1])
+        ]
+        results = self.workers.map(play_batch, [batch for _, batch in batches])
+        for (match, batch), played in zip(batches, results, strict=True):
+            for start in range(0, len(played), 2):
+                match.add_pair(batch.pairings[start].opening, played[start : start + 2])
+        return matches
+
     def _opening(self, game_number: int) -> Opening:
         return self.openings[game_number // 2 % len(self.openings)]
 
-    def _batches(self, first: Player, second: Player, games: int) -> Iterator[Batch]:
-        """Batches shrink toward the end, so that all workers finish together."""
-        largest = 1 if first.is_slow or second.is_slow else MAX_BATCH_PAIRS
+    def _batches(
+        self, fixture: Fixture, numbers: range, total: int, largest: int = MAX_BATCH_PAIRS
+    ) -> Iterator[Batch]:
+        """Batches shrink toward the last of `total` games, so that all workers finish together."""
+        first, second, _ = fixture
+        is_slow = first.is_slow or second.is_slow
+        smallest, largest = (1, 1) if is_slow else (self.workers.smallest_batch // 4, largest)
         shares = 2 * self.workers.count
-        start = 0
-        while start < games:
-            end = min(start + 2 * min(max((games - start) // 2 // shares, 1), largest), games)
+        start = numbers.start
+        while start < numbers.stop:
+            pairs = min(max((total - start) // 2 // shares, smallest), largest)
+            end = min(start + 2 * pairs, numbers.stop)
             pairings = [
                 Pairing(number % 2, 1 - number % 2, self._opening(number), self._seed(number))
                 for number in range(start, end)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from evo.errors import SettingError
 
@@ -41,6 +41,11 @@ class Evidence:
             self.total += sample
             self.squares += sample * sample
 
+    def __add__(self, other: "Evidence") -> "Evidence":
+        return Evidence(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
+
     @property
     def _hedged_mean(self) -> float:
         return (self.total + 1) / (self.count + 2)
@@ -71,6 +76,11 @@ class Evidence:
         low, high = self.interval(score)
         elo = finite(score, 0.25)
         return elo, Interval(min(finite(low, 0.025), elo), max(finite(high, 0.025), elo))
+
+
+class SequentialTest(Protocol):
+    def verdict(self, evidence: Evidence, /) -> bool | None:
+        """None while more games are needed."""
 
 
 @dataclass(frozen=True)
