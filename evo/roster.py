@@ -1,5 +1,7 @@
 """Turning a name such as `tg3`, `champion,ms=200` or `populations/default@40` into a player."""
 
+import logging
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +29,11 @@ ENGINE_PREFIX = "engine:"
 CHAMPIONS = Path(__file__).with_name("champions")
 
 _LAST_LIMIT = re.compile(r"(.*),\s*(\w+)\s*=\s*([^,/\\]*)", re.DOTALL)
+_MEMBER = re.compile(
+    "(.+?)(?:@([0-9]{1,15}))?(?::(centre|center|best))?", re.DOTALL | re.IGNORECASE
+)
+
+log = logging.getLogger(__name__)
 
 
 def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None = None) -> Player:
@@ -37,14 +44,22 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
 
         return Engine(name.removeprefix(ENGINE_PREFIX), own_budget, name=text)
     if name.lower() in (*BOTS, "random"):
+        _point_out_clash(name)
         if own_budget:
             raise SettingError(f"{name} does not search, so it takes no budget")
         return TgBot(BOTS[name.lower()]) if name.lower() in BOTS else RandomPlayer()
     return Agent(genome_named(name, rule), own_budget or budget, name=text)
 
 
+def opponent_named(text: str, rule: Rule) -> Player | Genome:
+    """A player, or its genome if the text leaves the search budget open."""
+    player = player_named(text, rule)
+    return player.genome if isinstance(player, Agent) and not split_budget(text)[1] else player
+
+
 def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
-    """The genome behind `unevolved`, `champion`, `RUN`, `RUN@GENERATION` or a `.json` file."""
+    """The genome behind `unevolved`, `champion`, a `.json` file or a member of a run."""
+    _point_out_clash(name)
     if name.lower() == "unevolved":
         return Genome(unevolved())
     if name.lower() == "champion":
@@ -52,6 +67,11 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
     if _is_genome_file(name):
         return read_genome(Path(name).expanduser())
     run, generation = run_named(name)
+    match _split_member(name)[2]:
+        case "centre" | "center":
+            return run.centre_genome(generation)
+        case "best":
+            return run.best_genome(generation)
     return run.champion_genome(generation)
 
 
@@ -59,7 +79,7 @@ def founders_named(name: str | None, settings: "Settings") -> Genes:
     """A new run's first population: another run's, fittest first, or copies of one genome."""
     if name is None:
         genomes = unevolved(settings.genome)[None]
-    elif name.lower() in BUILT_IN or _is_genome_file(name):
+    elif name.lower() in BUILT_IN or _is_genome_file(name) or _split_member(name)[2]:
         genomes = genome_named(name, settings.rule).genes[None]
     else:
         run, generation = run_named(name)
@@ -79,25 +99,57 @@ def run_named(name: str) -> tuple["Run", int | None]:
 
     if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
         raise SettingError(f"{name} has no genome")
-    folder, generation = Path(name).expanduser(), None
-    if not folder.is_dir() and (found := re.fullmatch("(.+)@([0-9]{1,15})", name)):
-        folder, generation = Path(found[1]).expanduser(), int(found[2])
+    folder, generation, _ = _split_member(name)
     if not name or not folder.exists():
         raise SettingError(
             f"no player or run {name!r}; use {', '.join(BUILT_IN)}, RUN, RUN@GENERATION, "
-            "GENOME.json or engine:COMMAND"
+            "RUN@GENERATION:centre, RUN@GENERATION:best, GENOME.json or engine:COMMAND"
         )
     return Run(folder), generation
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    """The name under which a run or a genome file plays, even if a built-in player shares it."""
+    name = os.fspath(path)
+    is_taken = name.lower() in BUILT_IN or name.startswith((ENGINE_PREFIX, "-", "~"))
+    return f".{os.sep}{name}" if is_taken and _exists(f".{os.sep}{name}") else name
+
+
+def _point_out_clash(name: str) -> None:
+    if name.lower() in BUILT_IN and _exists(f"{name}/run.json"):
+        log.warning("Warning: %s is the built-in player. For the run, say %s.", name, name_of(name))
+
+
+def _split_member(name: str) -> tuple[Path, int | None, str]:
+    """`RUN@40:centre` in its three parts. A folder whose own name looks like that is left whole."""
+    found = _MEMBER.fullmatch(name)
+    if not found or _exists(name):
+        return Path(name).expanduser(), None, ""
+    folder, generation, member = found.groups("")
+    if generation and _exists(whole := f"{folder}@{generation}"):
+        folder, generation = whole, ""
+    return Path(folder).expanduser(), int(generation) if generation else None, member.lower()
+
+
+def _exists(name: str) -> bool:
+    # Unlike `Path`, these do not raise for text that is too long or too odd to be a path.
+    return os.path.exists(os.path.expanduser(name))  # noqa: PTH110, PTH111
 
 
 def _is_genome_file(name: str) -> bool:
     return name.lower().endswith(".json") and not Path(name).is_dir()
 
 
+def _is_stored(name: str) -> bool:
+    """Whether it names a file or a run, as `lr=0.1,seed=2@40` may."""
+    found = _MEMBER.fullmatch(name)
+    return _exists(name) or bool(found and _exists(found[1]))
+
+
 def split_budget(text: str) -> tuple[str, Budget]:
     """Part `champion,depth=4,ms=200` into a name and a budget, which may be empty."""
     limits: dict[str, int] = {}
-    while found := _LAST_LIMIT.fullmatch(text):
+    while (found := _LAST_LIMIT.fullmatch(text)) and not _is_stored(text):
         text, limit, amount = found[1], found[2].lower(), found[3].strip()
         if limit not in LIMITS:
             raise SettingError(f"unknown budget {limit!r}; choose from {', '.join(LIMITS)}")

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from evo.runs.settings import Settings, read_recipe, read_toml
+from evo.runs.recipes import read_recipe, read_toml
+from evo.runs.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")]

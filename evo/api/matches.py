@@ -16,7 +16,7 @@ from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.players.player import Player
 from evo.records.formats import check_writable, write_records
 from evo.records.openings import read_openings
-from evo.roster import player_named
+from evo.roster import name_of, player_named
 from evo.workers import start_workers
 
 FEW_GAMES = 100  # quick players finish this many before worker processes could start
@@ -24,7 +24,9 @@ FEW_GAMES = 100  # quick players finish this many before worker processes could 
 
 def player(name: str | Player, rule: str = Rule.FREESTYLE) -> Player:
     """The player that a name such as `tg3` or `champion,ms=200` stands for."""
-    return name if isinstance(name, Player) else player_named(os.fspath(name), Rule.named(rule))
+    if isinstance(name, Player):
+        return name
+    return player_named(name if isinstance(name, str) else name_of(name), Rule.named(rule))
 
 
 def match(

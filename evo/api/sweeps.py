@@ -22,11 +22,12 @@ from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.report.comparison import plot_sweep
 from evo.roster import founders_named, player_named
-from evo.runs.run import CHECKPOINTS, Run
+from evo.runs.recovery import has_begun
+from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.sweeps.plan import Cell, Plan, read_plan
 from evo.sweeps.results import Result, Summary, Sweep, over_seeds
-from evo.sweeps.store import PLOT, Measurement, Store, fingerprint, open_store
+from evo.sweeps.store import PLOT, Measurement, Store, facts_of, fingerprint, open_store
 from evo.workers import Workers, start_workers
 
 log = logging.getLogger(__name__)
@@ -97,7 +98,7 @@ class _Sweeper:
         run_key = fingerprint(self._origins[cell.name], seed, stage_length)
         folder = store.run_folder(cell.name, seed, run_key)
         for stage, stop in enumerate(cell.stops):
-            if not any(folder.glob(f"{CHECKPOINTS}/*.npz")) or Run(folder).generation < stop:
+            if not has_begun(folder) or Run(folder).generation < stop:
                 wishes = cell.settings.model_dump() | {"seed": seed, "generations": stop}
                 train_with(
                     workers,
@@ -151,7 +152,7 @@ def _origin(settings: Settings) -> str:
     """A fingerprint of the settings, and of the genomes that names among them stand for today."""
     founders = hashlib.sha256(founders_named(settings.start, settings).tobytes()).hexdigest()
     opponents = [_identity(player_named(name, settings.rule)) for name in settings.opponents]
-    return fingerprint(settings.model_dump(mode="json"), founders, opponents)
+    return fingerprint(facts_of(settings), founders, opponents)
 
 
 def _identity(player: Player) -> object:

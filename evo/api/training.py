@@ -14,9 +14,11 @@ from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
-from evo.roster import founders_named, player_named
-from evo.runs.run import CHECKPOINTS, Run
-from evo.runs.settings import read_recipe
+from evo.roster import founders_named, opponent_named
+from evo.runs.recipes import read_recipe
+from evo.runs.recovery import has_begun
+from evo.runs.run import Run
+from evo.runs.settings import layered
 from evo.runs.writer import open_for_training, settings_for
 from evo.training.trainer import FitnessFunction, Generation, Trainer
 from evo.workers import Workers, start_workers
@@ -38,6 +40,8 @@ def train(
 ) -> Run:
     """Create or resume the run in `out`. Any setting may be a keyword, which overrides `recipe`.
 
+    `recipe` is a TOML file, or the name of one that ships with the package.
+
     `fitness` turns a generation's `Standings` into one number for each genome. `on_generation` is
     called once a generation is saved; if it returns True, training stops there. Functions and
     `Player` objects are not stored, so pass them again to resume with them.
@@ -55,11 +59,8 @@ def train(
 def wishes_from(
     recipe: str | os.PathLike[str] | None, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """A recipe's settings, overridden. A new goal replaces the recipe's, in either unit."""
-    wishes = read_recipe(Path(recipe)) if recipe is not None else {}
-    if settings.keys() & {"generations", "minutes"}:
-        wishes |= {"generations": None, "minutes": None}
-    return wishes | dict(settings)
+    """A recipe's settings, overridden."""
+    return layered({} if recipe is None else read_recipe(Path(recipe)), settings)
 
 
 def train_with(
@@ -74,15 +75,11 @@ def train_with(
     settings = settings_for(folder, wishes)
     if own_players and not settings.guest_games:
         raise SettingError("opponents need guest_games of 1 or more")
-    budget = settings.budget_at(0)
-    opponents = [player_named(name, settings.rule, budget) for name in settings.opponents]
-    has_begun = any(folder.glob(f"{CHECKPOINTS}/*.npz"))
-    founders = None if has_begun else founders_named(settings.start, settings)
+    opponents = [opponent_named(name, settings.rule) for name in settings.opponents]
+    founders = None if has_begun(folder) else founders_named(settings.start, settings)
     with open_for_training(folder, wishes) as writer:
         trainer = Trainer(writer, workers, founders, [*opponents, *own_players], fitness)
-        for generation in trainer.generations():
-            if on_generation and on_generation(generation) is True:
-                break
+        trainer.train(on_generation)
     return Run(folder)
 
 

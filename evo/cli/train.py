@@ -28,7 +28,9 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    recipe: Annotated[Path | None, Argument(help="A TOML file of settings.")] = None,
+    recipe: Annotated[
+        Path | None, Argument(help="A TOML file, or a shipped recipe such as long.")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="The run's folder.  [default: under populations/]")
     ] = None,

@@ -1,28 +1,35 @@
 """A generation's checkpoint: plain arrays in a NumPy `.npz`, whose checksums reveal damage."""
 
 import io
+import math
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evo.arena.ratings import Evidence
 from evo.errors import RunError
-from evo.files import write_atomically
-from evo.genome.layout import Genes
+from evo.files import MEGABYTE, write_atomically
+from evo.genome.genome import Genome
+from evo.genome.layout import Genes, centre_of
 from evo.runs.population import Numbers, Population
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
 VERSION = 1
+SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
 
 # What numpy and zipfile raise for a file that is cut short or has changed bytes.
-_DAMAGE = (OSError, EOFError, ValueError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, TypeError, KeyError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error),
+)
 
 
 class DamagedCheckpointError(RunError):
@@ -39,8 +46,27 @@ class Checkpoint:
     hall_of_fame: Genes
     memory: Memory  # the strategy's
 
+    # Older checkpoints lack these.
+    centre: Genes  # the strategy's
+    work: int = 0  # the training games so far, each times its search budget in nodes
+    promotions: tuple[int, ...] = ()
+    gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
+    is_final: bool = False  # training reached its goal here
+
+    def genome_with(self, genes: Genes) -> Genome:
+        """The whole player that `genes` make in this generation."""
+        return Genome(genes)
+
+    def centre_genome(self) -> Genome:
+        return self.genome_with(self.centre)
+
+    def fittest(self, count: int) -> list[Genome]:
+        rows = np.argsort(-self.fitness, kind="stable")[:count]
+        return [self.genome_with(genes) for genes in self.population.genes[rows]]
+
     def write(self, path: Path) -> None:
         arrays = {"version": VERSION, **vars(self), **vars(self.population)}
+        arrays["gate"] = astuple(self.gate)
         del arrays["population"], arrays["memory"]
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
@@ -51,16 +77,10 @@ class Checkpoint:
     @classmethod
     def read(cls, path: Path) -> "Checkpoint":
         try:
-            with zipfile.ZipFile(path) as archive:
-                # Reading a member whole makes zipfile check it before numpy parses it.
-                arrays = {
-                    name.removesuffix(".npy"): np.lib.format.read_array(
-                        io.BytesIO(archive.read(name)), allow_pickle=False
-                    )
-                    for name in archive.namelist()
-                }
+            arrays = _read_arrays(path)
             if arrays["version"] != VERSION:
                 raise RunError(f"{path}: version {arrays['version']} needs a newer evo-gomoku")
+            count, total, squares = map(float, arrays.get("gate", (0, 0, 0)))
             return cls(
                 int(arrays["generation"]),
                 int(arrays["total_games"]),
@@ -69,6 +89,36 @@ class Checkpoint:
                 arrays["fitness"],
                 arrays["hall_of_fame"],
                 {name: arrays[_MEMORY_PREFIX + name] for name in arrays["memory_names"].tolist()},
+                arrays["centre"] if "centre" in arrays else centre_of(arrays["genes"]),
+                int(arrays.get("work", 0)),
+                tuple(map(int, arrays.get("promotions", ()))),
+                Evidence(int(count), total, squares),
+                bool(arrays.get("is_final", False)),
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error
+
+
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """No size that the file declares is trusted with memory."""
+    with zipfile.ZipFile(path) as archive:
+        members = archive.infolist()
+        if sum(member.file_size for member in members) > path.stat().st_size + SWELLING_LIMIT:
+            raise DamagedCheckpointError(
+                f"{path} would unpack to over {SWELLING_LIMIT // MEGABYTE} MB more than its size"
+            )
+        return {each.filename.removesuffix(".npy"): _read_array(archive, each) for each in members}
+
+
+def _read_array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> NDArray[Any]:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("zipfile unpacks other methods without a bound")
+    # Reading a member to its end makes zipfile check it before numpy parses it.
+    with archive.open(member) as file:
+        content = io.BytesIO(file.read(member.file_size))
+    np.lib.format.read_magic(content)
+    shape, _, kind = np.lib.format.read_array_header_1_0(content)
+    if math.prod(shape) * max(kind.itemsize, 1) > member.file_size:
+        raise ValueError("the array is larger than its file")
+    content.seek(0)
+    return np.lib.format.read_array(content, allow_pickle=False)

@@ -1,10 +1,10 @@
 """`history.csv`: one row for each generation."""
 
 import csv
+import logging
 import math
-import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,55 +21,99 @@ COLUMNS = (
     *TG_COLUMNS,
 )
 HEADER = ",".join(COLUMNS) + "\n"
+LONGEST_ROW = 1024  # bytes
 
 Row = Mapping[str, float | None]
 History = dict[str, Numbers]  # by column, with NaN for an empty cell
 
+log = logging.getLogger(__name__)
+
+
+def line_of(row: Row) -> str:
+    cells = (row.get(column) for column in COLUMNS)
+    return ",".join("" if cell is None else str(round(cell, 4)) for cell in cells) + "\n"
+
 
 def append_row(path: Path, row: Row) -> None:
-    cells = (row.get(column) for column in COLUMNS)
-    line = ",".join("" if cell is None else str(round(cell, 4)) for cell in cells) + "\n"
     with path.open("a", encoding="utf-8", newline="") as file:
-        file.write(line if file.tell() else HEADER + line)
+        file.write(line_of(row) if file.tell() else HEADER + line_of(row))
         file.flush()
         os.fsync(file.fileno())
 
 
-def drop_rows_after(path: Path, generation: int) -> None:
-    """Cut off later rows and any half-written one. Reads only the end, however long the file."""
-    if not path.exists() or not path.stat().st_size:
+def ends_with(path: Path, generation: int) -> bool:
+    """Whether the next generation's row can be appended. Reads only the two ends of the file."""
+    with path.open("rb") as file:
+        has_header = file.readline(LONGEST_ROW) == HEADER.encode()
+        file.seek(max(path.stat().st_size - LONGEST_ROW, 0))
+        end = file.read().decode(errors="replace")
+    last_line = end.removesuffix("\n").rpartition("\n")[2]
+    return has_header and end.endswith("\n") and _generation_in(last_line) == generation
+
+
+def text_up_to(path: Path, generation: int) -> tuple[str, bool]:
+    """The header and the whole rows up to `generation`, and whether anything is left out."""
+    lines = [line.rstrip("\n") + "\n" for line in _lines(path)]
+    kept = [line for line in lines if _generation_in(line) <= generation]
+    return HEADER + "".join(kept), len(kept) < len(lines)
+
+
+def read_history(path: Path, last_generation: int) -> History:
+    """The rows up to `last_generation`, in order. A trainer may be writing the next one."""
+    lines = (line for line in _lines(path) if line.endswith("\n") or _is_whole(line))
+    reader = csv.reader(lines)
+    try:
+        table: Any = np.fromiter(map(_numbers, reader), np.dtype((np.float64, len(COLUMNS))))
+    except (ValueError, csv.Error) as error:
+        raise _unreadable(path, f"row {reader.line_num + 1}: {error}") from error
+    # A spreadsheet may have sorted the rows. Of two for one generation, the later counts.
+    table = table[table[:, 0] <= last_generation][::-1]
+    table = table[np.unique(table[:, 0], return_index=True)[1]]
+    if (missing := last_generation + 1 - len(table)) > 0:
+        log.warning("Warning: %s lacks %d of the run's generations.", path, missing)
+    return dict(zip(COLUMNS, table.T, strict=True))
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """Those below the header that hold something. A missing file has none."""
+    if not path.exists():
         return
-    with path.open("r+b") as file:
-        with mmap.mmap(file.fileno(), 0) as text:
-            end = len(text) if generation >= 0 else 0
-            while end:
-                start = text.rfind(b"\n", 0, end - 1) + 1
-                line = text[start:end].decode(errors="replace")
-                first_cell = line.partition(",")[0].strip('" ')
-                if _is_whole(line) and first_cell.isdecimal() and int(first_cell) <= generation:
-                    break
-                if start == 0:
-                    raise RunError(f"{path} has no rows as they were written; restore or delete it")
-                end = start
-        file.truncate(end)
-        if end and not line.endswith("\n"):
-            file.seek(end)
-            file.write(b"\n")
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        _check_header(path, file.readline(LONGEST_ROW))
+        yield from (line for line in file if line.strip(", \t\n"))
+
+
+def _check_header(path: Path, header: str) -> None:
+    names = tuple(name.strip('" \n').lower() for name in header.split(","))
+    if names == COLUMNS or HEADER.startswith(header):
+        return
+    missing = [column for column in COLUMNS if column not in names]
+    if "\0" in header:
+        cause = "it is not UTF-8 text"
+    elif len(names) == 1 and (";" in header or "\t" in header):
+        cause = f"its cells are parted by {'semicolons' if ';' in header else 'tabs'}, not commas"
+    elif missing:
+        cause = f"its first line lacks the column {missing[0]}"
+    else:
+        cause = "columns have been added or moved"
+    raise _unreadable(path, cause)
+
+
+def _unreadable(path: Path, cause: str) -> RunError:
+    return RunError(f"{path}: {cause}. Restore the file, or move it away: the run works without it")
+
+
+def _numbers(cells: list[str]) -> list[float]:
+    if len(cells) != len(COLUMNS):
+        raise ValueError(f"{len(cells)} cells, not {len(COLUMNS)}")
+    return [float(cell.strip() or math.nan) for cell in cells]
 
 
 def _is_whole(line: str) -> bool:
     return line.count(",") == len(COLUMNS) - 1
 
 
-def read_history(path: Path, last_generation: int) -> History:
-    """The whole rows up to `last_generation`. A trainer may be writing the next one."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        reader = csv.reader(line for line in file if line.endswith("\n") or _is_whole(line))
-        try:
-            if tuple(next(reader, ())) != COLUMNS:
-                raise ValueError("these are not the columns of a run's history")
-            rows = ([float(cell or math.nan) for cell in row] for row in reader if any(row))
-            table: Any = np.fromiter(rows, np.dtype((np.float64, len(COLUMNS))))
-        except (ValueError, csv.Error) as error:
-            raise RunError(f"{path}, line {reader.line_num}: {error}") from error
-    return dict(zip(COLUMNS, table[table[:, 0] <= last_generation].T, strict=True))
+def _generation_in(line: str) -> float:
+    """Infinite for a line that is no whole row."""
+    first_cell = line.partition(",")[0].strip('" ').removesuffix(".0")
+    return float(first_cell) if _is_whole(line) and first_cell.isdecimal() else math.inf

@@ -1,9 +1,9 @@
-"""Reading a run folder. This takes no lock and writes nothing, so it works during training."""
+"""Reading a run folder. This writes nothing, so it works during training."""
 
 import json
 import logging
 import os
-from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -11,20 +11,31 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from evo.errors import RunError
+from evo.errors import EvoError, RunError
 from evo.files import MEGABYTE, read_text
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.storage import read_genome
 from evo.players.tg import LEVELS
 from evo.runs.checkpoint import Checkpoint, DamagedCheckpointError
+from evo.runs.curve import Curve
 from evo.runs.history import History, read_history
+from evo.runs.layout import (
+    CENTRES,
+    CHAMPIONS,
+    CHECKPOINTS,
+    HISTORY,
+    MANIFEST,
+    RATINGS,
+    generations_in,
+    path_of,
+)
+from evo.runs.lock import is_locked
+from evo.runs.ratings import read_dates
+from evo.runs.recovery import has_begun
 from evo.runs.settings import Settings
+from evo.shell import command
 
-MANIFEST = "run.json"
-HISTORY = "history.csv"
-CHECKPOINTS = "generations"
-CHAMPIONS = "champions"
 VERSION = 1
 MANIFEST_LIMIT = 16 * MEGABYTE
 
@@ -48,15 +59,11 @@ class Manifest(BaseModel):
 
 
 def checkpoint_path(folder: Path, generation: int) -> Path:
-    return folder / CHECKPOINTS / f"{generation:07d}.npz"
+    return path_of(folder, CHECKPOINTS, generation)
 
 
 def champion_path(folder: Path, generation: int) -> Path:
-    return folder / CHAMPIONS / f"{generation:07d}.json"
-
-
-def generations_of(paths: Iterable[Path]) -> list[int]:
-    return sorted(int(path.stem) for path in paths if path.stem.isdecimal())
+    return path_of(folder, CHAMPIONS, generation)
 
 
 class Run:
@@ -75,21 +82,36 @@ class Run:
     @property
     def kept_generations(self) -> list[int]:
         """Those whose whole population is still stored."""
-        return generations_of(self.folder.glob(f"{CHECKPOINTS}/*.npz"))
+        return generations_in(self.folder, CHECKPOINTS)
 
     @cached_property
     def latest(self) -> Checkpoint:
         """The newest checkpoint that can be read."""
         kept = self.kept_generations
+        damaged = []
         for generation in reversed(kept):
             try:
-                return Checkpoint.read(checkpoint_path(self.folder, generation))
+                checkpoint = Checkpoint.read(checkpoint_path(self.folder, generation))
             except DamagedCheckpointError as error:
                 if self.kept_generations[-1:] > kept[-1:]:
                     return Run(self.folder).latest  # it was thinned out by a quick trainer
-                log.warning("Warning: %s; falling back to the generation before.", error)
-        cause = "every checkpoint is damaged" if kept else "no generation has finished yet"
-        raise RunError(f"{self.folder}: {cause}")
+                damaged.append(error)
+                continue
+            for damage in damaged:
+                log.warning("Warning: %s; falling back to generation %d.", damage, generation)
+            return checkpoint
+        if not kept and not has_begun(self.folder):
+            raise RunError(f"{self.folder}: no generation has finished yet")
+        cause = "every checkpoint is damaged" if kept else "every checkpoint is missing"
+        raise RunError(f"{self.folder / CHECKPOINTS}: {cause}. {_remedy(self.folder)}")
+
+    @property
+    def state(self) -> Literal["training", "stopped", "finished"]:
+        """A run is finished if it reached its goal, and stopped if it was cut short."""
+        if is_locked(self.folder):
+            return "training"
+        is_at_goal = self.generation == self.settings.generations
+        return "finished" if self.latest.is_final or is_at_goal else "stopped"
 
     @property
     def generation(self) -> int:
@@ -107,21 +129,34 @@ class Run:
     def history(self) -> History:
         return read_history(self.folder / HISTORY, self.generation)
 
+    @cached_property
+    def curve(self) -> Curve:
+        """The Elo of the population's centre, from date to date."""
+        dates = (date for date in generations_in(self.folder, RATINGS) if date <= self.generation)
+        return Curve(read_dates(path_of(self.folder, RATINGS, date) for date in dates))
+
     @property
     def tg_scores(self) -> dict[str, float]:
-        """What the champion scored against each level of the TG bot when it was crowned."""
-        columns = {f"tg{level}": self.history[f"tg{level}"] for level in LEVELS}
+        """What the champion scored against each level of the TG bot when it was crowned.
+
+        A level that it was spared, as long outgrown, has the last score against it.
+        """
+        generations, crowned = self.history["generation"], self.promotions[-1]
+        if crowned not in generations:
+            return {}
+        columns = {f"tg{n}": self.history[f"tg{n}"][generations <= crowned] for n in LEVELS}
         tested = {bot: scores[~np.isnan(scores)] for bot, scores in columns.items()}
         return {bot: float(scores[-1]) for bot, scores in tested.items() if len(scores)}
 
     @cached_property
     def promotions(self) -> list[int]:
-        """The generations in which a new champion took over, starting with 0."""
-        last = self.generation
-        stored = generations_of(self.folder.glob(f"{CHAMPIONS}/*.json"))
-        if not stored or stored[0] > last:
-            raise RunError(f"{self.folder / CHAMPIONS} has lost its files")
-        return [generation for generation in stored if generation <= last]
+        """The generations in which a new champion took over, even one whose file is lost."""
+        known = {0, *self.latest.promotions, *generations_in(self.folder, CHAMPIONS)}
+        if not self.latest.promotions:  # an older checkpoint, which does not list them
+            with suppress(RunError):
+                crowned = self.history["champion"]
+                known.update(map(int, np.unique(crowned[np.isfinite(crowned)])))
+        return sorted(generation for generation in known if generation <= self.generation)
 
     def champion(self, generation: int | None = None) -> Genes:
         """The genes of `champion_genome`."""
@@ -135,21 +170,58 @@ class Run:
             raise RunError(
                 f"{self.folder} has generations 0 to {self.generation}, not {generation}"
             )
-        return read_genome(champion_path(self.folder, reigns[-1]))
+        try:
+            return read_genome(champion_path(self.folder, reigns[-1]))
+        except EvoError as error:
+            raise RunError(
+                f"{error}. It held the champion of generation {reigns[-1]}: restore it, play "
+                f"{self.folder}:centre, or go on with {_fresh_start(self.folder, self.folder)}"
+            ) from error
+
+    def centre_genome(self, generation: int | None = None) -> Genome:
+        """The centre of a generation that had a play-off, or whose population is kept."""
+        if generation is None:
+            return self.latest.centre_genome()
+        stored = [each for each in generations_in(self.folder, CENTRES) if each <= self.generation]
+        self._check_among(generation, [*stored, *self.kept_generations], "centre")
+        if generation in stored:
+            return read_genome(path_of(self.folder, CENTRES, generation))
+        return self.checkpoint(generation).centre_genome()
+
+    def best_genome(self, generation: int | None = None) -> Genome:
+        """The fittest of a generation whose population is kept."""
+        return (self.latest if generation is None else self.checkpoint(generation)).fittest(1)[0]
 
     def checkpoint(self, generation: int) -> Checkpoint:
-        kept = self.kept_generations
-        if generation not in kept:
-            nearest = min(kept or [0], key=lambda other: abs(other - generation))
-            raise RunError(
-                f"{self.folder} keeps no population of generation {generation}; try {nearest}"
-            )
+        self._check_among(generation, self.kept_generations, "population")
         return Checkpoint.read(checkpoint_path(self.folder, generation))
+
+    def _check_among(self, generation: int, kept: list[int], what: str) -> None:
+        if generation not in kept:
+            nearest = min(kept or [self.generation], key=lambda other: abs(other - generation))
+            raise RunError(
+                f"{self.folder} keeps no {what} of generation {generation}; try {nearest}"
+            )
+
+
+def _fresh_start(folder: Path, source: Path) -> str:
+    return command("train", "--start", source, "--out", f"{folder.resolve()}-2")
+
+
+def _remedy(folder: Path) -> str:
+    """What to do about a run that cannot be opened."""
+    for generation in reversed(generations_in(folder, CHAMPIONS)):
+        with suppress(EvoError):
+            read_genome(champion := champion_path(folder, generation))
+            return f"Restore it, or go on from the champion with {_fresh_start(folder, champion)}"
+    return "Restore it, or train in another folder"
 
 
 def _read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
+        if generations_in(folder, CHAMPIONS):
+            raise RunError(f"{path} is missing. {_remedy(folder)}")
         raise RunError(f"{folder} is not a run" if folder.exists() else f"no run at {folder}")
     try:
         content = json.loads(read_text(path, MANIFEST_LIMIT))
@@ -159,5 +231,14 @@ def _read_manifest(folder: Path) -> Manifest:
         ):
             raise RunError(f"{path}: version {content['version']} needs a newer evo-gomoku")
         return Manifest.model_validate(content)
-    except (ValidationError, json.JSONDecodeError, KeyError, TypeError) as error:
-        raise RunError(f"{path} is damaged, or does not belong to a run") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise RunError(f"{path} is damaged ({_fault(error)}). {_remedy(folder)}") from error
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        return f"line {error.lineno}: {error.msg}"
+    if isinstance(error, ValidationError):
+        first = error.errors()[0]
+        return f"{'.'.join(map(str, first['loc'])):.60}: {first['msg']}"
+    return "it does not describe a run"

@@ -1,21 +1,17 @@
-"""A run's settings, and the TOML recipes that hold them."""
+"""A run's settings."""
 
 import difflib
-import tomllib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
-from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE, read_text
+from evo.errors import SettingError
 from evo.genome.layout import Kind
 from evo.genome.mutation import Mutation
 from evo.search.budget import LIMITS, Budget
 
-RECIPE_LIMIT = MEGABYTE
 DEFAULT_GENERATIONS = 300
 
 StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-climbing", "annealing"]
@@ -71,9 +67,11 @@ class Settings(BaseModel):
     playoff_every: int = Field(default=50, ge=1, strict=True)
     playoff_games: int = Field(default=200, ge=2, le=100_000, strict=True)
     playoff_nodes: Nodes = 1000
+    rating_nodes: Nodes | None = None
 
     generations: Count | None = DEFAULT_GENERATIONS
     minutes: float | None = Field(default=None, gt=0, strict=True)
+    patience: int | None = Field(default=None, ge=1, le=1000, strict=True)
     keep: Annotated[Literal["milestones", "all"], _ANY_CASE] = "milestones"
 
     @model_validator(mode="after")
@@ -91,13 +89,8 @@ class Settings(BaseModel):
         return self
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
-        """These settings with `changes`. Naming one of two alternative limits lifts the other."""
-        values = self.model_dump()
-        for alternatives in (("generations", "minutes"), ("depth", "nodes")):
-            if changes.keys() & alternatives:
-                values |= dict.fromkeys(alternatives)
         try:
-            return Settings.model_validate(values | dict(changes))
+            return Settings.model_validate(layered(self.model_dump(), changes))
         except ValidationError as error:
             raise SettingError(_complaint(error)) from None
 
@@ -107,6 +100,19 @@ class Settings(BaseModel):
             return Budget(self.depth, self.nodes)
         progress = min(generation / self.growth_generations, 1)
         return Budget(self.depth, round(self.nodes * (self.final_nodes / self.nodes) ** progress))
+
+
+def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Later layers override earlier ones. Naming one of two alternative limits lifts the other."""
+    values: dict[str, Any] = {}
+    for layer in layers:
+        for alternatives in (("generations", "minutes"), ("depth", "nodes")):
+            if layer.keys() & alternatives:
+                values |= dict.fromkeys(alternatives)
+        if "depth" in layer and layer.get("nodes") is None:
+            values["final_nodes"] = None
+        values |= layer
+    return values
 
 
 def _complaint(error: ValidationError) -> str:
@@ -119,20 +125,3 @@ def _complaint(error: ValidationError) -> str:
         return f"unknown setting {name!r}" + "".join(f"; did you mean {n!r}?" for n in near)
     cause = first["msg"].removeprefix("Input ").replace("a valid tuple", "a list")
     return f"{name} {cause}, not {first['input']!r:.40}"
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path, RECIPE_LIMIT))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise NotationError(f"{path}: not TOML: {error}") from error
-
-
-def read_recipe(path: Path) -> dict[str, Any]:
-    """The settings that a recipe names, checked."""
-    recipe = read_toml(path)
-    try:
-        Settings().updated(recipe)
-    except SettingError as error:
-        raise SettingError(f"{path}: {error}") from None
-    return recipe

@@ -1,44 +1,54 @@
 """Writing a run folder, so that it is whole whenever the process dies.
 
-A generation's champion and history row go first, and its checkpoint last. The checkpoint's
-appearance commits the generation; whatever lies beyond the newest one is cleared on opening.
+A generation's genomes, rating and history row go first, and its checkpoint last. The checkpoint's
+appearance commits the generation; whatever lies beyond the newest one is set aside on opening.
 """
 
 import errno
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from evo.errors import RunError, SettingError
 from evo.files import write_atomically
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes
 from evo.genome.storage import write_genome
 from evo.runs.checkpoint import Checkpoint
-from evo.runs.history import Row, append_row, drop_rows_after
-from evo.runs.run import (
+from evo.runs.history import Row, append_row, line_of, text_up_to
+from evo.runs.layout import (
+    CENTRES,
     CHAMPIONS,
     CHECKPOINTS,
     HISTORY,
     MANIFEST,
-    Change,
-    Manifest,
-    Run,
-    champion_path,
-    checkpoint_path,
-    generations_of,
+    PARTS,
+    RATINGS,
+    generations_in,
+    path_of,
 )
+from evo.runs.lock import is_vacant, locked
+from evo.runs.ratings import RatingDate
+from evo.runs.recovery import has_begun, set_aside_after
+from evo.runs.run import Change, Manifest, Run
 from evo.runs.settings import FIXED_BY_STRATEGY, Settings
 
-LOCK = ".lock"
 RECENT = 10  # the newest populations, which are always kept
 FIXED_SETTINGS = ("size", "rule", "genome", "start", "seed", "strategy", "population")
-GOALS = ("generations", "minutes")  # they say when to stop, so a new value is no change of course
+# They say when to stop, so a new value is no change of course.
+GOALS = ("generations", "minutes", "patience")
 
-_HARMLESS = {LOCK, f".{MANIFEST}.draft", ".DS_Store"}
+
+@dataclass(frozen=True)
+class Honours:
+    """What a play-off leaves in the folder. Most generations have none of it."""
+
+    champion: Genome | None = None
+    tg_scores: Row = field(default_factory=dict)  # the new champion's
+    centre: Genome | None = None
+    rating: RatingDate | None = None
 
 
 def is_milestone(generation: int) -> bool:
@@ -48,13 +58,15 @@ def is_milestone(generation: int) -> bool:
 
 def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
     """The settings to train with in `folder`: its own if it is a run, updated by `wishes`."""
-    if not (folder / MANIFEST).exists():
-        if folder.exists() and (folder.is_file() or {p.name for p in folder.iterdir()} - _HARMLESS):
-            raise RunError(f"{folder} holds something other than a run; choose another --out")
+    if is_vacant(folder, MANIFEST):
         return Settings().updated(wishes)
+    if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
+        raise RunError(f"{folder} holds something other than a run; choose another --out")
     before = Run(folder).settings
     settings = before.updated(wishes)
-    for name in (*FIXED_SETTINGS, *FIXED_BY_STRATEGY[before.strategy]):
+    is_rated = bool(generations_in(folder, RATINGS))
+    fixed = (*FIXED_SETTINGS, *FIXED_BY_STRATEGY[before.strategy], *["rating_nodes"] * is_rated)
+    for name in fixed:
         old, new = getattr(before, name), getattr(settings, name)
         if old != new:
             raise SettingError(
@@ -67,14 +79,9 @@ def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
 def open_for_training(folder: Path, wishes: Mapping[str, Any]) -> Iterator["RunWriter"]:
     """Create or resume a run, and keep other trainers out of it."""
     settings_for(folder, wishes)  # refuse before touching anything
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / LOCK)
     try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise RunError(f"{folder} is in use by another trainer") from None
-    try:
-        yield RunWriter(folder, settings_for(folder, wishes))
+        with locked(folder, "trainer"):
+            yield RunWriter(folder, settings_for(folder, wishes))
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -82,58 +89,80 @@ def open_for_training(folder: Path, wishes: Mapping[str, Any]) -> Iterator["RunW
             f"the disk is full ({error.strerror}). {folder} is intact: "
             "make room, then repeat the command"
         ) from error
-    finally:
-        lock.release()
 
 
 class RunWriter:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder = folder
         self.settings = settings
-        self.resumed: Run | None = None
-        changes = []
-        if (folder / MANIFEST).exists() and (run := Run(folder)).kept_generations:
-            self.resumed = run
-            changes = run.changes + _changes(run.settings, settings, run.generation + 1)
-        manifest = Manifest(settings=settings, changes=changes).model_dump_json(indent=1)
-        write_atomically(folder / MANIFEST, f"{manifest}\n".encode())
-        for part in (CHECKPOINTS, CHAMPIONS):
-            (folder / part).mkdir(exist_ok=True)
+        self.resumed = Run(folder) if has_begun(folder) else None
         self._committed = self.resumed.generation if self.resumed else -1
-        self._clear_uncommitted()
-        for generation in self.resumed.kept_generations if self.resumed else ():
-            self._thin(generation)
+        self._has_trained = False
+        if self.resumed:
+            self.resumed.champion_genome()  # without it, refuse before anything has moved
+        else:
+            self._write_manifest()
+        for part in PARTS:
+            (folder / part).mkdir(exist_ok=True)
+        set_aside_after(folder, self._committed)
 
-    def commit(self, checkpoint: Checkpoint, row: Row, new_champion: Genes | None) -> None:
-        generation = checkpoint.generation
-        path = checkpoint_path(self.folder, generation)
+    def commit(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
+        generation, history = checkpoint.generation, self.folder / HISTORY
+        path = path_of(self.folder, CHECKPOINTS, generation)
+        history_length = history.stat().st_size if history.exists() else 0
         try:
-            if new_champion is not None:
-                origin = {"generation": generation, "rule": self.settings.rule}
-                write_genome(champion_path(self.folder, generation), Genome(new_champion), **origin)
-            append_row(self.folder / HISTORY, row)
-            path.unlink(missing_ok=True)  # a damaged one, from before a fallback
+            self._write_honours(generation, honours)
+            append_row(history, row)
+            # New settings become the run's only with a generation that was trained with them.
+            if self.resumed and not self._has_trained:
+                self._write_manifest()
             checkpoint.write(path)
         except BaseException:
             if not path.exists():
                 with suppress(OSError):
-                    self._clear_uncommitted()
+                    for part in PARTS:
+                        path_of(self.folder, part, generation).unlink(missing_ok=True)
+                    os.truncate(history, history_length)
             raise
         self._committed = generation
-        self._thin(generation - RECENT)
+        self._thin()
+        self._has_trained = True
 
-    def _clear_uncommitted(self) -> None:
-        drop_rows_after(self.folder / HISTORY, self._committed)
-        for generation in generations_of(self.folder.glob(f"{CHAMPIONS}/*.json")):
-            if generation > self._committed:
-                champion_path(self.folder, generation).unlink()
-        for draft in self.folder.glob("*/.*.draft"):
-            draft.unlink()
+    def amend(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
+        """Add a late play-off to the generation that was committed last."""
+        generation, history = checkpoint.generation, self.folder / HISTORY
+        self._write_honours(generation, honours)
+        earlier_rows, _ = text_up_to(history, generation - 1)
+        write_atomically(history, (earlier_rows + line_of(row)).encode())
+        checkpoint.write(path_of(self.folder, CHECKPOINTS, generation))
 
-    def _thin(self, generation: int) -> None:
-        is_old = 0 <= generation <= self._committed - RECENT
-        if is_old and self.settings.keep == "milestones" and not is_milestone(generation):
-            checkpoint_path(self.folder, generation).unlink(missing_ok=True)
+    def _write_honours(self, generation: int, honours: Honours) -> None:
+        origin = {"generation": generation, "rule": self.settings.rule}
+        for part, genome in ((CHAMPIONS, honours.champion), (CENTRES, honours.centre)):
+            if genome:
+                write_genome(path_of(self.folder, part, generation), genome, **origin)
+        if honours.rating:
+            honours.rating.write(path_of(self.folder, RATINGS, generation))
+
+    def _write_manifest(self) -> None:
+        changes, first = [], self._committed + 1
+        if run := self.resumed:
+            # After a fallback, the generations that are trained again have the newest settings.
+            changes = [
+                change.model_copy(update={"generation": min(change.generation, first)})
+                for change in run.changes + _changes(run.settings, self.settings, first)
+            ]
+        manifest = Manifest(settings=self.settings, changes=changes).model_dump_json(indent=1)
+        write_atomically(self.folder / MANIFEST, f"{manifest}\n".encode())
+
+    def _thin(self) -> None:
+        if self.settings.keep == "all":
+            return
+        newest_old = self._committed - RECENT
+        stored = [newest_old] if self._has_trained else generations_in(self.folder, CHECKPOINTS)
+        for generation in stored:
+            if 0 <= generation <= newest_old and not is_milestone(generation):
+                path_of(self.folder, CHECKPOINTS, generation).unlink(missing_ok=True)
 
 
 def _changes(before: Settings, after: Settings, generation: int) -> list[Change]:

@@ -13,7 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from evo.arena.matches import MAX_GAMES
 from evo.errors import SettingError
-from evo.runs.settings import Settings, read_toml
+from evo.runs.recipes import read_toml
+from evo.runs.settings import Settings, layered
+from evo.runs.writer import GOALS
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.training.fitness import draw, split_into_leagues
 
@@ -21,7 +23,7 @@ MAX_CELLS = 200
 MAX_SEEDS = 100
 MAX_STAGES = 100
 
-_SET_BY_SWEEP = {"seed": "seeds", "generations": "training_games", "minutes": "training_games"}
+_SET_BY_SWEEP = {"seed": "seeds"} | dict.fromkeys(GOALS, "training_games")
 _VARIANT_NAME = re.compile(r"[^\W_][\w .+-]{0,39}")  # safe in a terminal and a spreadsheet
 
 
@@ -98,7 +100,7 @@ class Plan(_Section):
         cells: dict[Settings, Cell] = {}
         for name, wishes in self._combinations():
             try:
-                cell = self._cell(name, Settings().updated(self.settings | wishes))
+                cell = self._cell(name, Settings().updated(wishes))
             except SettingError as error:
                 raise SettingError(f"cell {name!r:.100}: {error}") from None
             if (twin := cells.setdefault(cell.settings, cell)) is not cell:
@@ -110,7 +112,7 @@ class Plan(_Section):
             for values in product(*self.grid.values()):
                 point = dict(zip(self.grid, values, strict=True))
                 words = [variant, *(f"{setting}={value}" for setting, value in point.items())]
-                yield " ".join(words).strip() or "base", wishes | point
+                yield " ".join(words).strip() or "base", layered(self.settings, wishes, point)
 
     def _cell(self, name: str, settings: Settings) -> Cell:
         games = _games_in_generation(settings)

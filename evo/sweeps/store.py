@@ -16,13 +16,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
 from evo.files import write_atomically
-from evo.runs.writer import LOCK
+from evo.runs.lock import is_vacant, locked
+from evo.runs.settings import Settings
 from evo.sweeps.results import Result, Summary, Sweep
 
 MANIFEST = "sweep.json"
@@ -32,6 +32,14 @@ RESULTS = "results.csv"
 SUMMARY = "summary.csv"
 PLOT = "sweep.png"
 VERSION = 1  # of the whole folder
+
+# A fingerprint always covers these, and a later setting only where it is not at its default.
+_FIRST_SETTINGS = {
+    *("size", "rule", "genome", "start", "seed", "strategy", "population", "aberrance", "mutation"),
+    *("step", "survival", "games", "max_moves", "guest_games", "opponents", "hall_of_fame"),
+    *("foresight", "depth", "nodes", "final_nodes", "growth_generations", "playoff_every"),
+    *("playoff_games", "playoff_nodes", "generations", "minutes", "keep"),
+}
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +60,12 @@ class Measurement(BaseModel):
 def fingerprint(*facts: object) -> str:
     """`facts` are anything that JSON can hold."""
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def facts_of(settings: Settings) -> dict[str, object]:
+    """Settings for a fingerprint, which stays the same when the product gains a new one."""
+    first = settings.model_dump(mode="json", include=_FIRST_SETTINGS)
+    return first | settings.model_dump(mode="json", exclude_defaults=True)
 
 
 class Store:
@@ -89,12 +103,7 @@ class Store:
 def open_store(folder: Path) -> Iterator[Store]:
     """Create or resume a sweep's folder, and keep other sweeps out of it."""
     _check_is_ours(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        holding = FileLock(folder / LOCK).acquire(timeout=0)
-    except Timeout:
-        raise RunError(f"{folder} is in use by another sweep") from None
-    with holding:
+    with locked(folder, "sweep"):
         _write_model(folder / MANIFEST, _Manifest(format="evo-gomoku sweep", version=VERSION))
         (folder / MEASUREMENTS).mkdir(exist_ok=True)
         for report in (RESULTS, SUMMARY, PLOT):  # they may answer an older sweep file
@@ -111,10 +120,8 @@ def _check_is_ours(folder: Path) -> None:
             raise refusal from None
         if version > VERSION:
             raise RunError(f"{folder / MANIFEST}: version {version} needs a newer evo-gomoku")
-    elif folder.exists():
-        harmless = (LOCK, f".{MANIFEST}.draft", ".DS_Store")
-        if folder.is_file() or any(path.name not in harmless for path in folder.iterdir()):
-            raise refusal
+    elif not is_vacant(folder, MANIFEST):
+        raise refusal
 
 
 def _write_model(path: Path, model: BaseModel) -> None:

@@ -8,7 +8,7 @@ from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import SettingError
 from evo.records.formats import SUFFIXES
 from evo.roster import split_budget
-from evo.runs.run import MANIFEST
+from evo.runs.layout import MANIFEST
 from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
 from evo.testbed.defaults import CHAMPIONS, GAMES, MAX_NODES, NODES, OPPONENTS

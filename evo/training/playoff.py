@@ -1,60 +1,94 @@
-"""The play-off that chooses a champion, and the champion's test against the TG bot.
+"""A play-off: it rates the centre, chooses a champion, and tests that against the TG bot.
 
-Neither feeds back into evolution, so where a run is stopped never changes its population.
+None of it feeds back into evolution, so where a run is stopped never changes its population.
+The workers get three rounds of games at most, since they idle at the end of each.
 """
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from evo.arena.books import book
-from evo.arena.matches import Arena, Match
+from evo.arena.matches import Arena, Fixture, Match
 from evo.arena.openings import Purpose
-from evo.genome.layout import Genes
+from evo.arena.ratings import Evidence
+from evo.genome.genome import Genome
 from evo.players.agent import Agent
 from evo.players.tg import LEVELS, TgBot
+from evo.runs.checkpoint import Checkpoint
+from evo.runs.history import Row
 from evo.runs.settings import Settings
+from evo.runs.writer import Honours
 from evo.search.budget import DEFAULT_BUDGET, Budget
+from evo.training.gate import Gate
+from evo.training.rating import Rater
 from evo.workers import Workers
 
 TOP_SCORERS = 2  # who enter beside the strategy's centre
 HEAT_SHARE = 4  # a heat has this many times fewer games than the final
-GATE_Z = 1.0  # a challenger must lead by this many standard errors
+HEAT_Z = 2.0  # a top scorer is mostly lucky, so it must beat the centre by this many errors
 
 
 def is_playoff_due(generation: int, settings: Settings) -> bool:
-    """At generations 1, 2, 4, 8 and so on, until that gives way to a steady interval."""
+    """At generations 0, 1, 2, 4, 8 and so on, until that gives way to a steady interval."""
     if generation < settings.playoff_every:
-        return generation.bit_count() == 1
+        return generation.bit_count() <= 1
     return generation % settings.playoff_every == 0
 
 
 class Playoff:
-    def __init__(self, settings: Settings, rng: np.random.Generator, workers: Workers) -> None:
+    def __init__(
+        self, settings: Settings, rater: Rater, rng: np.random.Generator, workers: Workers
+    ) -> None:
         self._settings = settings
+        self._rater = rater
         self._rng = rng
         self._workers = workers
+        self._budget = Budget(nodes=settings.playoff_nodes)
 
-    def challenge(self, champion: Genes, centre: Genes, best_first: Genes) -> Genes | None:
-        """The new champion, if the best challenger beats the old one clearly on fresh openings."""
-        games, budget = self._settings.playoff_games, Budget(nodes=self._settings.playoff_nodes)
-        holder, favourite = Agent(champion, budget), Agent(centre, budget)
-        # A top scorer is mostly lucky, so it must first beat the centre as clearly.
-        for genes in best_first[:TOP_SCORERS]:
-            rival = Agent(genes, budget)
-            if _is_clear_win(self._arena().match(rival, favourite, max(games // HEAT_SHARE, 2)), 2):
-                favourite = rival
-        final = self._arena().match(favourite, holder, games)
-        return favourite.genes if _is_clear_win(final, GATE_Z) else None
+    def hold(self, checkpoint: Checkpoint, champion: Genome | None) -> tuple[Checkpoint, Honours]:
+        """The checkpoint as the play-off leaves it. With no champion yet, the centre is crowned."""
+        centre = checkpoint.centre_genome()
+        rivals = checkpoint.fittest(TOP_SCORERS) if champion else []
+        pairs = self._rater.fixtures(checkpoint, centre)
+        heat_games = max(self._settings.playoff_games // HEAT_SHARE, 2)
+        heats = [Fixture(self._agent(rival), self._agent(centre), heat_games) for rival in rivals]
+        matches = self._arena().matches([*heats, *pairs.values()])
+        rating = self._rater.record(checkpoint, pairs, matches[len(heats) :])
 
-    def test_against_tg(self, champion: Genes) -> dict[str, float]:
-        """The columns of the history that give each level's score and its interval."""
-        arena = self._arena()
+        challenger = _favourite(centre, rivals, matches[: len(heats)])
+        if champion:
+            is_crowned, gate = self.final(challenger, champion, checkpoint.gate)
+            checkpoint = replace(checkpoint, gate=gate)
+            if not is_crowned:
+                return checkpoint, Honours(centre=centre, rating=rating)
+        checkpoint = replace(checkpoint, promotions=(*checkpoint.promotions, checkpoint.generation))
+        return checkpoint, Honours(challenger, self._test_against_tg(challenger), centre, rating)
+
+    def final(
+        self, challenger: Genome, champion: Genome, carried: Evidence
+    ) -> tuple[bool, Evidence]:
+        """Whether the challenger takes the title, and the evidence to carry to the next final."""
+        gate = Gate(carried, self._settings.playoff_games)
+        players = self._agent(challenger), self._agent(champion)
+        match = self._arena().match(*players, gate.games, gate)
+        is_open = match.verdict is None
+        return bool(match.verdict), carried + match.evidence if is_open else Evidence()
+
+    def _test_against_tg(self, champion: Genome) -> Row:
+        """The history's columns for the highest level, and for those not yet outgrown."""
+        curve, games = self._rater.curve, max(self._settings.playoff_games // 2, 2)
+        levels = [n for n in LEVELS if n == max(LEVELS) or not curve.has_outgrown(f"tg{n}")]
+        fixtures = [Fixture(Agent(champion, DEFAULT_BUDGET), TgBot(n), games) for n in levels]
         columns: dict[str, float] = {}
-        for level in LEVELS:
-            games = max(self._settings.playoff_games // 2, 2)
-            match = arena.match(Agent(champion, DEFAULT_BUDGET), TgBot(level), games)
+        for level, match in zip(levels, self._arena().matches(fixtures), strict=True):
             low, high = match.score_interval
             columns |= {f"tg{level}": match.score, f"tg{level}_low": low, f"tg{level}_high": high}
         return columns
+
+    def _agent(self, genome: Genome) -> Agent:
+        return Agent(genome, self._budget)
 
     def _arena(self) -> Arena:
         size, rule = self._settings.size, self._settings.rule
@@ -63,5 +97,6 @@ class Playoff:
         return Arena(size, rule, [openings[number] for number in order], self._workers)
 
 
-def _is_clear_win(match: Match, standard_errors: float) -> bool:
-    return match.evidence.interval(match.score, standard_errors).low > 0.5
+def _favourite(centre: Genome, rivals: Sequence[Genome], heats: Sequence[Match]) -> Genome:
+    leads = [heat.evidence.interval(heat.score, HEAT_Z).low - 0.5 for heat in heats]
+    return [centre, *rivals][int(np.argmax([0, *leads]))]

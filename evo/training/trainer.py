@@ -2,27 +2,32 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from evo.arena.games import Pairing, warm_up
+from evo.arena.ratings import Evidence
 from evo.board.points import all_points
 from evo.board.rules import MIN_SIZE, Rule
 from evo.errors import SettingError
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of, unevolved
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
 from evo.runs.checkpoint import Checkpoint
+from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.population import Numbers, Population
-from evo.runs.writer import RunWriter
+from evo.runs.writer import Honours, RunWriter
 from evo.search.budget import Budget
 from evo.training.fitness import Standings, hold_tournament
 from evo.training.playoff import Playoff, is_playoff_due
+from evo.training.rating import Rater
 from evo.training.strategies import STRATEGIES, Strategy
 from evo.training.trials import Trial, run_trial
 from evo.workers import Workers
@@ -43,6 +48,10 @@ class Generation:
     fitness: Numbers
     champion: Genes
     row: Row  # as in history.csv
+    curve: Curve  # as of the last play-off
+
+
+GenerationHook = Callable[[Generation], object]
 
 
 class Trainer:
@@ -51,10 +60,13 @@ class Trainer:
         writer: RunWriter,
         workers: Workers,
         founders: Genes | None,
-        opponents: Sequence[Player] = (),
+        opponents: Sequence[Player | Genome] = (),
         fitness: FitnessFunction | None = None,
     ) -> None:
-        """`founders` are needed only when the run has no generation yet."""
+        """`founders` are needed only when the run has no generation yet.
+
+        A genome among `opponents` searches with the budget of each generation.
+        """
         self._writer = writer
         self._settings = settings = writer.settings
         self._workers = workers
@@ -62,62 +74,97 @@ class Trainer:
         self._opponents = opponents
         self._own_fitness = fitness
         self._last: Checkpoint | None = None
+        self._champion: Genome | None = None
         self._strategy: Strategy
-        if run := writer.resumed:
-            self._last = last = run.latest
-            self._champion, self._crowned = run.champion(), run.promotions[-1]
+        run = writer.resumed
+        self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]))
+        if run:
+            last = run.latest
+            work = last.work or last.total_games * settings.budget_at(0).likely_nodes
+            self._last = replace(last, work=work, promotions=tuple(run.promotions))
+            self._champion = run.champion_genome()
             self._strategy = STRATEGIES[settings.strategy](
                 settings, last.population.genes, last.fitness
             )
             self._strategy.recall(last.memory)
 
-    def generations(self) -> Iterator[Generation]:
-        """Train until the settings' goal, yielding each generation once it is safe on disk."""
+    def train(self, on_generation: GenerationHook | None = None) -> None:
+        """Go on to the settings' goal, or until the hook, which sees saved generations, says so."""
         settings = self._settings
         goal = math.inf if settings.generations is None else settings.generations
-        number = self._last.generation + 1 if self._last else 0
-        if number > goal:
+        first = self._last.generation + 1 if self._last else 0
+        if first > goal:
             return
         self._workers.prepare(_warm_up)
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
-        is_last = False
-        while not is_last:
-            began = time.monotonic()
-            population, fitness, games = self._evolve(number)
-            is_last = number >= goal or time.monotonic() >= deadline
-            tg_scores = self._defend_title(number, population.genes, fitness, is_last)
-            yield self._save(number, population, fitness, games, tg_scores, began)
-            number += 1
+        for number in count(first):
+            checkpoint, honours = self._evolve(number), Honours()
+            is_final = number >= goal or time.monotonic() >= deadline
+            if has_playoff := is_final or is_playoff_due(number, settings):
+                checkpoint, honours = self._hold_playoff(checkpoint)
+                is_final = is_final or self._has_lost_patience()
+            self._last = checkpoint = replace(checkpoint, is_final=is_final)
+            row = self._row(checkpoint, honours)
+            self._writer.commit(checkpoint, row, honours)
+            answer = on_generation(self._report(checkpoint, row)) if on_generation else None
+            if is_final:
+                return
+            if answer is True or answer is np.True_:
+                if not has_playoff:
+                    checkpoint, honours = self._hold_playoff(checkpoint)
+                row = self._row(checkpoint, honours)
+                self._writer.amend(replace(checkpoint, is_final=True), row, honours)
+                return
 
     def _rng(self, generation: int, job: int) -> np.random.Generator:
         return np.random.default_rng([self._settings.seed, generation, job])
 
-    def _evolve(self, number: int) -> tuple[Population, Numbers, int]:
-        settings = self._settings
-        if self._last:
+    def _evolve(self, number: int) -> Checkpoint:
+        settings, last, began = self._settings, self._last, time.monotonic()
+        if last:
             brood = self._strategy.ask(self._rng(number, BREEDING))
-            population = self._last.population.succeeded_by(brood, number)
-            hall_of_fame = self._last.hall_of_fame
+            population = last.population.succeeded_by(brood, number)
+            hall_of_fame = last.hall_of_fame
         else:
             assert self._founders is not None
             population = Population.founded(self._founders)
             hall_of_fame = centre_of(self._founders)[None]
 
         budget = settings.budget_at(number)
-        # The user's opponents share half of the guest games, however full the hall is.
-        guests: list[Player] = [Agent(genes, budget) for genes in hall_of_fame]
-        guests = guests * max(len(self._opponents), 1) + list(self._opponents) * len(guests)
-        rng = self._rng(number, TOURNAMENT)
+        guests, rng = self._guests(hall_of_fame, budget), self._rng(number, TOURNAMENT)
         standings, games = hold_tournament(
             population.genes, guests, settings, number, rng, self._workers
         )
         fitness = self._fitness(standings)
 
-        if self._last:
+        if last:
             self._strategy.tell(population.genes, fitness)
         else:
             self._strategy = STRATEGIES[settings.strategy](settings, population.genes, fitness)
-        return population.after_playing(settings.games, standings.wins), fitness, games
+        centre = self._strategy.centre() if last else hall_of_fame[0]
+        if last and is_playoff_due(number, settings):
+            hall_of_fame = np.vstack([hall_of_fame, centre])
+        return Checkpoint(
+            number,
+            total_games=games + (last.total_games if last else 0),
+            seconds=time.monotonic() - began + (last.seconds if last else 0),
+            population=population.after_playing(settings.games, standings.wins),
+            fitness=fitness,
+            hall_of_fame=hall_of_fame[-settings.hall_of_fame :],
+            memory=self._strategy.memory(),
+            centre=centre,
+            work=games * budget.likely_nodes + (last.work if last else 0),
+            promotions=last.promotions if last else (),
+            gate=last.gate if last else Evidence(),
+        )
+
+    def _guests(self, hall_of_fame: Genes, budget: Budget) -> list[Player]:
+        """The user's opponents share half of the guest games, however full the hall is."""
+        famous: list[Player] = [Agent(genes, budget) for genes in hall_of_fame]
+        opponents = [
+            Agent(each, budget) if isinstance(each, Genome) else each for each in self._opponents
+        ]
+        return famous * max(len(opponents), 1) + opponents * len(famous)
 
     def _fitness(self, standings: Standings) -> Numbers:
         if self._own_fitness is None:
@@ -127,57 +174,42 @@ class Trainer:
             raise SettingError("the fitness function must give one finite number for each genome")
         return fitness
 
-    def _defend_title(self, number: int, genes: Genes, fitness: Numbers, is_last: bool) -> Row:
-        """Hold a play-off if one is due. A new champion's scores against TG come back."""
-        playoff = Playoff(self._settings, self._rng(number, PLAYOFF), self._workers)
-        winner = None
-        if number == 0:
-            winner = centre_of(genes)
-        elif is_last or is_playoff_due(number, self._settings):
-            best_first = genes[np.argsort(-fitness, kind="stable")]
-            winner = playoff.challenge(self._champion, self._strategy.centre(), best_first)
-        if winner is None:
-            return {}
-        self._champion, self._crowned = winner, number
-        return playoff.test_against_tg(winner)
+    def _hold_playoff(self, checkpoint: Checkpoint) -> tuple[Checkpoint, Honours]:
+        began, rng = time.monotonic(), self._rng(checkpoint.generation, PLAYOFF)
+        playoff = Playoff(self._settings, self._rater, rng, self._workers)
+        checkpoint, honours = playoff.hold(checkpoint, self._champion)
+        self._champion = honours.champion or self._champion
+        return replace(checkpoint, seconds=checkpoint.seconds + time.monotonic() - began), honours
 
-    def _save(
-        self,
-        number: int,
-        population: Population,
-        fitness: Numbers,
-        games: int,
-        tg_scores: Row,
-        began: float,
-    ) -> Generation:
-        settings, last = self._settings, self._last
-        hall_of_fame = last.hall_of_fame if last else self._champion[None]
-        if is_playoff_due(number, settings) and number > 0:
-            hall_of_fame = np.vstack([hall_of_fame, self._strategy.centre()])
-        checkpoint = Checkpoint(
-            number,
-            total_games=games + (last.total_games if last else 0),
-            seconds=time.monotonic() - began + (last.seconds if last else 0),
-            population=population,
-            fitness=fitness,
-            hall_of_fame=hall_of_fame[-settings.hall_of_fame :],
-            memory=self._strategy.memory(),
-        )
-        row = {
-            "generation": number,
+    def _has_lost_patience(self) -> bool:
+        patience = self._settings.patience
+        return patience is not None and self._rater.curve.has_been_level_for(patience)
+
+    def _row(self, checkpoint: Checkpoint, honours: Honours) -> Row:
+        return {
+            "generation": checkpoint.generation,
             "games": checkpoint.total_games,
             "seconds": checkpoint.seconds,
-            "nodes": settings.budget_at(number).nodes,
-            "best": float(fitness.max()),
-            "mean": float(fitness.mean()),
-            "spread": float(fitness.std()),
-            "diversity": population.diversity,
-            "champion": self._crowned,
-            **tg_scores,
+            "nodes": self._settings.budget_at(checkpoint.generation).nodes,
+            "best": float(checkpoint.fitness.max()),
+            "mean": float(checkpoint.fitness.mean()),
+            "spread": float(checkpoint.fitness.std()),
+            "diversity": checkpoint.population.diversity,
+            "champion": checkpoint.promotions[-1],
+            **honours.tg_scores,
         }
-        self._writer.commit(checkpoint, row, self._champion if self._crowned == number else None)
-        self._last = checkpoint
-        return Generation(number, checkpoint.total_games, population, fitness, self._champion, row)
+
+    def _report(self, checkpoint: Checkpoint, row: Row) -> Generation:
+        assert self._champion is not None
+        return Generation(
+            checkpoint.generation,
+            checkpoint.total_games,
+            checkpoint.population,
+            checkpoint.fitness,
+            self._champion.genes,
+            row,
+            self._rater.curve,
+        )
 
 
 def _warm_up() -> None:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from evo.errors import RunError
-from evo.runs.run import MANIFEST, Run
+from evo.runs.layout import MANIFEST
+from evo.runs.run import Run
 
 DEEPEST_RUN = 3  # folders below the served one
 

@@ -5,7 +5,7 @@ import pytest
 
 import evo
 from evo.cli.main import COMMANDS
-from tests.runs import contents, write_recipe
+from tests.runs import TINY, contents, write_recipe
 
 
 def test_train_status_plot_export_and_match(cli, tmp_path):
@@ -53,6 +53,9 @@ def test_minutes_replace_the_recipes_generations(cli, tmp_path):
         ("start = 'nowhere'", "no player or run 'nowhere'"),
         ("strategy = 'cma'\npopulation = 2", "cma needs a population"),
         ("size = = 9", "line 1"),
+        pytest.param("a" + ".a" * 5000 + " = 1", "16 parts to a key", id="dotted"),
+        pytest.param("[a" + """ . "a".'b'""" * 9 + "]", "16 parts to a key", id="quoted"),
+        pytest.param("size = " + "9" * 5000, "not TOML", id="digits"),
     ],
 )
 def test_a_bad_recipe_gets_one_line_and_no_folder(cli, tmp_path, recipe, cause):
@@ -65,6 +68,14 @@ def test_a_recipe_as_windows_saves_it(tmp_path):
     (tmp_path / "r.toml").write_bytes(b'\xef\xbb\xbfrule = "Renju"\r\n\r\n  size=7\r\n')
     run = evo.train(tmp_path / "run", tmp_path / "r.toml", generations=0, population=2, workers=1)
     assert (run.settings.rule, run.settings.size) == ("renju", 7)
+
+
+def test_a_shipped_recipe_is_named_without_a_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hutia").mkdir()
+    assert (
+        evo.train("hutia", "hutia", generations=0, workers=1, **TINY).settings.mutation == "hutia"
+    )
 
 
 def test_an_out_that_holds_something_else_is_left_alone(cli, tmp_path):
@@ -80,6 +91,8 @@ def test_an_out_that_holds_something_else_is_left_alone(cli, tmp_path):
         ("status nowhere", "no run at nowhere"),
         ("plot nowhere", "no run at nowhere"),
         ("train nowhere.toml", "No such file"),
+        ("train nowhere", "no recipe of that name; choose from aberrance"),
+        ("train aberrance", "describes a sweep"),
         ("train --population 1", "population should be"),
         ("match tg1 tg2 --size 4", "--size"),
         ("match tg1 tg2 --games 0", "games must be"),

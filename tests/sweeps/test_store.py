@@ -6,7 +6,7 @@ import pytest
 from evo.errors import RunError
 from evo.sweeps.store import open_store
 
-VERSION_1 = Path(__file__).parents[2] / "fixtures" / "sweep-v1"
+VERSION_1 = Path(__file__).parents[1] / "fixtures" / "sweep-v1"
 KEY = "0123456789ab"
 
 

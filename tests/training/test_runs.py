@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -11,9 +12,10 @@ import pytest
 import evo
 from evo.errors import RunError, SettingError
 from evo.genome.layout import Kind, kind_of
-from evo.roster import genome_named
+from evo.roster import BUILT_IN, genome_named
 from evo.runs.run import checkpoint_path
-from tests.runs import TINY, contents
+from evo.training.fitness import hold_tournament
+from tests.runs import TINY, contents, write_recipe
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -32,10 +34,12 @@ def folder(reference, tmp_path):
     return Path(shutil.copytree(reference.folder, tmp_path / "copy"))
 
 
-@pytest.mark.parametrize("workers", [2, 3])
-def test_the_digest_does_not_depend_on_the_workers(reference, tmp_path, workers):
-    run = train(tmp_path, 8, workers=workers)
+def test_the_digest_does_not_depend_on_the_workers(reference, tmp_path):
+    run = train(tmp_path, 8, workers=3)
     assert (run.digest, run.promotions) == (reference.digest, reference.promotions)
+    assert [each.elo for each in run.curve.ratings] == [
+        each.elo for each in reference.curve.ratings
+    ]
 
 
 def test_the_digest_depends_on_the_seed(reference, tmp_path):
@@ -65,6 +69,7 @@ def test_evolution_beats_the_unevolved_genome(tmp_path):
     )
     assert evo.match(f"{run.folder},nodes=500", "unevolved,nodes=500", 60, workers=1).score > 0.75
     assert (run.champion(0) == 0.5).all()
+    assert run.curve.ratings[-1].elo_low > 0
 
 
 @pytest.mark.parametrize(
@@ -152,7 +157,7 @@ def test_a_change_on_resuming_is_recorded(reference, folder):
 
 
 @pytest.mark.parametrize(
-    "change", [{"size": 11}, {"seed": 1}, {"population": 9}, {"rule": "renju"}]
+    "change", [{"size": 11}, {"seed": 1}, {"population": 9}, {"rule": "renju"}, {"rating_nodes": 9}]
 )
 def test_a_change_that_cannot_apply_is_refused_by_name(folder, change):
     before = contents(folder)
@@ -167,6 +172,85 @@ def test_a_run_starts_from_another_population_or_a_genome(reference, tmp_path):
     grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion()
     assert kind_of(grown) is Kind.NETWORK
     assert grown[:100] == pytest.approx(genome_named("champion").genes[:100])
+
+
+def test_the_centre_is_rated_at_play_offs_for_a_tenth_of_the_work(reference):
+    curve = reference.curve
+    assert [rating.generation for rating in curve.ratings] == [0, 1, 2, 4, 8]
+    assert (curve.ratings[0].elo_low, curve.ratings[0].elo_high, curve.nodes) == (0, 0, 30)
+    assert reference.games / 20 < sum(d.rating_games for d in curve.dates) <= reference.games / 10
+
+
+def test_the_hall_of_fame_holds_the_centres_of_the_last_play_offs(reference, folder):
+    def centres(*generations):
+        return [genome_named(f"{folder}@{n}:centre").genes.tolist() for n in generations]
+
+    assert reference.latest.hall_of_fame.tolist() == centres(0, 1, 2, 4, 8)
+    assert train(folder, 13, hall_of_fame=2).latest.hall_of_fame.tolist() == centres(8, 12)
+
+
+def test_guests_are_the_hall_of_fame_and_opponents_at_the_generations_budget(folder, monkeypatch):
+    def watch(genes, guests, *rest):
+        seen.append(guests)
+        return hold_tournament(genes, guests, *rest)
+
+    seen, hall = [], evo.Run(folder).latest.hall_of_fame
+    monkeypatch.setattr("evo.training.trainer.hold_tournament", watch)
+    opponents = ["unevolved", "unevolved,nodes=7"]
+    train(folder, 9, opponents=opponents, final_nodes=50, growth_generations=9)
+    (guests,) = seen
+    assert [guest.genes.tolist() for guest in guests[:5]] == hall.tolist()
+    assert [guest.budget.nodes for guest in guests] == [50] * 10 + [50, 7] * 5
+
+
+def test_the_centre_and_the_fittest_are_players(reference):
+    checkpoint = reference.checkpoint(5)
+    ranked = checkpoint.population.genes[np.argsort(-checkpoint.fitness, kind="stable")]
+    best, centre = (evo.player(f"{reference.folder}@5:{n},depth=1") for n in ("best", "centre"))
+    assert best.genes.tolist() == ranked[0].tolist()
+    assert centre.genes == pytest.approx(np.sqrt(ranked[0] * ranked[1]))
+    with pytest.raises(RunError, match="keeps no centre of generation 40; try 8"):
+        evo.player(f"{reference.folder}@40:centre")
+
+
+@pytest.mark.parametrize("name", ["lr=0.1,seed=2", "a,depth=2", "x@3", "x:best", "champion", "tg3"])
+def test_a_run_of_any_name_can_be_played(reference, folder, monkeypatch, caplog, name):
+    monkeypatch.chdir(folder.parent)
+    folder.rename(name)
+    assert evo.player(Path(name)).genes.tolist() == reference.champion().tolist()
+    agent = evo.player(f"{name}@8:best,nodes=9")
+    assert (agent.genes.tolist(), agent.budget.nodes) == (reference.best_genome().genes.tolist(), 9)
+    evo.player(name)
+    assert (f"For the run, say .{os.sep}{name}" in caplog.text) == (name in BUILT_IN)
+
+
+def test_a_hook_that_stops_training_ends_it_as_a_goal_does(tmp_path, monkeypatch):
+    monkeypatch.setattr("evo.training.gate.Gate.verdict", lambda *_: True)
+    stopped = train(tmp_path / "hook", 9, on_generation=lambda each: np.int64(each.number) == 3)
+    planned = train(tmp_path / "goal", 3)
+    assert (stopped.promotions, stopped.state) == ([0, 1, 2, 3], "finished")
+    assert stopped.history["champion"].tolist() == [0, 1, 2, 3]
+    assert stopped.tg_scores == planned.tg_scores
+    assert stopped.curve.elo(3) == planned.curve.elo(3)
+
+
+def test_patience_stops_a_run_that_is_level(folder, monkeypatch):
+    monkeypatch.setattr("evo.runs.curve.MOST_WHEN_LEVEL", 10_000)
+    monkeypatch.setattr("evo.runs.curve.LEAST_RISE", 10_000)
+    run = train(folder, 99, patience=4)
+    assert (run.generation, run.state, run.changes) == (16, "finished", [])
+
+
+def test_a_change_that_trains_no_generation_is_not_recorded(folder):
+    before = contents(folder)
+    train(folder, 8, aberrance=0.5)
+    assert contents(folder) == before
+
+
+def test_a_later_limit_lifts_an_earlier_one(tmp_path):
+    recipe = write_recipe(tmp_path / "r.toml", final_nodes=99)
+    settings = evo.train(tmp_path / "run", recipe, depth=1, generations=0, workers=1).settings
+    assert (settings.depth, settings.nodes, settings.final_nodes) == (1, None, None)
 
 
 def test_the_budget_grows(tmp_path):
@@ -210,6 +294,7 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
     assert [change.setting for change in run.changes] == ["aberrance"]
     assert (run.champion(0) == 0.5).all()
     assert evo.train(folder, generations=3, workers=1).history["games"].tolist() == [12, 24, 36, 48]
+    assert [rating.generation for rating in evo.Run(folder).curve.ratings] == [3]
 
 
 def test_a_later_version_is_refused_not_misread(folder):

@@ -39,5 +39,6 @@ def test_runs_are_found_in_subfolders_and_alone(client, folder):
 
 
 def test_a_run_that_has_only_just_begun_says_so(client, folder):
-    shutil.rmtree(folder / "tiny" / "generations")
-    assert "no generation has finished yet" in refusal(client.get("/api/runs/tiny"))
+    (folder / "new").mkdir()
+    shutil.copy(folder / "tiny" / "run.json", folder / "new")
+    assert "no generation has finished yet" in refusal(client.get("/api/runs/new"))

@@ -1,0 +1,85 @@
+"""`ratings/*.json`: the games that rated the population's centre, one file for each date."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from evo.arena.matches import Match
+from evo.arena.ratings import Evidence
+from evo.errors import EvoError, RunError
+from evo.files import MEGABYTE, read_text, write_atomically
+
+VERSION = 1
+SIZE_LIMIT = MEGABYTE
+ANCHOR = "unevolved"  # stands at 0 Elo
+
+Rated = int | str  # a centre by its generation, or a yardstick by its name
+
+log = logging.getLogger(__name__)
+
+
+class Meeting(BaseModel):
+    """A match, for its first player. `count`, `total` and `squares` are those of `Evidence`."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    first: Rated
+    second: Rated
+    games: int = Field(ge=1)
+    count: int = Field(ge=1)
+    total: float
+    squares: float
+
+    @model_validator(mode="after")
+    def _check_sums(self) -> Self:
+        if not (0 <= self.squares <= self.total <= self.count and self.evidence.variance > 0):
+            raise ValueError("no scores have these sums")
+        return self
+
+    @classmethod
+    def of(cls, first: Rated, second: Rated, match: Match) -> Self:
+        return cls(first=first, second=second, games=len(match.games), **vars(match.evidence))
+
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.count, self.total, self.squares)
+
+
+class _Stamp(BaseModel):
+    format: Literal["evo-gomoku rating"] = "evo-gomoku rating"
+    version: int = VERSION
+
+
+class RatingDate(_Stamp):
+    generation: int
+    games: int  # training games since the run began
+    seconds: float
+    nodes: int  # the search budget of the matches
+    centre: Rated  # the generation, unless the centre is the anchor itself
+    meetings: list[Meeting]
+
+    @property
+    def rating_games(self) -> int:
+        return sum(meeting.games for meeting in self.meetings)
+
+    def write(self, path: Path) -> None:
+        write_atomically(path, f"{self.model_dump_json(indent=1)}\n".encode())
+
+
+def read_dates(paths: Iterable[Path]) -> list[RatingDate]:
+    """The curve can do without a damaged date, which is passed over with a warning."""
+    dates = []
+    for path in paths:
+        try:
+            text = read_text(path, SIZE_LIMIT)
+            if (version := _Stamp.model_validate_json(text).version) <= VERSION:
+                dates.append(RatingDate.model_validate_json(text))
+        except (EvoError, ValidationError):
+            log.warning("Warning: %s is damaged; the Elo curve does without it.", path)
+            continue
+        if version > VERSION:
+            raise RunError(f"{path}: version {version} needs a newer evo-gomoku")
+    return dates

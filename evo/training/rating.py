@@ -1,0 +1,105 @@
+"""Choosing the games that put a new centre on the run's Elo curve."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from evo.arena.matches import Fixture, Match
+from evo.errors import EvoError
+from evo.genome.genome import Genome
+from evo.genome.layout import unevolved
+from evo.genome.storage import read_genome
+from evo.players.agent import Agent
+from evo.players.player import Player
+from evo.players.tg import TgBot
+from evo.roster import BOTS
+from evo.runs.checkpoint import Checkpoint
+from evo.runs.curve import Curve
+from evo.runs.layout import CENTRES, generations_in, path_of
+from evo.runs.ratings import ANCHOR, Meeting, Rated, RatingDate
+from evo.runs.settings import Settings
+from evo.search.budget import Budget
+
+WORK_SHARE = 10  # rating may do one part of work for this many of training
+MOST_GAMES = 2000  # at one date
+FEWEST_IN_MATCH = 8  # games; with too few to go round, there are fewer matches
+DATES_BACK = (1, 4, 16, 64)  # the earlier centres that a new one meets
+
+log = logging.getLogger(__name__)
+
+Pairs = dict[tuple[Rated, Rated], Fixture]
+
+
+class Rater:
+    def __init__(self, settings: Settings, folder: Path, curve: Curve) -> None:
+        self.curve = curve
+        self._settings = settings
+        self._folder = folder
+        first_nodes = min(settings.budget_at(0).likely_nodes, settings.playoff_nodes)
+        self._nodes = curve.nodes or settings.rating_nodes or first_nodes
+
+    def fixtures(self, checkpoint: Checkpoint, centre: Genome) -> Pairs:
+        """The matches that the work done so far pays for. There may be none."""
+        spent = sum(date.rating_games for date in self.curve.dates)
+        games = min(checkpoint.work // WORK_SHARE // self._nodes - spent, MOST_GAMES)
+        if games < 2 or self._is_anchor(checkpoint):
+            return {}
+        count = max(games // FEWEST_IN_MATCH, 1)
+        pairs = self._pairs(checkpoint.generation, max(games // len(DATES_BACK), 1))[:count]
+        players: dict[Rated, Player | None] = {checkpoint.generation: self._agent(centre)}
+        players |= {
+            name: self._player(name) for pair in pairs for name in pair if name not in players
+        }
+        each = games // len(pairs) // 2 * 2
+        return {
+            (one, other): Fixture(first, second, each)
+            for one, other in pairs
+            if (first := players[one]) and (second := players[other])
+        }
+
+    def record(
+        self, checkpoint: Checkpoint, pairs: Pairs, matches: Sequence[Match]
+    ) -> RatingDate | None:
+        """Add the matches of `fixtures` to the curve."""
+        if not pairs and not self._is_anchor(checkpoint):
+            return None
+        date = RatingDate(
+            generation=checkpoint.generation,
+            games=checkpoint.total_games,
+            seconds=checkpoint.seconds,
+            nodes=self._nodes,
+            centre=checkpoint.generation if pairs else ANCHOR,
+            meetings=[Meeting.of(*pair, match) for pair, match in zip(pairs, matches, strict=True)],
+        )
+        self.curve = Curve([*self.curve.dates, date])
+        return date
+
+    def _is_anchor(self, checkpoint: Checkpoint) -> bool:
+        return checkpoint.generation == 0 and self._settings.start is None
+
+    def _pairs(self, newcomer: int, link_games: int) -> list[tuple[Rated, Rated]]:
+        """Who should meet, the most telling first."""
+        curve = self.curve
+        stored = set(generations_in(self._folder, CENTRES))
+        centres = [date.centre for date in curve.dates if date.centre in stored]
+        earlier: list[Rated] = [centres[-back] for back in DATES_BACK if back <= len(centres)]
+        yardsticks = [name for name in (ANCHOR, *reversed(BOTS)) if not curve.has_outgrown(name)]
+        opponents: list[Rated] = [*earlier[:1], *yardsticks[:1], *earlier[1:], *yardsticks[1:]]
+        pairs: list[tuple[Rated, Rated]] = [(newcomer, other) for other in opponents or [ANCHOR]]
+        if centres:
+            # The first centres rose fastest and had the fewest games, so old links need mending.
+            bots = [bot for bot in BOTS if bot in yardsticks and bot in curve.players]
+            pairs.insert(2, curve.weakest_link([ANCHOR, *bots, *centres], link_games))
+        return pairs
+
+    def _player(self, name: Rated) -> Player | None:
+        if isinstance(name, str):
+            return TgBot(BOTS[name]) if name in BOTS else self._agent(Genome(unevolved()))
+        try:
+            return self._agent(read_genome(path_of(self._folder, CENTRES, name)))
+        except EvoError as error:
+            log.warning("Warning: %s; the Elo curve does without its games.", error)
+            return None
+
+    def _agent(self, genome: Genome) -> Agent:
+        return Agent(genome, Budget(nodes=self._nodes))
