@@ -1,5 +1,6 @@
 """Analysing sessions, record files and runs in the Cognitive Test-Bed."""
 
 from evo.testbed.runner import analyze
+from evo.testbed.trials import Progress
 
-__all__ = ["analyze"]
+__all__ = ["Progress", "analyze"]

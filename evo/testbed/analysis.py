@@ -1,8 +1,9 @@
-"""Running the scan-test and the key descriptor over games, into `games`, `moves` and `keys`."""
+"""Running the scan-test and the key descriptor over games, into the tables of the analysis."""
 
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class Analysis(NamedTuple):
     game: Row
     moves: list[Row]
     keys: list[Row]
+    marks: list[Row]
 
 
 class Imported(NamedTuple):
@@ -95,6 +97,7 @@ def analyse(entry: Entry, nodes: int) -> Analysis:
             "colour": str(board.to_move),
             "point": point_name(point),
             "latency_ms": entry.latencies[number - 1] if entry.latencies else None,
+            "interrupted": number in entry.interrupted,
             **{str(kind): (number, kind) in entry.marks for kind in MarkKind},
         }
         moves.append(facts | measures._asdict() | attention._asdict())
@@ -116,8 +119,9 @@ def analyse(entry: Entry, nodes: int) -> Analysis:
         "nodes": nodes,
         "identity": entry.identity,
         "digest": entry.digest(nodes),
+        "analysed": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
     }
-    return Analysis(game, moves, keys)
+    return Analysis(game, moves, keys, [mark._asdict() for mark in entry.marks])
 
 
 def _analyse_batch(entries: Iterable[Entry], nodes: int) -> list[Analysis]:
@@ -134,14 +138,7 @@ def _save(db: sqlite3.Connection, analysis: Analysis) -> None:
     identity = (analysis.game["identity"],)
     old = db.execute("SELECT id FROM games WHERE identity = ?", identity).fetchone()
     db.execute("DELETE FROM games WHERE identity = ?", identity)
-    game = _insert(db, "games", analysis.game | {"id": old["id"] if old else None})
-    for table, rows in (("moves", analysis.moves), ("keys", analysis.keys)):
-        for row in rows:
-            _insert(db, table, row | {"game": game})
-
-
-def _insert(db: sqlite3.Connection, table: str, row: Row) -> int | None:
-    columns, slots = ", ".join(row), ", ".join("?" * len(row))
-    return db.execute(
-        f"INSERT INTO {table} ({columns}) VALUES ({slots})", [*row.values()]
-    ).lastrowid
+    game = store.insert(db, "games", analysis.game | {"id": old["id"] if old else None})
+    for table in ("moves", "keys", "marks"):
+        for row in getattr(analysis, table):
+            store.insert(db, table, row | {"game": game})

@@ -8,7 +8,8 @@ from pathlib import Path
 from evo.files import write_atomically
 from evo.testbed import store
 
-TABLES = ("games", "moves", "keys", "sides", "session_games", "session_moves", "session_marks")
+SESSION_TABLES = ("session_games", "session_moves", "session_marks")
+TABLES = ("games", "moves", "keys", "marks", "sides", *SESSION_TABLES)
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 

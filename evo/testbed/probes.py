@@ -87,6 +87,7 @@ def _guarded(path: Path, name: str) -> Iterator[sqlite3.Connection]:
     """A connection that only reads, this database alone, and not for ever."""
     deadline = time.monotonic() + MAX_SECONDS
     with store.reading(path) as db:
+        db.execute("PRAGMA query_only = ON")
         db.set_authorizer(
             lambda action, *_: sqlite3.SQLITE_OK if action in READS else sqlite3.SQLITE_DENY
         )

@@ -11,6 +11,7 @@ from evo.roster import split_budget
 from evo.runs.layout import MANIFEST
 from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
+from evo.testbed.archive import Session, copy_sessions, read_sessions
 from evo.testbed.defaults import CHAMPIONS, GAMES, MAX_NODES, NODES, OPPONENTS
 from evo.testbed.sources import (
     Entry,
@@ -49,12 +50,21 @@ def analyze(
         raise SettingError(f"champions must be 1 or more, not {champions}")
     entries: list[Entry] = []
     trials: list[Trial] = []
+    studies: list[tuple[Path, dict[str, Session]]] = []
     for source in (os.fspath(each) for each in sources):
+        file = Path(source).expanduser()
         if _is_run(source):
             trials.append(Trial.of(source, champions, opponents))
+        elif file.is_dir() or file.suffix.lower() in SUFFIXES:
+            for each in record_files(file) if file.is_dir() else [file]:
+                entries += record_entries(each, Rule.named(rule) if rule else None, size)
         else:
-            entries += _read(Path(source).expanduser(), Rule.named(rule) if rule else None, size)
+            with store.reading(file) as study:
+                studies.append((file, read_sessions(study)))
     store.create(path)
+    # Sessions are analysed from their copies, so that the results hold what they came from.
+    subjects = {name for file, held in studies for name in copy_sessions(held, file, path)}
+    entries += session_entries(path, subjects) if subjects else []
     with start_workers(workers, None) as pool:
         for trial in trials:
             name = _name_for(trial, path, entries)
@@ -69,14 +79,6 @@ def _is_run(source: str) -> bool:
     if not Path(split_budget(source)[0].rsplit("@", 1)[0]).expanduser().is_dir():
         raise SettingError(f"{source}: no such file, folder or run")
     return True
-
-
-def _read(path: Path, rule: Rule | None, size: int) -> list[Entry]:
-    if path.is_dir():
-        return [entry for file in record_files(path) for entry in record_entries(file, rule, size)]
-    if path.suffix.lower() in SUFFIXES:
-        return record_entries(path, rule, size)
-    return session_entries(path)
 
 
 def _name_for(trial: Trial, path: Path, entries: list[Entry]) -> str:

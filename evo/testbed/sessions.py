@@ -1,6 +1,6 @@
 """Sessions as the paper ran them: a subject plays game after game against the TG bot.
 
-The database is the only state, so a session goes on after a reload or a restart.
+The database holds all of it, so a session goes on after a reload or a restart.
 """
 
 import sqlite3
@@ -23,6 +23,8 @@ RULE = Rule.FREESTYLE
 WINS_TO_RISE = 2
 MAX_LABEL = 64
 MAX_LATENCY_MS = 365 * 24 * 3600 * 1000
+
+Turn = tuple[int, int]  # a game's number, and the count of its stones
 
 
 class MarkKind(StrEnum):
@@ -58,15 +60,20 @@ class Sessions:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._turns: dict[str, Turn] = {}  # by subject, those that began while this object lived
         store.create(path)
+
+    def is_known(self, subject: str) -> bool:
+        with store.writing(self.path) as db:
+            return bool(_games(db, _label(subject)))
 
     def start(self, subject: str) -> SessionState:
         """Begin a session, or resume the one that has this label."""
         subject = _label(subject)
         with store.writing(self.path) as db:
-            if not _games(db, subject):
+            if is_new := not _games(db, subject):
                 _begin_game(db, subject)
-        return self.state(subject)
+        return self._begin_turn(subject) if is_new else self.state(subject)
 
     def state(self, subject: str) -> SessionState:
         """The latest game, after any reply that the bot still owes."""
@@ -76,29 +83,51 @@ class Sessions:
             return game.state()
 
     def play(
-        self, subject: str, point: Point, latency_ms: int, seen: tuple[int, int] | None = None
+        self,
+        subject: str,
+        point: Point,
+        latency_ms: int,
+        seen: Turn | None = None,
+        interrupted: bool = False,
     ) -> SessionState:
         """Store the subject's move, and then the bot's.
 
-        `seen` is the game's number and the count of stones that the subject was looking at. With
-        it, a move from a page that has fallen behind is refused.
+        `seen` is what the subject was looking at. With it, a move from a page that has fallen
+        behind is refused. A move is `interrupted` if its latency is not all thought, which holds
+        too of a turn that began before a restart.
         """
         if not 0 <= latency_ms <= MAX_LATENCY_MS:
             raise SettingError(f"latency must be from 0 to {MAX_LATENCY_MS:,} ms")
         with store.writing(self.path) as db:
             game = _LatestGame(db, subject)
-            if game.owes_reply or seen not in (None, (game.row["number"], len(game.board.moves))):
-                raise IllegalMoveError("the game has moved on; reload to see it")
-            game.play(point, latency_ms)
-        return self.state(subject)
+            if game.owes_reply or seen not in (None, game.turn):
+                raise IllegalMoveError("the game has moved on, so that move was not played")
+            is_inherited = self._turns.get(game.row["subject"]) != game.turn
+            game.play(point, latency_ms, interrupted or is_inherited)
+        return self._begin_turn(subject)
 
-    def mark(self, subject: str, kind: MarkKind) -> SessionState:
-        """Mark the present position. Pressing a button twice there marks it once."""
+    def mark(self, subject: str, kind: MarkKind, seen: Turn | None = None) -> SessionState:
+        """Mark the present position, unless the subject has not `seen` it. Twice is as once."""
         with store.writing(self.path) as db:
             game = _LatestGame(db, subject)
+            if seen not in (None, game.turn):
+                raise IllegalMoveError("the game has moved on, so that position was not marked")
             db.execute(
                 "INSERT OR IGNORE INTO session_marks VALUES (?, ?, ?)",
                 (game.row["id"], len(game.board.moves), MarkKind(kind)),
+            )
+        return self.state(subject)
+
+    def unmark(self, subject: str, kind: MarkKind, turn: Turn) -> SessionState:
+        """Withdraw a mark from any position of the present game."""
+        number, stones = turn
+        with store.writing(self.path) as db:
+            game = _LatestGame(db, subject)
+            if number != game.row["number"] or not 0 <= stones <= len(game.board.moves):
+                raise IllegalMoveError("only a mark in the present game can be withdrawn")
+            db.execute(
+                "DELETE FROM session_marks WHERE game = ? AND move = ? AND kind = ?",
+                (game.row["id"], stones, MarkKind(kind)),
             )
         return self.state(subject)
 
@@ -108,7 +137,12 @@ class Sessions:
             if game.board.outcome is None:
                 raise IllegalMoveError("this game is not over yet")
             _begin_game(db, game.row["subject"])
-        return self.state(subject)
+        return self._begin_turn(subject)
+
+    def _begin_turn(self, subject: str) -> SessionState:
+        state = self.state(subject)
+        self._turns[state.subject] = state.game, len(state.moves)
+        return state
 
 
 class _LatestGame:
@@ -125,6 +159,10 @@ class _LatestGame:
         self.board = Board(SIZE, RULE, [parse_point(name) for (name,) in moves])
 
     @property
+    def turn(self) -> Turn:
+        return self.row["number"], len(self.board.moves)
+
+    @property
     def owes_reply(self) -> bool:
         return self.board.outcome is None and self.board.to_move is not self.colour
 
@@ -134,11 +172,11 @@ class _LatestGame:
             point = TgBot(self.row["level"]).move(self.board)
             self.play(point, round(1000 * (time.perf_counter() - began)))
 
-    def play(self, point: Point, latency_ms: int) -> None:
+    def play(self, point: Point, latency_ms: int, interrupted: bool = False) -> None:
         self.board.play(point)
         self.db.execute(
-            "INSERT INTO session_moves VALUES (?, ?, ?, ?)",
-            (self.row["id"], len(self.board.moves), point_name(point), latency_ms),
+            "INSERT INTO session_moves VALUES (?, ?, ?, ?, ?)",
+            (self.row["id"], len(self.board.moves), point_name(point), latency_ms, interrupted),
         )
         self.db.execute(
             "UPDATE session_games SET outcome = ? WHERE id = ?",

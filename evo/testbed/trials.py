@@ -17,10 +17,10 @@ from evo.players.player import Player
 from evo.roster import player_named, run_named, split_budget
 from evo.runs.run import Run
 from evo.search.budget import Budget
+from evo.testbed.archive import fingerprint
 from evo.testbed.sources import (
     Entry,
     Origin,
-    fingerprint,
 )
 from evo.workers import Workers
 

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 
 from evo.board.points import parse_point
-from evo.testbed.sessions import MarkKind, Sessions, SessionState
+from evo.errors import SettingError
+from evo.testbed.sessions import MarkKind, Sessions, SessionState, Turn
 from evo.web.games import Body, Name, PointName, position_of
 
 
@@ -20,10 +21,27 @@ class SubjectMove(Subject):
     latency_ms: int
     game: int  # with `stones`, the position that the subject was looking at
     stones: int
+    interrupted: bool = False
 
 
 class SubjectMark(Subject):
     kind: MarkKind
+    game: int | None = None
+    stones: int | None = None
+
+    @property
+    def turn(self) -> Turn | None:
+        if self.game is None and self.stones is None:
+            return None
+        if self.game is None or self.stones is None:
+            raise SettingError("game and stones go together")
+        return self.game, self.stones
+
+
+class WithdrawnMark(Subject):
+    kind: MarkKind
+    game: int
+    stones: int
 
 
 def session_routes(database: Path) -> APIRouter:
@@ -39,14 +57,22 @@ def session_routes(database: Path) -> APIRouter:
     def start_or_resume(request: Subject) -> dict[str, Any]:
         return _shown(sessions().start(request.subject))
 
+    @routes.post("/find")
+    def find_subject(request: Subject) -> dict[str, bool]:
+        return {"known": sessions().is_known(request.subject)}
+
     @routes.post("/move")
     def play_move(move: SubjectMove) -> dict[str, Any]:
         point, seen = parse_point(move.point), (move.game, move.stones)
-        return _shown(sessions().play(move.subject, point, move.latency_ms, seen))
+        return _shown(sessions().play(move.subject, point, move.latency_ms, seen, move.interrupted))
 
     @routes.post("/mark")
     def mark_position(mark: SubjectMark) -> dict[str, Any]:
-        return _shown(sessions().mark(mark.subject, mark.kind))
+        return _shown(sessions().mark(mark.subject, mark.kind, mark.turn))
+
+    @routes.post("/unmark")
+    def withdraw_mark(mark: WithdrawnMark) -> dict[str, Any]:
+        return _shown(sessions().unmark(mark.subject, mark.kind, (mark.game, mark.stones)))
 
     @routes.post("/next")
     def begin_next_game(request: Subject) -> dict[str, Any]:
