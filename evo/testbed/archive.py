@@ -68,8 +68,8 @@ def copy_sessions(sessions: dict[str, Session], source: Path, path: Path) -> lis
     with store.writing(path) as db:
         held = read_sessions(db)
         for subject, session in sessions.items():
-            name = _name_held(session, held)
-            if name is None and (name := _free_name(db, subject, session)) != subject:
+            name = _name_held(session, held) or _free_name(db, subject, session)
+            if name != subject and name not in held:
                 log.warning(
                     "Another subject is called %s, so that of %s is %s.", subject, source, name
                 )

@@ -22,12 +22,11 @@ from evo.board.points import (
 )
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
-from evo.search.solver import Line, Prover
 from evo.search.state import plain_interrupts
 from evo.testbed.keys import Key, Kind, kind_at, supporting_stones
+from evo.testbed.wins import Line, WinSearch
 
 SECOND_LOOK = 2  # times the nodes, where a long win was in sight a move ago
-MOST_ENTRIES = 1 << 20
 
 
 class KeyFinder:
@@ -35,9 +34,7 @@ class KeyFinder:
 
     def __init__(self, board: Board, nodes: int) -> None:
         self._nodes = nodes
-        self._prover = Prover()
-        # Every search gets new tables, so that its result depends on its position alone.
-        self._entries = min(1 << (nodes // 4 + 64).bit_length(), MOST_ENTRIES)
+        self._search = WinSearch(nodes)
         self._turns = _turns(board.size)
         self._boards = [
             Board.from_stones(
@@ -56,7 +53,7 @@ class KeyFinder:
     @property
     def gave_up(self) -> bool:
         """Did the last search run out of nodes?"""
-        return self._prover.gave_up
+        return self._search.gave_up
 
     def play(self, point: Point) -> None:
         for board, turn in zip(self._boards, self._turns, strict=True):
@@ -105,7 +102,7 @@ class KeyFinder:
         for _, point in sorted(named):
             if key := self._key_at(board, point, nodes):
                 return key
-        line = self._by_fours(board, nodes) or self._by_threats(board, maker, nodes)
+        line = self._search.by_fours(board, nodes) or self._search.by_threats(board, maker, nodes)
         return _describe(board, line) if line else None
 
     def _key_at(self, board: Board, point: Point, nodes: int) -> Key | None:
@@ -125,24 +122,11 @@ class KeyFinder:
         fives = _points_with(board, maker, Threat.FIVE)
         if fives and not _points_with(board, maker.other, Threat.FIVE):
             board.play(fives[0])
-            fours = [] if board.outcome else self._by_fours(board, nodes)
+            fours = [] if board.outcome else self._search.by_fours(board, nodes)
             board.undo()
             if fours:
                 return [(fives[0], maker.other), *fours]
-        return self._by_threats(board, maker, nodes)
-
-    def _by_fours(self, board: Board, nodes: int) -> Line:
-        self._prover.allow(self._prover.nodes + nodes)
-        return self._prover.shortest_fours(board, self._entries)
-
-    def _by_threats(self, board: Board, maker: Colour, nodes: int) -> Line:
-        prover = self._prover
-        prover.allow(prover.nodes + nodes)
-        prover.aim(board, maker, self._entries, self._entries)
-        if not prover.is_won(board):
-            return []
-        prover.allow()  # the rest only retraces the proof
-        return prover.winning_line(board, may_pass=True)
+        return self._search.by_threats(board, maker, nodes)
 
 
 def _describe(board: Board, line: Line) -> Key:
