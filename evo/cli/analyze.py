@@ -5,25 +5,30 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Option
 
-from evo.board.points import Point, point_name, point_names
+from evo.board.points import Point
 from evo.cli.options import PLAYER_HELP, AsJson, Seed
 from evo.cli.output import print_json, print_table
 from evo.cli.position import (
     BlackStones,
+    Encoding,
     GameNumber,
     MoveNumber,
     Pos,
     PositionRule,
     PositionSize,
     RecordFile,
+    RowOrder,
     ToMove,
     WhiteStones,
     read_position,
 )
 from evo.errors import EvoError, IllegalMoveError
+from evo.records.decoding import DEFAULT_ENCODING
+from evo.records.rows import Rows
 
 if TYPE_CHECKING:
     from evo.board.board import Board
+    from evo.cli.board_view import BoardView
     from evo.players.player import Player
 
 DEFAULT_NODES = 200_000  # for each move listed; nodes, unlike time, give the same answer anywhere
@@ -54,22 +59,26 @@ def analyze(
     top: Annotated[int, Option(min=1, max=MAX_TOP, help="How many moves to list.")] = 5,
     seed: Seed = 0,
     as_json: AsJson = False,
+    encoding: Encoding = DEFAULT_ENCODING,
+    rows: RowOrder = Rows.DOWN,
 ) -> None:
     """Find the best moves of a position, and the points forbidden to Black."""
+    from evo.cli.board_view import BoardView
     from evo.roster import player_named
     from evo.search.budget import Budget
 
-    board = read_position(file, pos, black, white, to_move, size, rule, game, move)
+    board = read_position(file, pos, black, white, to_move, size, rule, game, move, encoding, rows)
+    view = BoardView(board, rows)
     with closing(player_named(player, board.rule, Budget(nodes=DEFAULT_NODES))) as analyst:
         choices = [] if board.outcome else _choices(analyst, board, top, seed)
     if not as_json:
-        _print_analysis(board, choices, analyst.name)
+        _print_analysis(view, choices, analyst.name)
         return
     print_json(
         {
-            "move": point_name(choices[0].move) if choices else None,
-            "forbidden": point_names(board.forbidden_points()),
-            "best": [choice._asdict() | {"move": point_name(choice.move)} for choice in choices],
+            "move": view.name(choices[0].move) if choices else None,
+            "forbidden": view.names(board.forbidden_points()),
+            "best": [choice._asdict() | {"move": view.name(choice.move)} for choice in choices],
             "to_move": None if board.outcome else str(board.to_move),
             "winner": board.outcome,
             "player": analyst.name,
@@ -95,23 +104,21 @@ def _choices(player: "Player", board: "Board", top: int, seed: int) -> list[Choi
     return [Choice(point, player.score)]
 
 
-def _print_analysis(board: "Board", choices: list[Choice], name: str) -> None:
-    from evo.report.diagram import board_text, verdict_text
-
+def _print_analysis(view: "BoardView", choices: list[Choice], name: str) -> None:
     ranks = {choice.move: str(rank) for rank, choice in enumerate(choices, 1)}
-    print(board_text(board, ranks), end="\n\n")
+    print(view.diagram(ranks), end="\n\n")
     if not choices:
-        print(f"The game is over: {verdict_text(board)}. For earlier positions, use --move.")
+        print(f"The game is over: {view.verdict()}. For earlier positions, use --move.")
         return
-    print(f"{verdict_text(board).capitalize()}; {name} plays {point_name(choices[0].move)}.")
-    if forbidden := board.forbidden_points():
-        print("Forbidden to Black:", *point_names(forbidden))
+    print(f"{view.verdict().capitalize()}; {name} plays {view.name(choices[0].move)}.")
+    if forbidden := view.board.forbidden_points():
+        print("Forbidden to Black:", *view.names(forbidden))
     if choices[0].depth is not None:
         print()
         print_table(
             ("rank", "move", "score", "depth", "nodes"),
             (
-                (rank, point_name(choice.move), _score(choice), choice.depth, f"{choice.nodes:,}")
+                (rank, view.name(choice.move), _score(choice), choice.depth, f"{choice.nodes:,}")
                 for rank, choice in enumerate(choices, 1)
             ),
         )

@@ -1,5 +1,6 @@
 """The `evo-gomoku` command."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -64,6 +65,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
     logging.getLogger("evo").addHandler(StandardErrorHandler())
     logging.getLogger("evo").setLevel(logging.INFO)
     sys.exit(run(sys.argv[1:]))

@@ -9,7 +9,8 @@ from typer import Argument, Option
 
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
 from evo.cli.options import PLAYER_HELP, RuleName, Size
-from evo.cli.position import Side
+from evo.cli.position import RowOrder, Side
+from evo.records.rows import Rows
 
 DEFAULT_MS = 500
 
@@ -25,6 +26,7 @@ def play(
     save: Annotated[
         Path | None, Option(metavar="FILE.sgf", help="Save the game when it ends, or you do.")
     ] = None,
+    rows: RowOrder = Rows.DOWN,
 ) -> None:
     """Play a game in the terminal."""
     from evo.board.board import Board
@@ -37,7 +39,7 @@ def play(
     budget = Budget(ms=DEFAULT_MS)
     with closing(player_named(player, rule, budget)) as opponent:
         seed = random.getrandbits(31) if seed is None else seed
-        game = TerminalGame(Board(size, rule), Colour[colour.name], opponent, budget, seed)
+        game = TerminalGame(Board(size, rule), Colour[colour.name], opponent, budget, seed, rows)
         try:
             game.play()
         finally:

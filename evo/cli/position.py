@@ -1,5 +1,7 @@
 """The POSITION that `analyze` and `solve` take: moves, a record file, or stones by colour."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -10,6 +12,8 @@ from typer import Argument, Option
 from evo.board.points import Point, parse_points
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
 from evo.errors import NotationError, SettingError
+from evo.records.decoding import DEFAULT_ENCODING
+from evo.records.rows import Rows
 
 if TYPE_CHECKING:
     from evo.board.board import Board
@@ -21,8 +25,15 @@ class Side(StrEnum):
     WHITE = "white"
 
 
-RecordFile = Annotated[
-    Path | None, Argument(metavar="FILE", help="A record: .sgf, .psq, .pos or .txt.")
+FORMATS = ".sgf, .psq, .pos, .txt, .rec, .rif or .sav"
+
+RecordFile = Annotated[Path | None, Argument(metavar="FILE", help=f"A record: {FORMATS}.")]
+Encoding = Annotated[
+    str, Option(metavar="NAME", help="How the file's text is encoded, such as gbk or shift_jis.")
+]
+RowOrder = Annotated[
+    Rows,
+    Option(case_sensitive=False, help="With up, row 1 is the bottom in points typed and shown."),
 ]
 Pos = Annotated[str | None, Option(metavar="MOVES", help="Moves in turn, such as h8i9g7.")]
 BlackStones = Annotated[str | None, Option(metavar="POINTS", help='Black stones, as "h8 i9".')]
@@ -61,6 +72,8 @@ def read_position(
     rule: Rule | None,
     game: int | None = None,
     move: int | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    rows: Rows = Rows.DOWN,
 ) -> "Board":
     """The board that the options above describe. Its game may be over."""
     from evo.records.record import Record
@@ -73,16 +86,17 @@ def read_position(
     if has_stones:
         if move is not None:
             raise SettingError("--move needs a record file or --pos")
-        return _set_up(black or "", white or "", to_move, size or DEFAULT_SIZE, rule)
+        return rows.board(_set_up(black or "", white or "", to_move, size or DEFAULT_SIZE, rule))
 
     if file is None:
         record = Record(tuple(_points("--pos", pos or "")), size or DEFAULT_SIZE, rule)
+        board = rows.board(cut_short(record, move).board())
     else:
-        games = read_games(file, size, rule, game)
-        if len(games) > 1:
-            raise SettingError(f"{file}: holds {len(games):,} games; choose one with --game")
-        (record,) = games
-    board = cut_short(record, move).board()
+        games = stream_games(file, size, rule, game, encoding, rows)
+        record = next(games)
+        if others := sum(1 for _ in games):
+            raise SettingError(f"{file}: holds {others + 1:,} games; choose one with --game")
+        board = cut_short(record, move).board()
     if to_move is not None and Colour[to_move.name] is not board.to_move:
         raise SettingError(f"--to-move is {to_move}, but these moves leave {board.to_move} to move")
     return board
@@ -90,17 +104,32 @@ def read_position(
 
 def read_games(file: Path, size: int | None, rule: Rule | None, game: int | None) -> "list[Record]":
     """Every game of a file, or just the one that `--game` names."""
-    from evo.records.formats import read_records
+    return list(stream_games(file, size, rule, game))
 
-    records = read_records(file, rule, size or DEFAULT_SIZE)
+
+def stream_games(
+    file: Path,
+    size: int | None,
+    rule: Rule | None,
+    game: int | None,
+    encoding: str = DEFAULT_ENCODING,
+    rows: Rows = Rows.DOWN,
+) -> "Iterator[Record]":
+    """As `read_games`, one at a time. An archive is read no further than it has to be."""
+    from evo.records.formats import Reader
+
+    number = 0
+    with closing(Reader(rule, size or DEFAULT_SIZE, encoding, rows).read(file)) as records:
+        for number, record in enumerate(records, 1):
+            if game in (None, number):
+                if size not in (None, record.size):
+                    cause = f"its board is {record.size} wide, but --size is {size}"
+                    raise SettingError(f"{file}: {cause}")
+                yield record
+            if game == number:
+                return
     if game is not None:
-        if game > len(records):
-            raise SettingError(f"{file}: there is no game {game}; the last is {len(records)}")
-        records = [records[game - 1]]
-    for record in records:
-        if size not in (None, record.size):
-            raise SettingError(f"{file}: its board is {record.size} wide, but --size is {size}")
-    return records
+        raise SettingError(f"{file}: there is no game {game}; the last is {number}")
 
 
 def cut_short(record: "Record", move: int | None) -> "Record":

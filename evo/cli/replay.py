@@ -1,39 +1,49 @@
 """`evo-gomoku replay`: check records, and show, draw or convert them."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from evo.cli.options import AsJson
-from evo.cli.output import print_json, print_table
+from evo.cli.output import print_table
 from evo.cli.position import (
+    FORMATS,
+    Encoding,
     GameNumber,
     MoveNumber,
     PositionRule,
     PositionSize,
+    RowOrder,
     cut_short,
-    read_games,
+    stream_games,
 )
 from evo.errors import SettingError
+from evo.records.decoding import DEFAULT_ENCODING
+from evo.records.rows import Rows
 
 if TYPE_CHECKING:
+    from evo.board.board import Board
     from evo.records.record import Record
 
 COLUMNS = ("file", "game", "size", "rule", "moves", "black", "white", "result")
 
 
-class Game(NamedTuple):
+class FiledGame(NamedTuple):
     file: Path
     number: int
     record: "Record"
 
 
+Game = FiledGame  # its name in the first release
+
+
 def replay(
-    files: Annotated[
-        list[Path], Argument(metavar="FILE...", help="Records: .sgf, .psq, .pos or .txt.")
-    ],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help=f"Records: {FORMATS}.")],
     rule: PositionRule = None,
     size: PositionSize = None,
     game: GameNumber = None,
@@ -48,35 +58,44 @@ def replay(
         Path | None, Option(metavar="FILE.sgf", help="Write the games as .sgf, .psq or .pos.")
     ] = None,
     as_json: AsJson = False,
+    encoding: Encoding = DEFAULT_ENCODING,
+    rows: RowOrder = Rows.DOWN,
 ) -> None:
     """Check game records, and show, draw or convert them."""
-    games = [
-        Game(file, number, cut_short(record, move))
+    games: Iterable[FiledGame] = (
+        FiledGame(file, number, cut_short(record, move))
         for file in files
-        for number, record in enumerate(read_games(file, size, rule, game), game or 1)
-    ]
-    if save:
-        _check_save(save, files, len(games))
-    if out:
-        _draw(games, out)
-    if save:
-        _save(games, save)
+        for number, record in enumerate(
+            stream_games(file, size, rule, game, encoding, rows), game or 1
+        )
+    )
+    if save or out:
+        games = list(games)
+        if save:
+            _check_save(save, files, len(games))
+        if out:
+            _draw(games, out, rows)
+        if save:
+            _save(games, save, rows)
 
+    games = iter(games)
+    first_two = list(islice(games, 2))
+    games = chain(first_two, games)
+    # Nothing is printed until all is read, so that a refusal is not taken for a short file.
     if as_json:
-        for each in games:
-            print_json(_summary(each))
-    elif board or (board is None and len(games) == 1):
-        print("\n\n".join(map(_page, games)))
+        print(*[json.dumps(_summary(each, rows)) for each in games], sep="\n")
+    elif board or (board is None and len(first_two) == 1):
+        print(*[_page(each, rows) for each in games], sep="\n\n")
     else:
-        print_table(COLUMNS, map(_row, games))
+        print_table(COLUMNS, (_row(each, rows) for each in games))
 
 
-def _draw(games: list[Game], out: Path) -> None:
+def _draw(games: list[FiledGame], out: Path, rows: Rows) -> None:
     from evo.report.diagram_picture import draw_game
 
     if len(games) > 1:
         raise SettingError(f"--out draws one game, not {len(games):,}; give one file and --game")
-    draw_game(games[0].record, out)
+    draw_game(rows.record(games[0].record), out)
 
 
 def _check_save(save: Path, files: list[Path], games: int) -> None:
@@ -87,25 +106,26 @@ def _check_save(save: Path, files: list[Path], games: int) -> None:
         raise SettingError(f"{save}: --save would overwrite a file that is being read")
 
 
-def _save(games: list[Game], save: Path) -> None:
+def _save(games: list[FiledGame], save: Path, rows: Rows) -> None:
     from evo.records.formats import write_records
 
     records = [game.record for game in games]
-    write_records(
-        save,
-        [replace(record, result=record.result or record.board().outcome) for record in records],
-    )
+    judged = [replace(record, result=record.result or record.board().outcome) for record in records]
+    write_records(save, judged, rows)
 
 
-def _summary(game: Game) -> dict[str, object]:
+def _summary(game: FiledGame, rows: Rows) -> dict[str, object]:
     record, board = game.record, game.record.board()
     return {
         "file": str(game.file),
         "game": game.number,
         "size": record.size,
         "rule": board.rule,
+        "set_up": len(board.moves) - len(record.moves),
         "moves": len(record.moves),
+        "to_move": None if board.outcome else str(board.to_move),
         "winner": board.outcome,
+        "five": rows.names(board.winning_line() if board.outcome else [], record.size),
         "declared": record.result,
         "black": record.black,
         "white": record.white,
@@ -114,33 +134,38 @@ def _summary(game: Game) -> dict[str, object]:
     }
 
 
-def _row(game: Game) -> list[object]:
+def _row(game: FiledGame, rows: Rows) -> list[object]:
     from evo.report.diagram import one_line
 
-    record, summary = game.record, _summary(game)
+    record, board = game.record, rows.record(game.record).board()
+    set_up = len(board.moves) - len(record.moves)
     return [
         one_line(str(game.file), 200),
-        *(summary[key] for key in ("game", "size", "rule", "moves")),
+        game.number,
+        record.size,
+        board.rule,
+        f"{len(record.moves)} after {set_up} set up" if set_up else len(record.moves),
         *(one_line(name) or "-" for name in (record.black, record.white)),
-        _result(record),
+        _result(record, board),
     ]
 
 
-def _page(game: Game) -> str:
-    from evo.report.diagram import board_text, one_line
+def _page(game: FiledGame, rows: Rows) -> str:
+    from evo.cli.board_view import BoardView
+    from evo.report.diagram import one_line
 
-    lines = [board_text(game.record.board()), ""]
-    lines += [f"{name:8}{cell}" for name, cell in zip(COLUMNS, _row(game), strict=True)]
-    if game.record.comment:
-        lines.append(f"comment {one_line(game.record.comment, 200)}")
+    record = game.record
+    lines = [BoardView(record.board(), rows).diagram(show_last=bool(record.moves)), ""]
+    lines += [f"{name:8}{cell}" for name, cell in zip(COLUMNS, _row(game, rows), strict=True)]
+    if record.comment:
+        lines.append(f"comment {one_line(record.comment, 200)}")
     return "\n".join(lines)
 
 
-def _result(record: "Record") -> str:
+def _result(record: "Record", board: "Board") -> str:
     """What the board shows, and what the file says if that is something else."""
     from evo.report.diagram import one_line, verdict_text
 
-    board = record.board()
     result = verdict_text(board)
     if record.result not in (None, board.outcome):
         result += f"; declared: {record.result}"

@@ -7,12 +7,14 @@ from pathlib import Path
 from evo.board.board import Board
 from evo.board.points import Point, parse_point, point_name
 from evo.board.rules import Colour, Outcome
+from evo.cli.board_view import BoardView
 from evo.errors import EvoError, IllegalMoveError, SettingError
 from evo.players.agent import Agent
 from evo.players.player import Forfeit, Player
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
-from evo.report.diagram import STONES, board_text, one_line, verdict_text
+from evo.records.rows import Rows
+from evo.report.diagram import STONES, one_line
 from evo.roster import genome_named
 from evo.search.budget import Budget
 
@@ -29,9 +31,16 @@ def check_new_file(path: Path) -> None:
 
 class TerminalGame:
     def __init__(
-        self, board: Board, colour: Colour, opponent: Player, hint_budget: Budget, seed: int
+        self,
+        board: Board,
+        colour: Colour,
+        opponent: Player,
+        hint_budget: Budget,
+        seed: int,
+        rows: Rows = Rows.DOWN,
     ) -> None:
         self.board = board
+        self.view = BoardView(board, rows)
         self.colour = colour
         self.opponent = opponent
         self.adviser = Agent(
@@ -62,7 +71,7 @@ class TerminalGame:
         result = Outcome.win_for(self.colour) if self.forfeit else board.outcome
         moves = tuple(board.moves)
         record = Record(moves, board.size, board.rule, black, white, result, self.forfeit)
-        write_records(path, [record])
+        write_records(path, [record], self.view.rows)
         print(f"Saved {path}.")
 
     @property
@@ -90,10 +99,13 @@ class TerminalGame:
             case _:
                 self._move(parse_point(line))
 
-    def _move(self, point: Point) -> None:
+    def _move(self, typed: Point) -> None:
         self._check_under_way()
+        point = self.view.rows.point(typed, self.board.size)
+        if point in self.board.moves:
+            raise IllegalMoveError(f"{point_name(typed)} is already taken")
         if self.board.is_forbidden(point, self.colour) and self.board.allowed_points():
-            raise IllegalMoveError(f"{point_name(point)} is forbidden to Black")
+            raise IllegalMoveError(f"{point_name(typed)} is forbidden to Black")
         self.board.play(point)
         self._go_on()
 
@@ -111,7 +123,7 @@ class TerminalGame:
         self._check_under_way()
         best = [thought.move for thought in self.adviser.searcher.best_moves(self.board, HINTS)]
         self._show({point: str(rank) for rank, point in enumerate(best, 1)})
-        print("Best first:", *map(point_name, best))
+        print("Best first:", *self.view.names(best))
 
     def _check_under_way(self) -> None:
         if self._is_over:
@@ -125,15 +137,15 @@ class TerminalGame:
                 self.opponent.start(board, self.seed)
             if not board.outcome and board.to_move is not self.colour:
                 board.play(self.opponent.move(board))
-                news.append(f"{name} plays {point_name(board.moves[-1])}.")
+                news.append(f"{name} plays {self.view.name(board.moves[-1])}.")
         except (Forfeit, IllegalMoveError) as failure:
             self.forfeit = str(failure)
             news.append(f"{name} forfeits: {one_line(self.forfeit, 200)}")
         if board.outcome:
-            news.append(f"{verdict_text(board).capitalize()}.")
+            news.append(f"{self.view.verdict().capitalize()}.")
         self._show(dict.fromkeys(board.winning_line(), "*"))
         if news:
             print(*news)
 
     def _show(self, marks: Mapping[Point, str]) -> None:
-        print(f"\n{board_text(self.board, marks)}\n")
+        print(f"\n{self.view.diagram(marks)}\n")

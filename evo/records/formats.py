@@ -2,64 +2,141 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PurePath
 
 from evo.board.rules import DEFAULT_SIZE, Rule
-from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE, read_text, write_atomically
-from evo.records.pos import parse_pos, pos_text
-from evo.records.psq import parse_psq, psq_text
-from evo.records.reading import MAX_GAMES
-from evo.records.record import Record
+from evo.errors import EvoError, NotationError, SettingError
+from evo.files import MEGABYTE, write_atomically
+from evo.records.decoding import DEFAULT_ENCODING, DecodedFile
+from evo.records.playok import is_playok, parse_playok
+from evo.records.pos import is_binary_pos, parse_binary_pos, parse_pos, pos_text
+from evo.records.psq import parse_psq, parse_rec, psq_text
+from evo.records.reading import MAX_GAMES, Warn, log_warning
+from evo.records.record import Puzzle, Record
+from evo.records.rif import stream_rif
+from evo.records.rows import Rows
+from evo.records.sav import parse_sav
 from evo.records.sgf import parse_sgf, sgf_text
 
-SUFFIXES = (".sgf", ".psq", ".pos", ".txt")
+WRITTEN_SUFFIXES = (".sgf", ".psq", ".pos", ".txt")
+SUFFIXES = (*WRITTEN_SUFFIXES, ".rec", ".rif", ".sav")
 MAX_RECORDS_BYTES = 64 * MEGABYTE
+MAX_ARCHIVE_BYTES = 256 * MEGABYTE  # of a .rif, which is never held whole
+MAX_WARNINGS = 5  # for one file
+LONGEST_BINARY_POS = 256
 
 
-def read_records(path: Path, rule: Rule | None = None, size: int = DEFAULT_SIZE) -> list[Record]:
-    """The games of a file: one or more, each of which replays without error.
+@dataclass(frozen=True)
+class Reader:
+    """Reads games and puzzles, each of which replays without error."""
+
+    rule: Rule | None = None  # overrides the file's own
+    size: int = DEFAULT_SIZE  # where the file states none
+    encoding: str = DEFAULT_ENCODING
+    rows: Rows = Rows.DOWN  # in pos notation; the other formats have a way of their own
+    warn: Warn = log_warning
+
+    def read(self, path: Path) -> Generator[Record, None, None]:
+        _suffix(str(path), SUFFIXES)
+        try:
+            with path.open("rb") as file:
+                yield from self._stream(file, str(path), os.fstat(file.fileno()).st_size)
+        except OSError as error:
+            raise EvoError(f"{path}: {error.strerror}") from error
+
+    def parse(self, content: bytes, name: str) -> list[Record]:
+        return list(self._stream(io.BufferedReader(io.BytesIO(content)), name, len(content)))
+
+    def _stream(self, file: io.BufferedReader, name: str, length: int) -> Iterator[Record]:
+        """Warnings wait for the end, so that a file which is refused costs one line."""
+        suffix = _suffix(name, SUFFIXES)
+        limit = MAX_ARCHIVE_BYTES if suffix == ".rif" else MAX_RECORDS_BYTES
+        decoded = DecodedFile(file, name, self.encoding, limit)
+        decoded.check_length(length)
+        warnings: dict[str, None] = {}
+        if suffix == ".pos" and is_binary_pos(file.peek(LONGEST_BINARY_POS + 1)):
+            records: Iterable[Record] = parse_binary_pos(file.read(), name, self.rule)
+        else:
+            records = self._parse_text(decoded, suffix, warnings.setdefault)
+        record = None
+        try:
+            with suppress(GeneratorExit):  # the caller has the game that it came for
+                for record in records:
+                    yield record
+            if record is None:
+                raise NotationError(f"{name}: holds no games")
+        except NotationError as error:
+            if decoded.complaint:
+                raise NotationError(f"{error} ({decoded.complaint})") from None
+            raise
+        if decoded.complaint:
+            self.warn(f"{name}: {decoded.complaint}")
+        for warning in islice(warnings, MAX_WARNINGS):
+            self.warn(warning)
+        if len(warnings) > MAX_WARNINGS:
+            self.warn(f"{name}: {len(warnings) - MAX_WARNINGS:,} more warnings")
+
+    def _parse_text(self, decoded: DecodedFile, suffix: str, warn: Warn) -> Iterator[Record]:
+        name, rule, size = decoded.name, self.rule, self.size
+        if suffix == ".rif":
+            yield from stream_rif(decoded, name, rule, warn)
+            return
+        text = "".join(decoded)
+        match suffix:
+            case ".sgf":
+                yield from parse_sgf(text, name, rule, size, warn)
+            case ".psq":
+                yield from parse_psq(text, name, rule, warn)
+            case ".rec":
+                yield from parse_rec(text, name, rule, size)
+            case ".sav":
+                yield from parse_sav(text, name, rule)
+            case _ if is_playok(text):
+                yield from parse_playok(text, name, rule, size)
+            case _:
+                yield from map(self.rows.record, parse_pos(text, name, rule, size))
+
+
+def read_records(
+    path: Path, rule: Rule | None = None, size: int = DEFAULT_SIZE, encoding: str = DEFAULT_ENCODING
+) -> list[Record]:
+    """The games of a file: one or more, each played in turn from the empty board.
 
     `rule` overrides the file's own, and `size` applies where the file states none.
     """
-    _suffix(str(path))
-    return parse_records(read_text(path, MAX_RECORDS_BYTES), str(path), rule, size)
+    return _only_games(Reader(rule, size, encoding).read(path), str(path))
 
 
 def parse_records(
     text: str, name: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
 ) -> list[Record]:
     """As `read_records`, for the content of a file called `name`."""
-    text = io.StringIO(text.removeprefix("\ufeff"), newline=None).read()
-    match _suffix(name):
-        case ".sgf":
-            records = parse_sgf(text, name, rule, size)
-        case ".psq":
-            records = parse_psq(text, name, rule)
-        case _:
-            records = parse_pos(text, name, rule, size)
-    if not records:
-        raise NotationError(f"{name}: holds no games")
-    return records
+    return _only_games(Reader(rule, size).parse(text.encode(errors="replace"), name), name)
 
 
-def write_records(path: Path, records: Sequence[Record]) -> None:
+def write_records(path: Path, records: Sequence[Record], rows: Rows = Rows.DOWN) -> None:
     """Replace `path` in one step. Only SGF keeps every field of a record."""
     check_writable(path, len(records))
-    match _suffix(str(path)):
+    suffix = _suffix(str(path), WRITTEN_SUFFIXES)
+    if suffix != ".sgf" and any(isinstance(record, Puzzle) for record in records):
+        raise SettingError(f"{path}: a {suffix} file cannot hold set-up stones; use .sgf")
+    match suffix:
         case ".sgf":
             text = sgf_text(records)
         case ".psq":
             text = "".join(map(psq_text, records))
         case _:
-            text = pos_text(records)
+            text = pos_text(map(rows.record, records))
     write_atomically(path, text.encode(errors="replace"))
 
 
 def check_writable(path: Path, games: int) -> None:
     """Refuse now, before they are played, a place where so many games could not be saved."""
-    if _suffix(str(path)) == ".psq" and games > 1:
+    if _suffix(str(path), WRITTEN_SUFFIXES) == ".psq" and games > 1:
         raise SettingError(f"{path}: a .psq file holds one game, not {games:,}; use .sgf")
     if games > MAX_GAMES:
         raise SettingError(f"{path}: a file holds at most {MAX_GAMES:,} games, not {games:,}")
@@ -71,8 +148,20 @@ def check_writable(path: Path, games: int) -> None:
         raise SettingError(f"{path}: no permission to write in {path.parent}")
 
 
-def _suffix(name: str) -> str:
+def _only_games(records: Iterable[Record], name: str) -> list[Record]:
+    games = list(records)
+    for number, game in enumerate(games, 1):
+        if isinstance(game, Puzzle):
+            raise NotationError(f"{name}: number {number} is a set-up position, not a game")
+    return games
+
+
+def _suffix(name: str, known: tuple[str, ...]) -> str:
     suffix = PurePath(name).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise SettingError(f"{name}: a record's name must end in one of {', '.join(SUFFIXES)}")
+    if suffix == ".lib" and known is SUFFIXES:
+        raise SettingError(
+            f"{name}: a RenLib library is a tree, not a game; save the line as SGF or .pos there"
+        )
+    if suffix not in known:
+        raise SettingError(f"{name}: a record's name must end in one of {', '.join(known)}")
     return suffix

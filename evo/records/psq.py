@@ -1,16 +1,30 @@
-"""Piskvork's .psq: a header, one move a line counted from 1, then a trailer. One game a file."""
+"""Piskvork's files, each of one game with one move a line.
+
+A .psq has a header, counts from 1 and ends in a trailer. A .rec has two names, and counts from 0.
+"""
 
 import re
 from dataclasses import replace
 from itertools import takewhile
 
 from evo.board.points import Point, coordinates, point_at
-from evo.board.rules import Outcome, Rule, check_size
+from evo.board.rules import DEFAULT_SIZE, Outcome, Rule
 from evo.errors import NotationError
-from evo.records.reading import blaming, checked, fault
+from evo.records.reading import MAX_LINES as MAX_LINES
+from evo.records.reading import (
+    Line,
+    Warn,
+    blaming,
+    checked,
+    fault,
+    lines_of_one_game,
+    log_warning,
+    square_size,
+)
 from evo.records.record import Record
+from evo.records.rule_names import rule_named
 
-MAX_LINES = 2000  # a full 26×26 board takes under 700
+REC_SIZE = 20  # the least: like Piskvork, we keep a larger board if one was asked for
 
 _HEADER = re.compile(r"piskvorky\s*([0-9]{1,3})\s*x\s*([0-9]{1,3})\b.*", re.IGNORECASE)
 _SECOND_SEAT_STARTS = re.compile(r",\s*1$")  # the end of a header
@@ -20,15 +34,11 @@ _LIKE_MOVE = re.compile(r"-?[0-9]+\s*[,;]")
 _CODE = re.compile(r"-?[0-9]+")
 _GOMOCUP_TRAILER = re.compile(r"(?P<seat>[012])\s*,\s*(?P<league>[a-z][^,]*)", re.IGNORECASE)
 
-Line = tuple[int, str]
 
-
-def parse_psq(text: str, source: str, rule: Rule | None = None) -> list[Record]:
-    rows = text.split("\n", MAX_LINES)
-    if len(rows) > MAX_LINES:
-        raise fault(source, MAX_LINES, f"a .psq file may have at most {MAX_LINES:,} lines")
-    lines = [(number, row.strip()) for number, row in enumerate(rows, 1) if row.strip()]
-    if not lines:
+def parse_psq(
+    text: str, source: str, rule: Rule | None = None, warn: Warn = log_warning
+) -> list[Record]:
+    if not (lines := lines_of_one_game(text, source)):
         return []
     (header_number, header), *body = lines
     with blaming(source, header_number):
@@ -36,19 +46,33 @@ def parse_psq(text: str, source: str, rule: Rule | None = None) -> list[Record]:
 
     gomocup = _GOMOCUP_TRAILER.fullmatch(body[-1][1]) if body else None
     if gomocup:
-        body.pop()
-        rule = rule or _league_rule(gomocup["league"])
-    first, second = _pop_names(body)
-    moves = []
-    for number, line in body:
-        with blaming(source, number):
-            moves.append(_parse_move(line, size))
-    record = checked(Record(tuple(moves), size, rule), source, [number for number, _ in body])
+        with blaming(source, body.pop()[0]):
+            rule = rule or rule_named(gomocup["league"], source, warn)
+    black, white = _pop_names(body)
+    record = _parse_moves(body, source, Record((), size, rule, black, white), origin=1)
 
     if gomocup:
-        return [_seated_by_gomocup(record, first, second, int(gomocup["seat"]), body)]
-    black, white = (second, first) if _SECOND_SEAT_STARTS.search(header) else (first, second)
-    return [replace(record, black=black, white=white)]
+        return [replace(record, result=_gomocup_result(record, int(gomocup["seat"]), body))]
+    if _SECOND_SEAT_STARTS.search(header):  # Piskvork itself names the seats, and says who began
+        return [replace(record, black=white, white=black)]
+    return [record]
+
+
+def parse_rec(
+    text: str, source: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
+) -> list[Record]:
+    if not (lines := lines_of_one_game(text, source)):
+        return []
+    names = [line for _, line in lines[:2] if not _LIKE_MOVE.match(line)]
+    if len(names) < 2:
+        raise fault(source, lines[0][0], "the names of Black and White must come first")
+    body = lines[2:]
+    if body and _CODE.fullmatch(body[-1][1]):
+        body.pop()
+    if not body:
+        return []
+    heading = Record((), max(size, REC_SIZE), rule, black=names[0], white=names[1])
+    return [_parse_moves(body, source, heading, origin=0)]
 
 
 def psq_text(record: Record) -> str:
@@ -62,11 +86,7 @@ def psq_text(record: Record) -> str:
 def _parse_size(header: str) -> int:
     if not (found := _HEADER.fullmatch(header)):
         raise NotationError(f"{header[:30]!r} is not a header such as 'Piskvorky 20x20, 11:11, 0'")
-    width, height = int(found[1]), int(found[2])
-    if width != height:
-        raise NotationError(f"the board must be square, not {width}×{height}")
-    check_size(width)
-    return width
+    return square_size(int(found[1]), int(found[2]))
 
 
 def _pop_names(body: list[Line]) -> tuple[str, str]:
@@ -80,38 +100,36 @@ def _pop_names(body: list[Line]) -> tuple[str, str]:
     return "", ""
 
 
-def _parse_move(line: str, size: int) -> Point:
+def _parse_moves(lines: list[Line], source: str, heading: Record, origin: int) -> Record:
+    moves = []
+    for number, line in lines:
+        with blaming(source, number):
+            moves.append(_parse_move(line, heading.size, origin))
+    return checked(replace(heading, moves=tuple(moves)), source, [number for number, _ in lines])
+
+
+def _parse_move(line: str, size: int, origin: int) -> Point:
     if not (found := _MOVE.fullmatch(line)):
         raise NotationError(f"{line[:30]!r} is not a move such as 8,8,150")
     column, row = int(found[1]), int(found[2])
-    if not (1 <= column <= size and 1 <= row <= size):
-        raise NotationError(f"{column},{row} is off the {size}×{size} board, counted from 1")
-    return point_at(column - 1, row - 1)
+    if not all(0 <= place - origin < size for place in (column, row)):
+        raise NotationError(f"{column},{row} is off the {size}×{size} board, counted from {origin}")
+    return point_at(column - origin, row - origin)
 
 
-def _league_rule(league: str) -> Rule | None:
-    """Gomocup names its leagues after their rules: Freestyle1, Standard1, Renju."""
-    return next((rule for rule in Rule if league.lower().startswith(rule)), None)
-
-
-def _seated_by_gomocup(
-    record: Record, first: str, second: str, winning_seat: int, moves: list[Line]
-) -> Record:
+def _gomocup_result(record: Record, winning_seat: int, moves: list[Line]) -> Outcome:
     """Gomocup's first seat moves first after the opening, so it may hold either colour.
 
     A win on the board shows which. Failing that, the opening is the moves that took no time.
     """
+    if not winning_seat:
+        return Outcome.DRAW
     outcome = record.board().outcome
-    if winning_seat and outcome in (Outcome.BLACK, Outcome.WHITE):
-        first_is_black = (winning_seat == 1) == (outcome is Outcome.BLACK)
-    else:
-        opening = list(takewhile(_UNTIMED_MOVE.fullmatch, (line for _, line in moves)))
-        first_is_black = len(opening) % 2 == 0
-    black, white = (first, second) if first_is_black else (second, first)
-    winner = Outcome.BLACK if (winning_seat == 1) == first_is_black else Outcome.WHITE
-    return replace(
-        record, black=black, white=white, result=winner if winning_seat else Outcome.DRAW
-    )
+    if outcome in (Outcome.BLACK, Outcome.WHITE):
+        return outcome
+    opening = list(takewhile(_UNTIMED_MOVE.fullmatch, (line for _, line in moves)))
+    first_is_black = len(opening) % 2 == 0
+    return Outcome.BLACK if (winning_seat == 1) == first_is_black else Outcome.WHITE
 
 
 def _name_line(name: str) -> str:

@@ -1,16 +1,37 @@
 """What the readers share: numbered lines, errors that name their line, and checked moves."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from threading import local
 
 from evo.board.board import Board
-from evo.board.rules import Rule
+from evo.board.points import Point, all_points, parse_points, point_name
+from evo.board.rules import MAX_SIZE, Rule, check_size
 from evo.errors import EvoError, IllegalMoveError, NotationError
-from evo.records.record import Record
+from evo.records.record import Puzzle, Record
 
 MAX_GAMES = 100_000  # in one file; openings count as games
 MAX_LINE = 10_000  # characters, where a line is a game; a full 26×26 board takes about 6,000
+MAX_LINES = 2000  # where a file is one game; a full 26×26 board takes under 700
+
+POINTS = {point_name(point): point for point in all_points(MAX_SIZE)}
+
+Line = tuple[int, str]
+Warn = Callable[[str], None]
+
+_FILLED_LINE = re.compile(r"\S[^\n]*+")
+_COMMENTS_THEN_LINE = re.compile(r"(?:\s*+#[^\n]*+)*+\s*+([^\n#]*+)")
+_WORD = re.compile(r"[a-z][0-9]++|[^\s,;]")
+_per_thread = local()
+
+log = logging.getLogger(__name__)
+
+
+def log_warning(message: str) -> None:
+    log.warning("warning: %s", message)
 
 
 def fault(source: str, line: int, cause: object) -> NotationError:
@@ -26,16 +47,51 @@ def blaming(source: str, line: int) -> Iterator[None]:
         raise fault(source, line, error) from None
 
 
-def listed_lines(text: str, source: str) -> list[tuple[int, str]]:
+def filled_lines(text: str, source: str) -> Iterator[Line]:
+    """The numbered lines that are not blank."""
+    return _numbered(text, source, (found.span() for found in _FILLED_LINE.finditer(text)))
+
+
+def lines_of_one_game(text: str, source: str) -> list[Line]:
+    if text.count("\n") >= MAX_LINES:
+        raise fault(source, MAX_LINES, f"such a file may have at most {MAX_LINES:,} lines")
+    return list(filled_lines(text, source))
+
+
+def listed_lines(text: str, source: str) -> list[Line]:
     """The numbered lines of a list of games or openings, less blank lines and `#` comments."""
-    lines: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if content := line.partition("#")[0].strip():
-            if len(content) > MAX_LINE:
-                raise fault(source, number, f"longer than the limit of {MAX_LINE:,} characters")
-            check_room(len(lines), source, number)
-            lines.append((number, content))
+    spans = (found.span(1) for found in _COMMENTS_THEN_LINE.finditer(text))
+    lines: list[Line] = []
+    for number, line in _numbered(text, source, spans):
+        check_room(len(lines), source, number)
+        lines.append((number, line))
     return lines
+
+
+def _numbered(text: str, source: str, spans: Iterator[tuple[int, int]]) -> Iterator[Line]:
+    """Splitting the whole text would take eight bytes for every blank line."""
+    number, counted = 1, 0
+    for start, end in spans:
+        number, counted = number + text.count("\n", counted, start), start
+        if len(line := text[start:end].rstrip()) > MAX_LINE:
+            raise fault(source, number, f"longer than the limit of {MAX_LINE:,} characters")
+        if line:
+            yield number, line
+
+
+def points_in(text: str) -> tuple[Point, ...]:
+    """As `parse_points`, but quick enough for an archive, whose games then share their points."""
+    try:
+        return tuple(map(POINTS.__getitem__, _WORD.findall(text.lower())))
+    except KeyError:
+        return tuple(parse_points(text))
+
+
+def square_size(width: int, height: int) -> int:
+    if width != height:
+        raise NotationError(f"the board must be square, not {width}×{height}")
+    check_size(width)
+    return width
 
 
 def check_room(games: int, source: str, line: int) -> None:
@@ -46,15 +102,38 @@ def check_room(games: int, source: str, line: int) -> None:
 
 def checked(record: Record, source: str, lines: Sequence[int]) -> Record:
     """Make sure that the moves, which stand on `lines` of the file, can be played."""
-    board = Board(record.size, record.rule or Rule.FREESTYLE)
+    record, cause = playable(record)
+    if cause:
+        raise fault(source, lines[len(record.moves)], cause)
+    return record
+
+
+def playable(record: Record) -> tuple[Record, str]:
+    """As much of the record as can be played, and what is wrong with the next move, if any."""
+    is_puzzle = isinstance(record, Puzzle)
+    board = replace(record, moves=()).board() if is_puzzle else _scratch_board(record)
+    set_up = len(board.moves) if is_puzzle else 0
     try:
-        for point in record.moves:
-            board.play(point)
+        if is_puzzle:
+            for point in record.moves:
+                board.play(point)
+        else:
+            board.reset(record.moves)
     except IllegalMoveError as error:
         if record.rule is None and board.outcome is not None:
             # Only the standard rule lets a game go on after six in a row.
-            with suppress(NotationError):
-                return checked(replace(record, rule=Rule.STANDARD), source, lines)
-        cause = f"{error} under the {board.rule} rule" if board.outcome else error
-        raise fault(source, lines[len(board.moves)], cause) from None
-    return record
+            standard, cause = playable(replace(record, rule=Rule.STANDARD))
+            if not cause:
+                return standard, ""
+        cause = f"{error} under the {board.rule} rule" if board.outcome else str(error)
+        return replace(record, moves=tuple(board.moves[set_up:])), cause
+    return record, ""
+
+
+def _scratch_board(record: Record) -> Board:
+    """Making a board takes longer than replaying a game on it."""
+    boards: dict[tuple[int, Rule], Board] = vars(_per_thread).setdefault("boards", {})
+    kind = record.size, record.rule or Rule.FREESTYLE
+    if kind not in boards:
+        boards[kind] = Board(*kind)
+    return boards[kind]

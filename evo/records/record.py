@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from evo.board.board import Board
 from evo.board.points import Point
-from evo.board.rules import DEFAULT_SIZE, Outcome, Rule
+from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule
 
 Opening = tuple[Point, ...]  # Black's stone first
+Stone = tuple[Point, Colour]
 
 
 @dataclass(frozen=True)
 class Record:
-    moves: tuple[Point, ...]  # Black's first, then in turn
+    moves: tuple[Point, ...]  # in turn; in a game, Black's first
     size: int = DEFAULT_SIZE
     rule: Rule | None = None  # not every format stores it
     black: str = ""
@@ -23,3 +24,18 @@ class Record:
     def board(self, rule: Rule | None = None) -> Board:
         """Replay the moves under `rule`, or else the record's own, or else freestyle."""
         return Board(self.size, rule or self.rule or Rule.FREESTYLE, self.moves)
+
+
+@dataclass(frozen=True)
+class Puzzle(Record):
+    """A position that no game in turn leads to. Its `moves` follow the stones that were set up."""
+
+    stones: tuple[Stone, ...] = ()
+    first_mover: Colour = Colour.BLACK
+
+    def board(self, rule: Rule | None = None) -> Board:
+        rule = rule or self.rule or Rule.FREESTYLE
+        board = Board.from_stones(self.stones, self.first_mover, self.size, rule)
+        for point in self.moves:
+            board.play(point)
+        return board

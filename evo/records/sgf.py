@@ -1,26 +1,29 @@
-"""SGF: any number of games a file, with their rule, names, result and comment."""
+"""SGF: any number of games and puzzles a file, with their rule, names, result and comment."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
-from string import ascii_lowercase
+from collections.abc import Iterable
 
-from evo.board.points import Point, coordinates, point_at
 from evo.board.rules import DEFAULT_SIZE, RULE_CODES, Colour, Outcome, Rule, check_size
 from evo.errors import NotationError
-from evo.records.reading import blaming, check_room, checked, fault
-from evo.records.record import Record
-from evo.records.sgf_syntax import Node, Property, main_lines, property_text
+from evo.records.reading import Warn, blaming, check_room, log_warning
+from evo.records.record import Puzzle, Record
+from evo.records.rule_names import rule_named
+from evo.records.sgf_stones import LAST_SIZE_WITH_TT_PASS as LAST_SIZE_WITH_TT_PASS
+from evo.records.sgf_stones import MainLine, letters_of
+from evo.records.sgf_syntax import Node, main_lines, property_text
 
 GOMOKU = 4  # the game's number in GM
 FORFEIT = "FR"  # a property of our own: why the loser forfeited
 MOVES_A_LINE = 14
-LAST_SIZE_WITH_TT_PASS = 19
 
 _LETTERS = "BW"  # by colour
-_RULES = {key: rule for rule, code in RULE_CODES.items() for key in (str(code), str(rule))}
+_INFORMATION = frozenset(("SZ", "RU", "PB", "PW", "RE", "GC", FORFEIT))
 _RESULTS = {Outcome.BLACK: "B+", Outcome.WHITE: "W+", Outcome.DRAW: "0"}
-_OUTCOMES = {"b+": Outcome.BLACK, "w+": Outcome.WHITE, "0": Outcome.DRAW, "dr": Outcome.DRAW}
+_OUTCOMES = {
+    Outcome.DRAW: re.compile(r"(?:[bw]\s*\+\s*)?(?:draw|jigo)|d$|0$"),
+    Outcome.BLACK: re.compile(r"b(?:lack)?\s*(?:\+|$|wins|won)"),
+    Outcome.WHITE: re.compile(r"w(?:hite)?\s*(?:\+|$|wins|won)"),
+}
 
 
 def sgf_text(records: Iterable[Record]) -> str:
@@ -28,13 +31,22 @@ def sgf_text(records: Iterable[Record]) -> str:
 
 
 def parse_sgf(
-    text: str, source: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
+    text: str,
+    source: str,
+    rule: Rule | None = None,
+    size: int = DEFAULT_SIZE,
+    warn: Warn = log_warning,
 ) -> list[Record]:
     """`source` names the text in errors. `rule` overrides RU; `size` stands in for a missing SZ."""
     records: list[Record] = []
+    edits = 0
     for line, nodes in main_lines(text, source):
         check_room(len(records), source, line)
-        records.append(_parse_game(nodes, source, rule, size))
+        game = MainLine(_heading(nodes, source, rule, size, warn), source, edits)
+        for node in nodes:
+            game.read(node)
+        records.append(game.record())
+        edits = game.edits
     return records
 
 
@@ -55,73 +67,63 @@ def _game_text(record: Record) -> str:
         "C": record.comment,
     }
     lines = ["".join(property_text(*item) for item in root.items() if item[1] not in (None, ""))]
+    first_mover = Colour.BLACK
+    if isinstance(record, Puzzle):
+        first_mover = record.first_mover
+        lines.append(_set_up_text(record))
     moves = [
-        f";{_LETTERS[ply % 2]}[{ascii_lowercase[column]}{ascii_lowercase[row]}]"
-        for ply, (column, row) in enumerate(map(coordinates, record.moves))
+        f";{_LETTERS[ply % 2]}[{letters_of(point)}]"
+        for ply, point in enumerate(record.moves, first_mover)
     ]
     lines += ["".join(moves[at : at + MOVES_A_LINE]) for at in range(0, len(moves), MOVES_A_LINE)]
     return "(;" + "\n".join(lines) + ")\n"
 
 
-def _parse_game(nodes: list[Node], source: str, rule: Rule | None, size: int) -> Record:
-    root = {found.name: found for found in nodes[0]}
-    texts = {name: found.values[0] for name, found in root.items()}
-    if "SZ" in root:
-        with blaming(source, root["SZ"].line):
+def _set_up_text(puzzle: Puzzle) -> str:
+    text = ""
+    for colour in Colour:
+        if points := [point for point, owner in puzzle.stones if owner is colour]:
+            text += f"A{_LETTERS[colour]}" + "".join(f"[{letters_of(point)}]" for point in points)
+    return text + property_text("PL", _LETTERS[puzzle.first_mover])
+
+
+def _heading(nodes: list[Node], source: str, rule: Rule | None, size: int, warn: Warn) -> Record:
+    """All but the stones. It may stand in any node, and the first that has a value counts."""
+    facts = {
+        found.name: found
+        for node in reversed(nodes)
+        for found in node
+        if found.name in _INFORMATION and found.values[0]
+    }
+    texts = {name: found.values[0] for name, found in facts.items()}
+    if "SZ" in facts:
+        with blaming(source, facts["SZ"].line):
             size = _parse_size(texts["SZ"])
-    if "RU" in root and rule is None:
-        with blaming(source, root["RU"].line):
-            rule = _parse_rule(texts["RU"])
-
-    stones = list(_stones(nodes, source))
-    while stones and _is_pass(stones[-1].values[0], size):
-        stones.pop()
-    moves = []
-    for ply, stone in enumerate(stones):
-        with blaming(source, stone.line):
-            moves.append(_parse_move(stone, Colour(ply % 2), size))
-
-    record = Record(
-        tuple(moves),
+    if "RU" in facts and rule is None:
+        with blaming(source, facts["RU"].line):
+            rule = rule_named(texts["RU"], source, warn)
+    result = texts.get("RE", "").strip().lower()
+    return Record(
+        (),
         size,
         rule,
         black=texts.get("PB", ""),
         white=texts.get("PW", ""),
-        result=_OUTCOMES.get(texts.get("RE", "").strip().lower()[:2]),
+        result=next((outcome for outcome, form in _OUTCOMES.items() if form.match(result)), None),
         forfeit=texts.get(FORFEIT, ""),
-        comment=texts.get("C") or texts.get("GC", ""),
+        comment=_first_comment(nodes) or texts.get("GC", ""),
     )
-    return checked(record, source, [stone.line for stone in stones])
 
 
-def _stones(nodes: list[Node], source: str) -> Iterator[Property]:
-    """One B or W property for each stone. Set-up stones are dealt out in turn, Black first."""
+def _first_comment(nodes: list[Node]) -> str:
+    """One that comes before the first move is about the game, or states the puzzle."""
     for node in nodes:
-        stones: dict[str, list[Property]] = {"AB": [], "AW": [], "moves": []}
-        for name, values, line in node:
-            if name == "AE":
-                raise fault(source, line, "AE takes stones off the board, which a game cannot do")
-            if name in ("B", "W", "AB", "AW"):
-                kind = name if name in stones else "moves"
-                stones[kind] += [Property(name[-1], [value], line) for value in values]
-        yield from filter(None, chain.from_iterable(zip_longest(stones["AB"], stones["AW"])))
-        yield from stones["moves"]
-
-
-def _parse_move(stone: Property, mover: Colour, size: int) -> Point:
-    value = stone.values[0]
-    shown = repr(f"{stone.name}[{value[:12]}]")
-    if _is_pass(value, size):
-        raise NotationError(f"{shown} is a pass, which is not supported before the end")
-    if not re.fullmatch("[a-z]{2}", letters := value.strip().lower()):
-        raise NotationError(f"{shown} is not a move such as B[hh]")
-    if stone.name != _LETTERS[mover]:
-        raise NotationError(f"{shown} is out of turn: {mover} is to move")
-    return point_at(*map(ascii_lowercase.index, letters))
-
-
-def _is_pass(value: str, size: int) -> bool:
-    return not value.strip() or (value == "tt" and size <= LAST_SIZE_WITH_TT_PASS)
+        texts = {found.name: found.values[0] for found in node}
+        if "B" in texts or "W" in texts:
+            break
+        if texts.get("C"):
+            return texts["C"]
+    return ""
 
 
 def _parse_size(value: str) -> int:
@@ -129,12 +131,3 @@ def _parse_size(value: str) -> int:
         raise NotationError(f"SZ must be the size of a square board, not {value[:12]!r}")
     check_size(int(found[1]))
     return int(found[1])
-
-
-def _parse_rule(value: str) -> Rule | None:
-    """Editors made for Go write words such as Japanese here, which say nothing of the game."""
-    name = value.strip().lower()
-    if name.isdigit() and name not in _RULES:
-        known = ", ".join(f"{code} is {rule}" for rule, code in RULE_CODES.items())
-        raise NotationError(f"rule {name[:12]} is not supported; {known}")
-    return _RULES.get(name)

@@ -14,14 +14,21 @@ from evo.errors import NotationError
 from evo.records.reading import fault
 
 MAX_PARTS = 50_000  # nodes and values in a main line
+MAX_VALUE = 1_000_000  # characters in a property of a main line
+MAX_VARIATIONS = 1_000_000  # in a file
 
-_VALUE = r"\[((?:[^\\\]]++|\\.)*+)\]"
-_VALUES = re.compile(_VALUE, re.DOTALL)
-_TOKEN = re.compile(
-    rf"\s*+(?:(?P<mark>[();])|(?P<name>[A-Za-z]++)(?P<values>(?:\s*+{_VALUE})++))", re.DOTALL
-)
+_NAME = r"[0-9]?[A-Za-z]++"  # renju programs keep the fifth moves that were offered in 5A
+_CONTENT = r"(?:[^\\\]]++|\\.)*+"
+_VALUES = rf"(?:\s*+\[{_CONTENT}\])++"
+_VALUE = re.compile(rf"\[({_CONTENT})\]", re.DOTALL)
+_PROPERTY = re.compile(rf"([\s(;]*+)({_NAME})({_VALUES})", re.DOTALL)
+_MARKS = re.compile(r"[\s(;]*+")
+_NODES = re.compile(rf"(?:[\s;]++|{_NAME}{_VALUES})*+", re.DOTALL)
 # Prose may surround the games, but a property out there is the wreck of one.
 _GAME_OR_WRECK = re.compile(r"(?P<game>\(\s*+;)|\b[A-Z]{1,2}\[")
+# In Shift-JIS and GBK a letter's second byte may be a backslash. Misread, it escapes nothing.
+_HALF_A_LETTER = re.compile(r"\\(?<=[^\0-\x7f]\\)(?=\]\s*+(?:[;()]|[A-Z]{1,2}\[))")
+_NEEDS_UNESCAPING = re.compile(r"[\\\t\v\f\r\ud800-\udfff]")
 
 
 class Property(NamedTuple):
@@ -34,7 +41,12 @@ Node = list[Property]
 
 
 def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node]]]:
-    """Each game's first line in the file, and its nodes, following every first variation."""
+    """Each game's first line in the file, and its nodes, following every first variation.
+
+    Nodes without properties are left out.
+    """
+    if "\ufffd" in text:
+        text = _HALF_A_LETTER.sub("", text)
     scanner = _Scanner(text, source)
     while found := _GAME_OR_WRECK.search(text, scanner.offset):
         scanner.advance(found.start())
@@ -53,6 +65,7 @@ class _Scanner:
         self.source = source
         self.offset = 0
         self.line = 1
+        self._variations = 0
 
     def advance(self, offset: int) -> None:
         self.line += self.text.count("\n", self.offset, offset)
@@ -62,46 +75,72 @@ class _Scanner:
         return fault(self.source, self.line, cause)
 
     def read_game(self) -> list[Node]:
+        """The main line is all that comes before the first ')'."""
         nodes: list[Node] = []
         first_line, depth, parts = self.line, 0, 0
-        on_main_line, in_node = True, False
-        while token := _TOKEN.match(self.text, self.offset):
-            mark = token["mark"]
-            self.advance(token.start("mark" if mark else "name"))
-            if not mark and not in_node:
-                raise self.fault(f"property {token['name'][:12]} needs a ';' before it")
-            if on_main_line and (parts := parts + (token[0].count("[") or 1)) > MAX_PARTS:
-                raise self.fault(f"past the limit of {MAX_PARTS:,} nodes and values in a game")
-            if on_main_line and mark == ";":
+        while found := _PROPERTY.match(self.text, self.offset):
+            marks, name, values = found.groups()
+            self.advance(found.start(2))
+            if "(" in marks:
+                depth += marks.count("(")
+                if marks.rfind("(") > marks.rfind(";"):
+                    raise self.fault(f"property {name[:12]} needs a ';' before it")
+            if ";" in marks:
                 nodes.append([])
-            elif on_main_line and not mark:
-                values = [_unescaped(value) for value in _VALUES.findall(token["values"])]
-                nodes[-1].append(Property(_short_name(token["name"]), values, self.line))
-            self.advance(token.end())
-            depth += (mark == "(") - (mark == ")")
-            on_main_line &= mark != ")"
-            in_node = mark in (";", None)
+            parts += marks.count(";") + values.count("[")
+            self._check_size(parts, len(values))
+            contents = list(map(_unescaped, _VALUE.findall(values)))
+            nodes[-1].append(Property(_short_name(name), contents, self.line))
+            self.advance(found.end())
+        marks = self._skip(_MARKS)
+        self._check_size(parts + marks.count(";"), 0)
+        if not self.text.startswith(")", self.offset):
+            raise self._stuck(first_line)
+        self._skip_variations(depth + marks.count("("), first_line)
+        return nodes
+
+    def _check_size(self, parts: int, characters: int) -> None:
+        if parts > MAX_PARTS:
+            raise self.fault(f"past the limit of {MAX_PARTS:,} nodes and values in a game")
+        if characters > MAX_VALUE:
+            raise self.fault(f"a property is longer than the limit of {MAX_VALUE:,} characters")
+
+    def _skip_variations(self, depth: int, first_line: int) -> None:
+        while (bracket := self.text[self.offset : self.offset + 1]) in ("(", ")"):
+            self.offset += 1
+            depth += 1 if bracket == "(" else -1
             if depth == 0:
-                return nodes
+                return
+            self._variations += 1
+            if self._variations > 2 * MAX_VARIATIONS:
+                raise self.fault(f"past the limit of {MAX_VARIATIONS:,} variations in a file")
+            self._skip(_NODES)
         raise self._stuck(first_line)
 
+    def _skip(self, anything_or_nothing: re.Pattern[str]) -> str:
+        found = anything_or_nothing.match(self.text, self.offset)
+        assert found
+        self.advance(found.end())
+        return found[0]
+
     def _stuck(self, first_line: int) -> NotationError:
-        rest = self.text[self.offset :].lstrip()
+        rest = self.text[self.offset :]
         if not rest:
             return fault(self.source, first_line, "the game that starts here has no closing ')'")
-        self.advance(len(self.text) - len(rest))
-        if re.match(r"[A-Za-z]*+\s*+\[", rest) and not _VALUES.match(rest, rest.index("[")):
+        if re.match(rf"(?:{_NAME})?\s*+\[", rest) and not _VALUE.match(rest, rest.index("[")):
             return self.fault("a value has no closing ']'")
         return self.fault(f"{rest[:12].splitlines()[0]!r} is not a property such as B[hh]")
 
 
 def _short_name(name: str) -> str:
     """Old files spell `AB` as `AddBlack`; people may type `ab`."""
-    return name.upper() if name.islower() else "".join(filter(str.isupper, name))
+    if name.isupper() or name.islower():
+        return name.upper()
+    return "".join(letter for letter in name if not letter.islower())
 
 
 def _unescaped(value: str) -> str:
-    return str(text_value(_encoded(value)).decode())
+    return str(text_value(_encoded(value)).decode()) if _NEEDS_UNESCAPING.search(value) else value
 
 
 def _encoded(text: str) -> bytes:

@@ -1,9 +1,12 @@
 import json
+import os
+import subprocess
 
 import pytest
 
 from evo.board.points import point_names
 from evo.records.formats import read_records
+from tests.commands import EVO_GOMOKU
 
 WIN = "a1a3b1b3c1c3d1d3e1"
 
@@ -70,3 +73,26 @@ def test_converting_adds_the_result_and_can_stop_at_a_move(cli, tmp_path):
 def test_a_mistake_is_named_and_nothing_is_written(cli, tmp_path, arguments, cause):
     assert cause in cli.error("replay", *arguments.split())
     assert sorted(path.name for path in tmp_path.iterdir()) == ["games.pos", "odd.sgf"]
+
+
+def test_a_puzzle_is_shown_and_saved_but_only_as_sgf(cli, tmp_path):
+    (tmp_path / "a.sgf").write_text("(;AB[aa:da]AW[hh]PL[B];B[ea])")
+    cli("replay", "a.sgf", "--move", 0, "--save", "b.sgf")
+    found = cli.json("replay", "b.sgf")
+    assert (found["set_up"], found["moves"], found["to_move"]) == (5, 0, "black")
+    assert "cannot hold set-up stones" in cli.error("replay", "a.sgf", "--save", "a.psq")
+
+
+def test_a_warning_is_given_even_if_the_rest_is_left_unread(cli, tmp_path, caplog):
+    (tmp_path / "a.sgf").write_bytes("(;PB[黑方])(;)".encode("gbk"))
+    assert cli.json("replay", "a.sgf", "--game", 1, "--encoding", "gbk")["black"] == "黑方"
+    assert not caplog.text
+    cli("replay", "a.sgf", "--game", 1)
+    assert "--encoding" in caplog.text
+
+
+def test_a_pipe_that_lacks_a_names_letters_still_gets_the_game(tmp_path):
+    (tmp_path / "a.sgf").write_bytes("(;PB[黑é])".encode())
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([*EVO_GOMOKU, "replay", "a.sgf"], env=narrow)
+    assert "black   \\u9ed1é" in printed.decode("cp1252")

@@ -1,4 +1,5 @@
 import csv
+import tracemalloc
 from collections import defaultdict
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import pytest
 from evo.board.points import parse_points
 from evo.board.rules import Outcome, Rule
 from evo.errors import EvoError
-from evo.records import formats, reading
+from evo.records import formats, reading, rif, sgf_stones, sgf_syntax
 from evo.records.formats import check_writable, parse_records, read_records, write_records
 from evo.records.record import Record
 
@@ -27,10 +28,16 @@ def test_gomocup_games_replay_to_their_winners_with_the_right_names(corpus):
         assert len(record.moves) == int(row["moves"])
         assert (record.board().outcome or "") == row["winner_on_board"]
         assert record.result == row["winner_declared"]
-        # A file is called ROUND_BLACK_WHITE_RESULT, with the players' numbers in their league.
-        _, black, white, _ = path.stem.split("_")
-        names[record.rule, black].add(record.black)
-        names[record.rule, white].add(record.white)
+        # A file is called ROUND_SEAT1_SEAT2_RESULT, with the players' numbers in their league.
+        _, *numbers, _ = path.stem.split("_")
+        winning_seat = int(path.read_text().split()[-1][0])
+        if winning_seat:
+            winner, loser = numbers[:: 1 if winning_seat == 1 else -1]
+            names[record.rule, winner].add(getattr(record, record.result))
+            names[record.rule, loser].add(
+                record.white if record.result == "black" else record.black
+            )
+        assert [record.black, record.white] == path.read_text().split()[-4:-2]
     assert all(len(seen) == 1 for seen in names.values())
 
 
@@ -76,15 +83,26 @@ def test_play_after_six_in_a_row_can_only_be_standard():
         parse_records(SIX_THEN_MORE, "a.pos", Rule.FREESTYLE)
 
 
-@pytest.mark.parametrize("name", ["a.sgf", "a.psq", "a.pos"])
+@pytest.mark.parametrize("name", [f"a{suffix}" for suffix in formats.SUFFIXES])
 def test_an_empty_file_is_refused(name):
     with pytest.raises(EvoError, match=f"{name}: holds no games"):
         parse_records(" \n", name)
 
 
+def test_blank_lines_and_comments_cost_no_memory_of_their_own():
+    content = b"\n#\n" * 500_000 + b"h8 h8"
+    tracemalloc.start()
+    with pytest.raises(EvoError, match="line 1000001: h8 is already taken"):
+        formats.Reader().parse(content, "a.pos")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 3 * len(content)
+
+
 @pytest.mark.parametrize(
     ("name", "games", "cause"),
     [
+        ("a.rif", 1, "must end in one of .sgf, .psq, .pos, .txt$"),
         ("a.psq", 2, "holds one game, not 2"),
         ("a.doc", 1, "must end in one of .sgf"),
         ("missing/a.sgf", 1, "there is no folder"),
@@ -121,11 +139,24 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch):
         ("a.pos", "h8" * 5001, "line 1: longer than the limit of 10,000"),
         ("a.sgf", "(" + ";" * 50_001, "line 1: past the limit of 50,000 nodes"),
         ("a.sgf", "(;AB" + "[aa]" * 50_001, "line 1: past the limit of 50,000 nodes"),
+        ("a.sgf", "(;C[" + "x" * 1_000_000 + "])", "line 1: a property is longer than the limit"),
+        ("a.sgf", "(;" + "(;)" * 5 + ")", "line 1: past the limit of 3 variations"),
+        ("a.sgf", "(;AE[aa:oo])" * 2, "line 1: past the limit of 400 points set up"),
+        ("a.txt", '[Black "a"]\n' * 3, "line 3: past the limit of 2 games"),
+        ("a.txt", "1. " + "-- " * 2000, "line 1: past the limit of 2,000 words"),
+        ("a.rif", "<a>" * 33, "line 1: past the limit of 3,000,000 elements, 32 deep"),
+        ("a.rif", "<a b='" + "x" * 2_000_000, "line 1: a tag is longer than the limit"),
+        ("a.rif", "<game><info>" + "x" * 2_000_000, "line 1: a text is longer than the limit"),
+        ("a.rif", "<a>" + "<game/>\n" * 3, "line 3: past the limit of 2 games"),
+        ("a.sav", "\n" * 2001, "at most 2,000 lines"),
         ("a.psq", "\n" * 2001, "at most 2,000 lines"),
     ],
     ids=lambda value: value[:12],
 )
 def test_limits_within_a_file(monkeypatch, name, text, cause):
     monkeypatch.setattr(reading, "MAX_GAMES", 2)
+    monkeypatch.setattr(rif, "MAX_ARCHIVE_GAMES", 2)
+    monkeypatch.setattr(sgf_stones, "MAX_EDITS", 400)
+    monkeypatch.setattr(sgf_syntax, "MAX_VARIATIONS", 3)
     with pytest.raises(EvoError, match=cause):
         parse_records(text, name)

@@ -30,13 +30,12 @@ def test_the_header_says_which_seat_began():
 
 
 @pytest.mark.parametrize(
-    ("moves", "black", "result"),
-    [("8,8,0\n9,9,0\n7,7,50", "Ann", Outcome.BLACK), ("8,8,0\n9,9,50", "Bo", Outcome.WHITE)],
+    ("moves", "result"), [("8,8,0\n9,9,0\n7,7,50", Outcome.BLACK), ("8,8,0\n9,9,50", Outcome.WHITE)]
 )
-def test_gomocups_first_seat_moves_first_after_the_opening(moves, black, result):
+def test_gomocup_names_the_colours_but_scores_the_seat_that_follows_the_opening(moves, result):
     text = f"{HEADER}{moves}\nAnn\nBo\n-1\n1,Renju\n"
     record = read(text)
-    assert (record.black, record.result, record.rule) == (black, result, Rule.RENJU)
+    assert (record.black, record.result, record.rule) == ("Ann", result, Rule.RENJU)
     assert read(text, Rule.STANDARD).rule is Rule.STANDARD
 
 
@@ -59,6 +58,7 @@ def test_a_name_never_turns_into_a_move(name, kept):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        (HEADER + "8,8\n-1\n2,Caro", "line 4: rule caro is not supported"),
         ("8,8,0", "line 1: '8,8,0' is not a header"),
         ("\nPiskvorky 15x20, 1:1, 0", "line 2: the board must be square"),
         ("Piskvorky 40x40, 1:1, 0", "line 1: size must be from 5 to 26"),
