@@ -1,6 +1,6 @@
 """Scripted subjects for tests of the test-bed."""
 
-from evo.board.points import parse_points, point_at
+from evo.board.points import coordinates, parse_points, point_at
 from evo.players.tg import TgBot
 
 
@@ -28,3 +28,31 @@ def win_game(sessions, subject, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(TgBot, "move", lambda *_: next(replies))
         return finish_game(sessions, subject, lambda _: next(points))
+
+
+def play_scripted(sessions, subject, skills, rng):
+    """A game for each skill: the chance of playing as tg3 would, and not idly near the stones."""
+    sessions.start(subject)
+    for number, skill in enumerate(skills):
+        if number:
+            sessions.next_game(subject)
+        finish_game(sessions, subject, scripted_player(skill, rng))
+
+
+def scripted_player(skill, rng):
+    bot = TgBot(3)
+
+    def choose(board):
+        if board.moves and rng.random() < skill:
+            return bot.move(board)
+        column, row = coordinates(board.moves[-1]) if board.moves else (10, 10)
+
+        def remoteness(point):
+            x, y = coordinates(point)
+            return max(abs(x - column), abs(y - row), 4)
+
+        points = board.empty_points()
+        nearest = min(map(remoteness, points))
+        return rng.choice([point for point in points if remoteness(point) == nearest])
+
+    return choose

@@ -9,4 +9,14 @@ GAMES = 20
 OPPONENTS = ("tg3", "champion")
 
 PAPER_PROBES = ("borrowing", "turning")
-PROBES = (*PAPER_PROBES, "attention", "outcomes", "progress", "generations", "onsets")
+PROBES = (
+    *PAPER_PROBES,
+    "attention",
+    "outcomes",
+    "progress",
+    "generations",
+    "onsets",
+    "subjects",
+    "marks",
+    "learning",
+)

@@ -15,6 +15,8 @@ from evo.errors import EvoError, SettingError
 from evo.files import MEGABYTE, read_text
 from evo.testbed import store
 from evo.testbed.defaults import PROBES
+from evo.testbed.lessons import LessonRow, lesson_rows
+from evo.testbed.subjects import SubjectRow, subject_rows
 
 QUERIES = Path(__file__).with_name("queries")
 
@@ -46,7 +48,8 @@ class Answer(NamedTuple):
 def run_probe(path: Path, probe: str) -> Answer:
     """Run a built-in probe by name, a `.sql` file or a `.py` file."""
     if probe.lower() in PROBES:
-        return run_sql(path, read_text(QUERIES / f"{probe.lower()}.sql", MEGABYTE), probe)
+        with _guarded(path, probe) as db:
+            return ask(db, probe.lower())
     file = Path(probe).expanduser()
     match file.suffix.lower():
         case ".sql":
@@ -58,10 +61,26 @@ def run_probe(path: Path, probe: str) -> Answer:
 
 def run_sql(path: Path, query: str, name: str = "SQL") -> Answer:
     """Run one SELECT. A comment on its first line is the question that it answers."""
+    with _guarded(path, name) as db:
+        return select(db, query, name)
+
+
+def ask(db: sqlite3.Connection, probe: str) -> Answer:
+    """A built-in probe, put to an open database."""
+    match probe:
+        case "subjects":
+            question = "How did each subject play, and from which game better?"
+            return Answer(question, SubjectRow._fields, [*subject_rows(db)])
+        case "learning":
+            question = "By which generation did a run learn to use each key, and to block it?"
+            return Answer(question, LessonRow._fields, [*lesson_rows(db)])
+    return select(db, read_text(QUERIES / f"{probe}.sql", MEGABYTE), probe)
+
+
+def select(db: sqlite3.Connection, query: str, name: str = "SQL") -> Answer:
     first_line = query.strip().partition("\n")[0]
     question = first_line.removeprefix("--").strip() if first_line.startswith("--") else name
-    with _guarded(path, name) as db:
-        return _answer(question, db.execute(query))
+    return _answer(question, db.execute(query))
 
 
 def _run_python(path: Path, file: Path) -> Answer:

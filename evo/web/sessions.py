@@ -1,14 +1,16 @@
 """Routes for test-bed sessions. Each answers with the subject's latest game, never its level."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
 from evo.board.points import parse_point
 from evo.errors import SettingError
 from evo.testbed.sessions import MarkKind, Sessions, SessionState, Turn
+from evo.testbed.store import StoreError
 from evo.web.games import Body, Name, PointName, position_of
 
 
@@ -45,7 +47,7 @@ class WithdrawnMark(Subject):
 
 
 def session_routes(database: Path) -> APIRouter:
-    routes = APIRouter(prefix="/session")
+    routes = APIRouter(prefix="/session", dependencies=[Depends(_explain_store_errors)])
 
     @cache
     def sessions() -> Sessions:
@@ -79,6 +81,14 @@ def session_routes(database: Path) -> APIRouter:
         return _shown(sessions().next_game(request.subject))
 
     return routes
+
+
+def _explain_store_errors() -> Iterator[None]:
+    """It is a subject who reads of a full disk, and who must not play on unrecorded."""
+    try:
+        yield
+    except StoreError as error:
+        raise StoreError(f"Recording has stopped. Please tell the experimenter: {error}") from error
 
 
 def _shown(state: SessionState) -> dict[str, Any]:

@@ -127,6 +127,56 @@ def test_labels_stay_text_in_csv(cli, study, tmp_path):
     assert {row["player"] for row in csv.DictReader(printed.splitlines())} == inert
 
 
+def test_namesakes_from_two_databases_stay_two_subjects(analyze, cli, db, tmp_path):
+    files = [tmp_path / "monday.db", tmp_path / "tuesday.db"]
+    for file in files:
+        (sessions := Sessions(file)).start("P01")
+        lose_game(sessions, "P01")
+    assert analyze(*files) == (2, 0, 0)
+    assert analyze(shutil.copy(files[1], tmp_path / "backup.db"), files[0]) == (0, 0, 2)
+    subjects = cli.json("testbed", "probe", "subjects", "--db", db)["subjects"]
+    assert [(row["player"], row["games"]) for row in subjects] == [("P01", 1), ("P01 (2)", 1)]
+
+
+def test_separate_results_hold_the_raw_session_and_follow_its_marks(analyze, cli, db, tmp_path):
+    (sessions := Sessions(tmp_path / "sessions.db")).start("s1")
+    sessions.mark("s1", MarkKind.NOTICED)
+    backup = shutil.copy(sessions.path, tmp_path / "backup.db")
+    sessions.play("s1", parse_point("h8"), 750)
+    sessions.mark("s1", MarkKind.DECIDED)
+    analyze(sessions.path)
+    analyze(backup)
+    cli("testbed", "export", "--db", db, "--out", tmp_path / "csv")
+    assert "1,1,h8,750,0" in (tmp_path / "csv" / "session_moves.csv").read_text("utf-8")
+    marks = (tmp_path / "csv" / "session_marks.csv").read_text("utf-8").split()
+    assert marks[1:] == ["1,0,noticed", "1,2,decided"]
+
+    sessions.unmark("s1", MarkKind.DECIDED, (1, 2))
+    assert analyze(sessions.path) == (0, 1, 0)
+    (mark,) = cli.json("testbed", "probe", "marks", "--db", db)["marks"]
+    assert (mark["move"], mark["kind"], mark["moves_left"]) == (0, "noticed", 2)
+
+
+@pytest.mark.parametrize("source", ["study.db", "sessions.db"])
+def test_the_report_warns_of_games_newer_than_the_analysis(analyze, cli, db, tmp_path, source):
+    def report():
+        cli("testbed", "report", "--db", db)
+        return " ".join(Page(db.with_suffix(".html")).texts)
+
+    (sessions := Sessions(tmp_path / source)).start("s1")
+    sessions.mark("s1", MarkKind.NOTICED)
+    analyze(sessions.path)
+    fresh = report()
+    assert "0 finished games and 1 unfinished" in fresh
+    assert "Last analysed on" in fresh
+    assert "before the first move" in fresh
+    assert "out of date" not in fresh
+    for label in "s1", "s2":
+        sessions.start(label)
+        sessions.play(label, parse_point("h8"), 750)
+    assert f"out of date: {source} holds 2 games" in report()
+
+
 def test_probe_prints_the_papers_two_or_a_query(cli, analyze, db, record):
     analyze(record)
     assert list(cli.json("testbed", "probe", "--db", db)) == ["borrowing", "turning"]

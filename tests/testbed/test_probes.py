@@ -3,10 +3,12 @@ import pytest
 from evo.board.points import parse_points
 from evo.board.rules import Colour
 from evo.records.record import Record
+from evo.report.testbed.page import write_report
 from evo.testbed import probes, store
 from evo.testbed.analysis import import_games
 from evo.testbed.probes import ProbeError, run_probe, run_sql
 from evo.testbed.sources import Entry, Origin
+from evo.testbed.subjects import read_subjects
 from evo.workers import start_workers
 
 # Black makes an open three, and then wins with it, is blocked, or lets it go.
@@ -74,6 +76,29 @@ def test_onsets_give_the_generation_in_which_a_key_is_first_used_and_blocked(tmp
     first, _, third, *_ = run_probe(path, "generations").rows
     assert first == ("learner", 0, "open_three", 2, 0, 1, 0, 1)
     assert third == ("learner", 20, "open_three", 7, 3, 3, 1, 0)
+
+
+def test_a_subjects_row_agrees_with_the_borrowing_probes(study):
+    (row,) = run_probe(study, "subjects").records()
+    counts = [row[column] for column in ("games", "won", "used", "first_used", "let_through")]
+    assert (counts, row["borrowed"]) == ([6, 4, 4, 2, 2], 1)
+    with store.reading(study) as db:
+        (key,) = read_subjects(db)[0].borrowings
+    assert (key.form, key.shown_in, key.used_in, key.turned) == ("xxx", 1, [2, 3, 4], 2)
+
+
+def test_a_runs_report_dates_a_rise_and_tells_no_chance_from_not_learnt(tmp_path):
+    games = [(MISSED, "black", 0), (MISSED, "black", 8), (ROW, "black", 16)] * 9
+    games += [(ROW, "black", 8), (ROW, "white", 16)] * 5
+    games += [(MISSED, "black", 0)] * 3 + [(ROW, "black", 0), (ROW, "black", 16)] * 6
+    path = database(tmp_path, games, Origin.RUN)
+    lessons = {row[1:3]: row[3:] for row in run_probe(path, "learning").rows}
+    assert lessons["open_three", "use"] == ("rose", 26, 47, 16, 11, 32)
+    assert lessons["open_three", "block"][:3] == ("not_learnt", 0, 5)
+    assert lessons["four_three", "block"][:3] == ("no_chance", 0, 0)
+    write_report(path, page := tmp_path / "run.html")
+    assert "rose at generation 16" in page.read_text("utf-8")
+    assert "not learnt: 0 of 5" in page.read_text("utf-8")
 
 
 def test_the_later_steps_of_a_win_count_as_uses_but_not_as_blocks_let_through(tmp_path):

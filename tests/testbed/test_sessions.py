@@ -104,3 +104,12 @@ def test_of_many_clicks_on_one_position_only_one_counts(sessions):
     with ThreadPoolExecutor(8) as threads:
         assert len(list(filter(None, threads.map(click, range(1, 9))))) == 1
     assert len(sessions.state("s1").moves) == 2
+
+
+def test_a_turn_that_outlasts_a_restart_is_interrupted(sessions):
+    sessions.play("s1", H8, 1)
+    restarted = Sessions(sessions.path)
+    restarted.play("s1", parse_point("a1"), 33_000)
+    restarted.play("s1", parse_point("a3"), 1)
+    flags = column(sessions, "SELECT interrupted FROM session_moves WHERE number % 2")
+    assert flags == [0, 1, 0]

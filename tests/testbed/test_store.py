@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from evo.report.testbed.page import write_report
 from evo.testbed import store
-from evo.testbed.probes import run_sql
+from evo.testbed.probes import run_probe, run_sql
+from evo.testbed.runner import analyze
 from evo.testbed.sessions import Sessions
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "testbed-1.sql"
@@ -73,9 +75,59 @@ def test_a_newer_version_is_refused(path):
         run_sql(path, COUNT)
 
 
-def test_version_1_still_resumes_and_answers(tmp_path):
-    path = tmp_path / "old.db"
-    run_script(path, VERSION_1.read_text())
-    state = Sessions(path).start("s1")
+def contents(path, columns=None):
+    """Every table's columns, and its rows in those or in the given ones."""
+    with closing(sqlite3.connect(path)) as db:
+        tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        columns = columns or {
+            name: ", ".join(row[1] for row in db.execute(f"PRAGMA table_info({name})"))
+            for (name,) in tables
+        }
+        rows = {name: db.execute(f"SELECT {columns[name]} FROM {name}") for name in columns}
+        return columns, {name: cursor.fetchall() for name, cursor in rows.items()}
+
+
+@pytest.fixture
+def old(tmp_path):
+    run_script(path := tmp_path / "old.db", VERSION_1.read_text() + "PRAGMA journal_mode = WAL")
+    return path
+
+
+def test_version_1_still_resumes_and_answers(old):
+    state = Sessions(old).start("s1")
     assert (state.game, len(state.moves)) == (2, 1)
-    assert run_sql(path, "SELECT result FROM sides WHERE role = 'subject'").rows[0] == ("lost",)
+    assert run_sql(old, "SELECT result FROM sides WHERE role = 'subject'").rows[0] == ("lost",)
+
+
+def test_version_1_is_migrated_whole_and_leaves_its_write_ahead_log(old, path):
+    columns, rows = contents(old)
+    store.create(old)
+    assert contents(old, columns)[1] == rows
+    assert contents(old)[0] == contents(path)[0]
+    assert contents(old)[1]["marks"] == [(1, 10, "decided")]
+    with closing(sqlite3.connect(old)) as db:
+        assert db.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+    assert analyze([old], old, workers=1) == (0, 0, 2)
+
+
+def test_version_1_is_reported_without_being_changed(old):
+    before = old.read_bytes()
+    write_report(old, page := old.with_suffix(".html"))
+    assert "after move 10 of 10" in page.read_text("utf-8")
+    assert "out of date" not in page.read_text("utf-8")
+    assert old.read_bytes() == before
+
+
+def test_a_migration_that_fails_changes_nothing(old):
+    run_script(old, "CREATE TABLE marks (of_my_own)")
+    before = contents(old)
+    with pytest.raises(store.StoreError, match="marks already exists"):
+        store.create(old)
+    assert contents(old) == before
+
+
+def test_version_2_keeps_its_marks_and_interruptions(tmp_path):
+    run_script(path := tmp_path / "two.db", VERSION_1.with_name("testbed-2.sql").read_text())
+    (subject,) = run_probe(path, "subjects").records()
+    assert (subject["latency_ms"], subject["interrupted"], subject["marks"]) == (800, 1, 1)
+    assert len(Sessions(path).start("s1").moves) == 4

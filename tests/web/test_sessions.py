@@ -28,3 +28,17 @@ def test_an_illegal_move_is_refused_and_changes_nothing(client, change, cause):
 def test_a_subject_neither_sees_the_level_nor_skips_a_game(client):
     assert "level" not in client.post("/api/session", json=SUBJECT).text
     assert "not over" in refusal(client.post("/api/session/next", json=SUBJECT))
+
+
+def test_a_stale_mark_is_refused_and_a_mark_can_be_withdrawn(client):
+    def post(route, **fields):
+        return client.post(f"/api/session/{route}", json=SUBJECT | {"kind": "noticed"} | fields)
+
+    client.post("/api/session", json=SUBJECT)
+    post("mark", game=1, stones=0)
+    client.post("/api/session/move", json=FIRST_MOVE)
+    assert "not marked" in refusal(post("mark", game=1, stones=0))
+    assert "go together" in refusal(post("mark", game=1))
+    assert "present game" in refusal(post("unmark", game=2, stones=0))
+    assert [mark["move"] for mark in post("mark").json()["marks"]] == [0, 2]
+    assert post("unmark", game=1, stones=0).json()["marks"] == [{"move": 2, "kind": "noticed"}]

@@ -3,50 +3,54 @@
 import base64
 import io
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from html import escape
+from pathlib import Path
 
 from matplotlib.figure import Figure
 
-MAX_ROWS = 60
 DPI = 110
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1d1d1f; background: #fff;
-       max-width: 68rem; margin: 2rem auto; padding: 0 1rem }
-h2 { margin-top: 2.5rem; border-bottom: 2px solid #e6c288 }
-p { max-width: 48rem }
-img { max-width: 100%; margin-top: 1rem }
-section { overflow-x: auto }
-table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .7rem; border-bottom: 1px solid #ddd; text-align: right }
-th:first-child, td:first-child { text-align: left }
-figure { display: inline-block; vertical-align: top; width: 9rem; margin: 0 .5rem 1rem 0 }
-pre { display: inline-block; margin: 0; padding: .5rem; line-height: 1.15; background: #e6c288 }
-figcaption { font-size: 13px }
-"""
+STYLE = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
 
 
 class Html(str):
     """Markup, as opposed to text."""
 
 
-def tag(name: str, *parts: object) -> Html:
-    inner = "".join(part if isinstance(part, Html) else escape(str(part)) for part in parts)
-    return Html(f"<{name}>{inner}</{name}>")
+def tag(name: str, *parts: object, **attributes: object) -> Html:
+    """An attribute may end in an underscore, as `class_` must."""
+    settings = (f' {key.rstrip("_")}="{escape(str(value))}"' for key, value in attributes.items())
+    return Html(f"<{name}{''.join(settings)}>{joined(*parts)}</{name}>")
 
 
-def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Html:
+def joined(*parts: object) -> Html:
+    return Html("".join(part if isinstance(part, Html) else escape(str(part)) for part in parts))
+
+
+def table(
+    columns: Sequence[str], rows: Sequence[Sequence[object]], text: Container[str] = ()
+) -> Html:
+    """The first column and those named in `text` are set to the left."""
     if not rows:
         return tag("p", "These games hold no case of it.")
-    lines = [tag("tr", *(tag("th", column.replace("_", " ")) for column in columns))]
-    lines += [
-        tag("tr", *(tag("td", "–" if cell is None else cell) for cell in row))
-        for row in rows[:MAX_ROWS]
-    ]
-    more = [tag("p", f"The first {MAX_ROWS} of {len(rows):,} rows.")] * (len(rows) > MAX_ROWS)
-    return tag("section", tag("table", *lines), *more)
+    looks = [{"class_": "text"} if column in text else {} for column in columns]
+
+    def line(name: str, cells: Iterable[object]) -> Html:
+        shown = ("–" if cell is None else cell for cell in cells)
+        return tag("tr", *(tag(name, c, **look) for c, look in zip(shown, looks, strict=True)))
+
+    heading = line("th", (column.replace("_", " ") for column in columns))
+    return tag("section", tag("table", heading, *(line("td", row) for row in rows)))
+
+
+def figure_of(content: Html, *caption: object) -> Html:
+    return tag("figure", content, tag("figcaption", *caption))
+
+
+def gallery(figures: Iterable[Html]) -> Html:
+    return tag("div", *figures, class_="gallery")
 
 
 def picture(figure: Figure, description: str) -> Html:

@@ -1,138 +1,101 @@
-"""What the report says, section by section."""
+"""The report's chapters in order, under a heading that says how fresh they are."""
 
-from collections.abc import Iterator
+import sqlite3
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from evo.errors import SettingError
 from evo.files import write_atomically
-from evo.report.testbed import plots
-from evo.report.testbed.markup import Html, page, picture, table, tag
-from evo.report.testbed.plots import words
-from evo.testbed.fates import Fate
-from evo.testbed.keys import Kind
-from evo.testbed.probes import Answer, run_probe, run_sql
+from evo.report.testbed import measures, runs, subjects
+from evo.report.testbed.markup import Html, page, tag
+from evo.report.testbed.wording import SESSION_TERMS, TERMS, counted, glossary
+from evo.testbed import store
+from evo.testbed.archive import count_uncopied
+from evo.testbed.lessons import read_lessons
+from evo.testbed.probes import ask
+from evo.testbed.sources import Origin, count_unanalysed
+from evo.testbed.subjects import read_subjects
 
 SUFFIXES = (".html", ".htm")
+MEASURES = {
+    Origin.SESSION: "Keys and measures in sessions",
+    Origin.RUN: "Keys and measures in runs",
+    Origin.RECORD: "Recorded games",
+}
 
-PLAYERS = """
-SELECT player, role, count(*) AS games, sum(result IS 'won') AS won,
-    sum(result IS 'drawn') AS drawn, sum(result IS 'lost') AS lost
-FROM sides GROUP BY role, player ORDER BY games DESC, player
+TOTALS = """
+SELECT count(winner), count(*) - count(winner), sum(moves - opening), max(analysed) FROM games
 """
-FATES = "SELECT kind, iif(stage, 'stage', fate), count(*) FROM keys GROUP BY 1, 2"
-TIMES = (
-    "SELECT kind, fate, move FROM keys WHERE NOT stage AND fate NOT IN ('bypassed', 'unsettled')"
-)
-COMMONEST = """
-SELECT kind, free_form, count(*) AS times FROM keys WHERE NOT stage
-GROUP BY kind, free_form ORDER BY times DESC, kind, free_form LIMIT 14
-"""
-MARKS = """
-SELECT player, games.number AS game, move AS after_move, kind AS button, result
-FROM (
-    SELECT game, number AS move, 'decided' AS kind FROM moves WHERE decided
-    UNION ALL SELECT game, number, 'noticed' FROM moves WHERE noticed
-) AS marks JOIN sides USING (game) JOIN games ON games.id = marks.game
-WHERE role = 'subject' ORDER BY player, games.id, move
-"""
+COPIED_FROM = "SELECT DISTINCT copied_from FROM session_games WHERE copied_from IS NOT NULL"
+
+
+class Chapter(NamedTuple):
+    anchor: str
+    title: str
+    parts: Iterable[Html]
 
 
 def write_report(db: Path, out: Path) -> None:
     if out.suffix.lower() not in SUFFIXES:
         raise SettingError(f"{out}: a report's name must end in .html")
-    players = run_sql(db, PLAYERS)
-    if not players.rows:
-        raise SettingError(f"{db} holds no analysed game; run `evo-gomoku testbed analyze` first")
-    ((games, moves),) = run_sql(db, "SELECT count(*), sum(moves - opening) FROM games").rows
-    parts = [
-        tag("p", f"{games:,} games and {moves:,} moves, from {db.name}."),
-        table(players.columns, players.rows),
-        *_runs(db),
-        *_keys(db),
-        *_scan_test(db),
-        *_probes(db),
-    ]
+    with store.reading(db) as snapshot:
+        if not snapshot.execute("SELECT 1 FROM games").fetchall():
+            raise SettingError(
+                f"{db} holds no analysed game; run `evo-gomoku testbed analyze` first"
+            )
+        chapters = list(_chapters(snapshot))
+        parts = [_totals(snapshot, db)]
+        parts += [tag("p", text, class_="warning") for text in _warnings(snapshot, db)]
+        parts += [tag("nav", *(tag("a", each.title, href=f"#{each.anchor}") for each in chapters))]
+        for chapter in chapters:
+            parts += [tag("h2", chapter.title, id=chapter.anchor), *chapter.parts]
     write_atomically(out, page("Cognitive Test-Bed", parts).encode(errors="replace"))
 
 
-def _runs(db: Path) -> Iterator[Html]:
-    onsets, counts = run_probe(db, "onsets"), run_probe(db, "generations").records()
-    for run in sorted({row["run"] for row in counts}):
-        own = [row for row in counts if row["run"] == run]
-        reigns = sorted({row["generation"] for row in own})
-        by_kind = {kind: rest for name, kind, *rest in onsets.rows if name == run}
-        yield tag("h2", f"What {run} learnt, and when")
-        yield tag(
-            "p",
-            f"The champions of generations {', '.join(map(str, reigns))} were tested. ",
-            "“First” is the earliest to use or block a key at all. “Mostly” is the earliest to do "
-            "so three times or more, and in over half of its chances. A champion searches, so what "
-            "generation 0 can do is owed to the search and not to evolution.",
-        )
-        rows = [(words(kind), *by_kind[kind]) for kind in map(str, Kind) if kind in by_kind]
-        yield table(("key", *onsets.columns[2:]), rows)
-        yield picture(plots.generations(own), f"Keys used and blocked by each champion of {run}")
+def _chapters(db: sqlite3.Connection) -> Iterator[Chapter]:
+    if people := read_subjects(db):
+        yield Chapter("subjects", "Subjects compared", subjects.overview(db, people))
+        yield Chapter("each", "Each subject", subjects.sections(people))
+    counts = ask(db, "generations").records()
+    for place, (run, lessons) in enumerate(read_lessons(db).items(), 1):
+        parts = runs.section(run, lessons, [row for row in counts if row["run"] == run])
+        yield Chapter(f"run-{place}", f"What {run} learnt, and when", parts)
+    origins = {origin for (origin,) in db.execute("SELECT DISTINCT origin FROM games")}
+    for origin, title in MEASURES.items():
+        if origin in origins:
+            yield Chapter(origin, title, measures.section(db, origin))
+    yield Chapter("terms", "Terms", [glossary(TERMS | SESSION_TERMS if people else TERMS)])
 
 
-def _keys(db: Path) -> Iterator[Html]:
-    yield tag("h2", "Keys")
-    yield tag(
+def _totals(db: sqlite3.Connection, path: Path) -> Html:
+    ((finished, unfinished, moves, analysed),) = db.execute(TOTALS)
+    when = f"on {_moment(datetime.fromisoformat(analysed))}" if analysed else "at an unknown time"
+    return tag(
         "p",
-        "A key is a pattern that wins by force. Stages are keys that arose within a win that was "
-        "already under way, and the plot and pictures below leave them out.",
-    )
-    counts = {(kind, fate): count for kind, fate, count in run_sql(db, FATES).rows}
-    columns = (*Fate, "stage")
-    yield table(
-        ("key", *columns),
-        [(words(kind), *(counts.get((kind, c), 0) for c in columns)) for kind in map(str, Kind)],
-    )
-    if keys := run_sql(db, TIMES).records():
-        yield tag("h3", "When do they occur?")
-        yield picture(plots.key_times(keys), "Keys by kind, fate and move")
-        yield tag("h3", "Which are the commonest, in any orientation?")
-        for kind, form, times in run_sql(db, COMMONEST).rows:
-            rows = (" ".join(row).replace("x", "●").replace(".", "·") for row in form.split("/"))
-            caption = tag("figcaption", f"{words(kind)}: {times:,}")
-            yield tag("figure", tag("pre", "\n".join(rows)), caption)
-
-
-def _scan_test(db: Path) -> Iterator[Html]:
-    yield tag("h2", "Scan-test")
-    attention = run_probe(db, "attention")
-    yield from _answered(
-        attention,
-        "An element is a line on which a point makes an open three or better, for either side.",
-    )
-    if attention.rows:
-        yield picture(plots.attention(attention.records()), attention.question)
-    yield from _answered(
-        run_probe(db, "outcomes"),
-        "Means over games. MAXLVLACH is 1 for a move with the best TG pairs on the board. NFPMACH "
-        "counts the move's elements and STFPE those left unplayed. NFL and NPL count the forcing "
-        "and the preventing points on offer.",
-    )
-    if (progress := run_probe(db, "progress")).rows:
-        yield tag("h3", progress.question)
-        yield picture(plots.progress(progress.records()), progress.question)
-        marks = run_sql(db, MARKS, "Where did subjects press the buttons?")
-        yield from _answered(
-            marks, "“Decided”: this game is decided. “Noticed”: I noticed something."
-        )
-
-
-def _probes(db: Path) -> Iterator[Html]:
-    yield tag("h2", "Heuristic probes")
-    yield from _answered(
-        run_probe(db, "borrowing"),
-        "Counts of distinct keys, in any orientation. Shown: an opponent used it first. Borrowed: "
-        "the player used it afterwards. Found alone: the player used it first.",
-    )
-    yield from _answered(
-        run_probe(db, "turning"),
-        "Uses of borrowed keys: in an orientation that an opponent had used, or in another.",
+        f"{counted(finished, 'finished game')} and {unfinished:,} unfinished, with "
+        f"{counted(moves, 'move')}, from {path.name}. Last analysed {when}; reported on "
+        f"{_moment(datetime.now(UTC))}. The page's ",
+        tag("a", "terms", href="#terms"),
+        " are explained at its end.",
     )
 
 
-def _answered(answer: Answer, explanation: str) -> list[Html]:
-    return [tag("h3", answer.question), tag("p", explanation), table(answer.columns, answer.rows)]
+def _moment(time: datetime) -> str:
+    return f"{time.day} {time:%B %Y at %H:%M} UTC"
+
+
+def _warnings(db: sqlite3.Connection, path: Path) -> Iterator[str]:
+    newer = {path: count_unanalysed(db, path)}
+    for source in (Path(name) for (name,) in db.execute(COPIED_FROM).fetchall()):
+        try:
+            newer[source] = newer.get(source, 0) + count_uncopied(db, source)
+        except store.StoreError as error:
+            yield f"A source could not be checked for newer games: {error}."
+    for source, count in newer.items():
+        if count:
+            yield (
+                f"This report is out of date: {source.name} holds {counted(count, 'game')} newer "
+                "than the analysis. Run evo-gomoku testbed analyze on it, and report again."
+            )

@@ -1,22 +1,32 @@
 """The report's plots, each drawn from the rows of one probe."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from evo.report.diagram import one_line
 from evo.report.figures import plain, tidy
+from evo.testbed.chances import Deed
 from evo.testbed.keys import Kind
+from evo.testbed.rates import Rate, Rise
+from evo.testbed.subjects import label_order
 
 Rows = Sequence[dict[str, Any]]
 
 WIDTH = 10  # inches
+ROW_HEIGHT = 0.19
 FATE_COLOURS = {"used": "#2a7f62", "blocked": "#8fa3bf", "missed": "#d1603d"}
-MOST_PLAYERS = 20
-MOST_LABELS = 10
+RISE_COLOUR = "#2a7f62"
+DEED_COLUMNS = {
+    Deed.USE: ("used", "missed", "using its own"),
+    Deed.BLOCK: ("blocked", "let_through", "blocking the opponent's"),
+}
+MOST_PLAYERS = 100
 BARS = 30
 
 
@@ -25,93 +35,120 @@ def words(name: str) -> str:
 
 
 def key_times(keys: Rows) -> Figure:
-    """For each kind, the moves at which its keys stood."""
-    kinds = _kinds_in(keys)
-    figure = Figure((WIDTH, 0.8 + 1.2 * len(kinds)), layout="constrained")
+    """For each kind, the moves at which its keys stood. Each `group` of makers is apart."""
+    kinds, groups = _kinds_in(keys), list(dict.fromkeys(key.get("group") for key in keys))
+    figure = Figure((WIDTH, 0.8 + 1.1 * len(kinds)), layout="constrained")
     last = max(key["move"] for key in keys)
     edges = np.arange(0, last + (width := last // BARS + 1) + 1, width)
-    panels = figure.subplots(len(kinds), sharex=True, squeeze=False)[:, 0]
-    for axes, kind in zip(panels, kinds, strict=True):
-        moves = [
-            [key["move"] for key in keys if key["kind"] == kind and key["fate"] == fate]
-            for fate in FATE_COLOURS
-        ]
+    panels = figure.subplots(len(kinds), len(groups), sharex=True, squeeze=False)
+    for axes, (kind, group) in zip(panels.flat, product(kinds, groups), strict=True):
+        own = [key for key in keys if key["kind"] == kind and key.get("group") == group]
+        moves = [[key["move"] for key in own if key["fate"] == fate] for fate in FATE_COLOURS]
         colours, fates = list(FATE_COLOURS.values()), list(FATE_COLOURS)
         axes.hist(moves, edges, stacked=True, color=colours, label=fates, rwidth=0.9)
+        axes.set_ylim(0, max(axes.get_ylim()[1], 1))
         axes.yaxis.set_major_locator(MaxNLocator(3, integer=True))
-        tidy(axes, words(kind).capitalize())
-    panels[-1].set_xlabel("stones on the board")
+        tidy(axes, words(kind).capitalize() + (f", made by {group}" if group else ""))
+    for axes in panels[-1]:
+        axes.set_xlabel("stones on the board")
     figure.supylabel("keys", size=10)
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
     return figure
 
 
 def attention(players: Rows) -> Figure:
     """The shares of straight and of diagonal elements taken, for those who met the most."""
-    shown = sorted(players, key=lambda row: -row["straight_offered"])[:MOST_PLAYERS]
-    figure = Figure((WIDTH, 1.3 + 0.4 * len(shown)), layout="constrained")
+    offers = sorted((row["straight_offered"] for row in players), reverse=True)[:MOST_PLAYERS]
+    shown = [row for row in players if row["straight_offered"] >= offers[-1]][:MOST_PLAYERS]
+    figure = Figure((WIDTH, 1.1 + ROW_HEIGHT * len(shown)), layout="constrained")
     axes = figure.subplots()
     places = np.arange(len(shown))
-    for shift, lines, label in (
-        (-0.2, "straight", "rows and columns"),
-        (0.2, "diagonal", "diagonals"),
-    ):
-        axes.barh(places + shift, [row[f"{lines}_share"] or 0 for row in shown], 0.4, label=label)
-    axes.set_yticks(places, [plain(one_line(row["player"])) for row in shown])
-    axes.invert_yaxis()
-    tidy(axes, "Share of the elements on offer that were taken")
+    straight, diagonal = (
+        np.array([row[column] for row in shown], float)
+        for column in ("straight_share", "diagonal_share")
+    )
+    axes.hlines(places, straight, diagonal, color="#bbb")
+    axes.plot(straight, places, "s", label="rows and columns")
+    axes.plot(diagonal, places, "D", markersize=5, label="diagonals")
+    _name_rows(axes, [row["player"] for row in shown])
+    axes.set_xlim(left=0)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    cut = f", for the {len(shown)} who met the most" if len(shown) < len(players) else ""
+    tidy(axes, f"Share of the elements on offer that were taken{cut}")
     figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 
-def progress(games: Rows) -> Figure:
-    """Each subject's measures from game to game, under the mean of all."""
+def progress(games: Rows, rises: Mapping[str, int | None] | None = None) -> Figure:
+    """Each subject's measures from game to game, as a row of cells, with a bar where it rose."""
     titles = {"maxlvlach": "MAXLVLACH", "nfpmach": "NFPMACH", "latency_ms": "Latency, ms"}
-    figure = Figure((WIDTH, 3.6), layout="constrained")
-    subjects = sorted({game["player"] for game in games})
-    numbers = sorted({game["game"] for game in games})
-    for axes, (measure, title) in zip(figure.subplots(1, 3), titles.items(), strict=True):
-        for subject in subjects:
-            own = [(game["game"], game[measure]) for game in games if game["player"] == subject]
-            axes.plot(*zip(*own, strict=True), ".-", alpha=0.6, label=plain(one_line(subject, 20)))
-        if len(subjects) > 1:
-            means = [np.mean([g[measure] for g in games if g["game"] == n]) for n in numbers]
-            axes.plot(numbers, means, color="black", linewidth=2, label="mean")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    subjects = sorted({game["player"] for game in games}, key=label_order)
+    places = {subject: place for place, subject in enumerate(subjects)}
+    last = max(game["game"] for game in games)
+    figure = Figure((WIDTH, 1.5 + ROW_HEIGHT * len(subjects)), layout="constrained")
+    panels = figure.subplots(1, len(titles), sharey=True)
+    for axes, (measure, title) in zip(panels, titles.items(), strict=True):
+        cells = np.full((len(subjects), last), np.nan)
+        for game in games:
+            cells[places[game["player"]], game["game"] - 1] = game[measure]
+        # One very slow game must not wash out all the others.
+        top = np.nanquantile(cells, 0.98) if np.isfinite(cells).any() else 1
+        edges = np.arange(last + 1) + 0.5, np.arange(len(subjects) + 1) - 0.5
+        mesh = axes.pcolormesh(*edges, cells, cmap="YlGnBu", vmax=top)
+        figure.colorbar(mesh, location="top", pad=0.01, fraction=0.2, shrink=0.85, label=title)
+        for subject, at in (rises or {}).items():
+            if at:
+                axes.vlines(at - 0.5, places[subject] - 0.5, places[subject] + 0.5, "#e4002b", lw=3)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.set_xlabel("game")
-        tidy(axes, title)
-    handles, labels = axes.get_legend_handles_labels()
-    first = 0 if len(subjects) <= MOST_LABELS else -1
-    figure.legend(handles[first:], labels[first:], loc="outside lower center", ncols=6)
+    _name_rows(panels[0], subjects)
     return figure
 
 
-def generations(counts: Rows) -> Figure:
-    """One run's use and blocking of each kind of key, champion by champion."""
+def generations(counts: Rows, rises: Mapping[tuple[str, Deed], Rise] | None = None) -> Figure:
+    """One run's rates of using and of blocking each kind of key, champion by champion."""
     kinds = _kinds_in(counts)
-    figure = Figure((WIDTH, 1 + 1.5 * len(kinds)), layout="constrained")
-    games = {row["generation"]: row["games"] for row in counts}
-    reigns = sorted(games)
-    panels = figure.subplots(len(kinds), 2, sharex=True, squeeze=False)
-    for (own, theirs), kind in zip(panels, kinds, strict=True):
-        rows = {row["generation"]: row for row in counts if row["kind"] == kind}
-        for axes, column, fate in (
-            (own, "used", "used"),
-            (own, "missed", "missed"),
-            (theirs, "blocked", "blocked"),
-            (theirs, "let_through", "missed"),
-        ):
-            rates = [rows[at][column] / games[at] if at in rows else 0 for at in reigns]
-            axes.plot(reigns, rates, ".-", color=FATE_COLOURS[fate], label=words(column))
-        for axes, whose in (own, "its own"), (theirs, "the opponents'"):
-            axes.set_ylim(bottom=0)
-            axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-            tidy(axes, f"{words(kind).capitalize()}: {whose}")
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper left", ncols=2)
-    figure.legend(*panels[0, 1].get_legend_handles_labels(), loc="outside upper right", ncols=2)
-    figure.supxlabel("the champion's generation", size=10)
-    figure.supylabel("keys a game", size=10)
+    figure = Figure((WIDTH, 0.8 + 1.6 * len(kinds)), layout="constrained")
+    reigns = [row["generation"] for row in counts]
+    panels = figure.subplots(len(kinds), len(Deed), sharex=True, sharey=True, squeeze=False)
+    for axes, (kind, deed) in zip(panels.flat, product(kinds, Deed), strict=True):
+        taken, passed, title = DEED_COLUMNS[deed]
+        rates = {
+            row["generation"]: Rate(row[taken], row[taken] + row[passed])
+            for row in counts
+            if row["kind"] == kind and row[taken] + row[passed]
+        }
+        _draw_rates(axes, rates)
+        if rise := (rises or {}).get((kind, deed)):
+            levels = rise.before.share, rise.after.share, rise.after.share
+            axes.step([min(rates), rise.at, max(rates)], levels, where="post", color=RISE_COLOUR)
+        tidy(axes, f"{words(kind).capitalize()}: {title}")
+    axes.set_xscale("symlog", linthresh=1, linscale=0.3)  # a plain log axis has no room for 0
+    axes.set_xlim(min(reigns) / 1.2 - 0.2, max(reigns) * 1.2 + 0.2)
+    ticks = [0, *(step * 10**power for power in range(9) for step in (1, 2, 5))]
+    ticks = [tick for tick in ticks if min(reigns) <= tick <= max(reigns)]
+    ticks = ticks if len(ticks) > 1 else sorted({min(reigns), max(reigns)})
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.minorticks_off()
+    axes.set_ylim(-0.06, 1.06)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    figure.supxlabel("the champion's generation, on a log axis", size=10)
+    figure.supylabel("share of chances taken, with its 95% interval", size=10)
     return figure
+
+
+def _draw_rates(axes: Axes, rates: Mapping[int, Rate]) -> None:
+    if not rates:
+        axes.text(0.5, 0.5, "no chance", transform=axes.transAxes, ha="center", color="grey")
+        return
+    lows, highs = zip(*(rate.interval for rate in rates.values()), strict=True)
+    axes.vlines(list(rates), lows, highs, color="#b3c0d3", linewidth=2)
+    axes.plot(list(rates), [rate.share for rate in rates.values()], "o", color="#33476b", ms=4)
+
+
+def _name_rows(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), [plain(one_line(name, 24)) for name in names], size=9)
+    axes.set_ylim(len(names) - 0.5, -0.5)
 
 
 def _kinds_in(rows: Rows) -> list[str]:
