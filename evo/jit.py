@@ -1,9 +1,7 @@
 """How kernels are compiled and cached."""
 
 import hashlib
-import logging
 import os
-import pickle
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,7 +10,8 @@ from typing import Any, SupportsInt, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
-from numba.core.caching import FunctionCache
+
+from evo.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,8 +35,6 @@ short = cast(Callable[[int], int], np.uint16)
 # a recursive kernel one signature, without which the cached code crashes.
 integer = cast(Callable[[SupportsInt], int], np.int64)
 
-log = logging.getLogger(__name__)
-
 
 def source_digest(*patterns: str) -> str:
     """A short hash of the package's files that match, the same under any line ends."""
@@ -55,33 +52,9 @@ def cache_folder() -> Path:
     return Path(root) / source_digest(*KERNEL_SOURCES)
 
 
-@cache
-def _announce_compilation() -> None:
-    log.warning("Compiling for this machine. It takes up to a minute, and happens only once.")
-
-
-class _MendingCache(FunctionCache):  # type: ignore[misc]
-    """A cache that treats a damaged file as a miss, and says when a miss makes the user wait."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            compiled = super().load_overload(signature, context)
-        except (EOFError, pickle.UnpicklingError):
-            self.flush()
-            compiled = None
-        if compiled is None:
-            _announce_compilation()
-        return compiled
-
-
 def _compile(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(error_model="numpy", **options)(function)
-    # The folder is read as the cache is made, so other numba code in the process keeps its own.
-    folder_before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-    try:
-        dispatcher._cache = _MendingCache(function)
-    finally:
-        numba.config.CACHE_DIR = folder_before
+    dispatcher._cache = KernelCache(function, cache_folder())
     return cast(Function, dispatcher)
 
 

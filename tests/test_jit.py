@@ -3,8 +3,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import pytest
+from numba.core.codegen import JITCPUCodegen
+
 import evo
 from evo.jit import KERNEL_SOURCES
+from evo.kernel_cache import KernelCache
+from tests.runs import contents
 
 
 def test_the_cache_key_covers_every_file_with_a_kernel():
@@ -15,16 +21,52 @@ def test_the_cache_key_covers_every_file_with_a_kernel():
     assert with_kernels <= covered
 
 
-def test_a_cold_cache_is_announced_and_a_damaged_one_mends(tmp_path):
-    def is_compiled():
+def increment(number):
+    return number + 1
+
+
+def is_compiled(folder, number=1):
+    """Whether a new dispatcher, as a new process would make it, finds nothing in the cache."""
+    dispatcher = numba.njit(increment)
+    dispatcher._cache = KernelCache(increment, folder)
+    assert dispatcher(number) == number + 1
+    return not dispatcher.stats.cache_hits
+
+
+def test_a_cold_cache_is_announced_and_a_second_process_finds_it_warm(tmp_path):
+    def announces():
         script = "import evo; evo.Board(moves=evo.parse_points('h8'))"
         environment = os.environ | {"EVO_CACHE": str(tmp_path)}
         done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
         assert done.returncode == 0, done.stderr
         return b"Compiling" in done.stderr
 
-    assert is_compiled()
-    for path in [*tmp_path.rglob("*judge_game*.nbi"), *tmp_path.rglob("*classify*.nbc")]:
-        path.write_bytes(path.read_bytes()[:40])
-    assert is_compiled()
-    assert not is_compiled()
+    assert announces()
+    assert not announces()
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda code: code[:40], lambda code: code[:600] + bytes(512) + code[1112:]]
+)
+def test_a_damaged_file_is_compiled_again(tmp_path, damage):
+    assert is_compiled(tmp_path)
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert is_compiled(tmp_path)
+    assert not is_compiled(tmp_path)
+
+
+def test_signatures_and_processors_share_no_file(tmp_path, monkeypatch):
+    assert is_compiled(tmp_path)
+    assert is_compiled(tmp_path, 0.5)
+    ours = contents(tmp_path)
+    monkeypatch.setattr(JITCPUCodegen, "magic_tuple", lambda _: ("x86_64", "another", "+avx9"))
+    assert is_compiled(tmp_path)
+    assert ours.items() < contents(tmp_path).items()
+
+
+def test_with_no_folder_to_write_in_it_compiles_and_says_so(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    assert is_compiled(tmp_path / "file" / "cache")
+    assert is_compiled(tmp_path / "file" / "cache")
+    assert caplog.text.count("Compiling without a cache") == 1
