@@ -12,9 +12,9 @@ from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
+from evo.arena.saving import check_save_place, hand_over
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.players.player import Player
-from evo.records.formats import check_writable, write_records
 from evo.records.openings import read_openings
 from evo.roster import name_of, player_named
 from evo.workers import start_workers
@@ -43,18 +43,32 @@ def match(
     scheduler: str | None = None,
     save: str | os.PathLike[str] | None = None,
     on_progress: Callable[[Match], object] | None = None,
+    on_result: Callable[[Match], object] | None = None,
 ) -> Match:
-    """Play each opening with both colours, for `games` games or until `sprt` has its answer."""
+    """Play each opening with both colours, for `games` games or until `sprt` has its answer.
+
+    If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
+    """
     players = player(first, rule), player(second, rule)
     if workers is None and games <= FEW_GAMES and not any(each.is_slow for each in players):
         workers = 1
     if save is not None:
-        check_writable(Path(save), games)
-    with open_arena(players, size, rule, openings, seed, workers, scheduler) as arena:
-        result = arena.match(*players, games, sprt, on_progress)
-    if save is not None:
-        write_records(Path(save), result.records())
-    return result
+        check_save_place(Path(save), games, openings)
+    so_far: Match | None = None
+
+    def follow(match: Match) -> None:
+        nonlocal so_far
+        so_far = match
+        if on_progress:
+            on_progress(match)
+
+    try:
+        with open_arena(players, size, rule, openings, seed, workers, scheduler) as arena:
+            so_far = arena.match(*players, games, sprt, follow)
+    finally:
+        if so_far:
+            hand_over(so_far, save, on_result)
+    return so_far
 
 
 @contextmanager

@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from evo.api.matches import open_arena, player
+from evo.arena.saving import check_save_place, hand_over
 from evo.arena.tournaments import Tournament, play_tournament, schedule
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import SettingError
 from evo.players.player import Player
-from evo.records.formats import check_writable, write_records
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import check_plot_name
-from evo.roster import BUILT_IN, ENGINE_PREFIX, split_budget
+from evo.roster import BUILT_IN, ENGINE_PREFIX, name_of, split_budget
 from evo.runs.run import Run
+from evo.runs.sampling import evenly
 
 LONE_RUN_CHAMPIONS = 6
 
@@ -32,34 +34,36 @@ def tournament(
     save: str | os.PathLike[str] | None = None,
     plot: str | os.PathLike[str] | None = None,
     on_progress: Callable[[float, str], object] | None = None,
+    on_result: Callable[[Tournament], object] | None = None,
 ) -> Tournament:
     """Play `games` games between every two players, or with `gauntlet` the first and each other.
 
     With `champions`, each run among the players enters that many of its champions, from its first
     to its last. A run that is the only player does so anyway. Ratings put the first player at 0.
+    If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
     """
+    players = tuple(each if isinstance(each, str | Player) else name_of(each) for each in players)
     if champions is None and len(players) == 1 and _is_run(players[0]):
         champions = LONE_RUN_CHAMPIONS
     names = players if champions is None else _with_champions(players, champions)
     entrants = [player(name, rule) for name in names]
     pairs = schedule(entrants, games, gauntlet)
     if save is not None:
-        check_writable(Path(save), games * len(pairs))
+        check_save_place(Path(save), games * len(pairs), openings)
     if plot is not None:
         _check_plot_place(Path(plot))
+    keep = partial(hand_over, save=save, on_result=on_result)
     with open_arena(entrants, size, rule, openings, seed, workers, scheduler) as arena:
-        result = play_tournament(arena, entrants, pairs, games, on_progress)
-    if save is not None:
-        write_records(Path(save), result.records())
+        result = play_tournament(arena, entrants, pairs, games, on_progress, keep)
     if plot is not None:
         plot_tournament(result, Path(plot))
     return result
 
 
 def _is_run(entry: str | Player) -> bool:
-    if isinstance(entry, Player) or str(entry).startswith(ENGINE_PREFIX):
+    if isinstance(entry, Player) or entry.startswith(ENGINE_PREFIX):
         return False
-    name, _ = split_budget(os.fspath(entry))
+    name, _ = split_budget(entry)
     return name.lower() not in ("", *BUILT_IN) and Path(name).expanduser().is_dir()
 
 
@@ -80,10 +84,8 @@ def _champions_of(text: str, most: int) -> list[str]:
     """Spread evenly over the promotions, since the generations between them share a champion."""
     folder, budget = split_budget(text)
     promotions = Run(Path(folder).expanduser()).promotions
-    count = min(most, len(promotions))
-    stride = (len(promotions) - 1) / max(count - 1, 1)
     limits = f",{budget}" if budget else ""
-    return [f"{Path(folder)}@{promotions[round(n * stride)]}{limits}" for n in range(count)]
+    return [f"{Path(folder)}@{generation}{limits}" for generation in evenly(promotions, most)]
 
 
 def _check_plot_place(path: Path) -> None:

@@ -1,8 +1,9 @@
 """Round robins and gauntlets: a match for each pair of players, and ratings from them all."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import combinations
 
 from evo.arena.bradley_terry import Pair, rate
@@ -10,7 +11,7 @@ from evo.arena.matches import MAX_GAMES, Arena, Match
 from evo.arena.ratings import Interval
 from evo.errors import SettingError
 from evo.players.player import Player
-from evo.records.record import Record
+from evo.records.record import Opening, Record
 
 MAX_PLAYERS = 64
 
@@ -35,6 +36,11 @@ class Rating:
 class Tournament:
     ratings: list[Rating]  # in the order that the players were given
     matches: list[Match] = field(repr=False)
+
+    @property
+    def ranking(self) -> list[Rating]:
+        """The strongest first, as tables and plots number them."""
+        return sorted(self.ratings, key=lambda rating: -rating.elo)
 
     def score(self, player: str, opponent: str) -> float | None:
         """A cell of the cross table, or None if the two did not meet."""
@@ -70,21 +76,40 @@ def play_tournament(
     pairs: Sequence[Pair],
     games: int,
     on_progress: Callable[[float, str], object] | None = None,
+    on_result: Callable[[Tournament], object] | None = None,
 ) -> Tournament:
-    """`on_progress` is told the share of the games that is done, and who is playing."""
+    """`on_progress` is told the share of the games that is done, and who is playing.
+
+    `on_result` gets the result even if play is cut short, less the players that had no game yet.
+    """
     matches: dict[Pair, Match] = {}
 
-    def report(match: Match) -> None:
+    def follow(pair: Pair, match: Match) -> None:
+        matches[pair] = match
         if on_progress:
-            share = (len(matches) + len(match.games) / games) / len(pairs)
+            share = (len(matches) - 1 + len(match.games) / games) / len(pairs)
             on_progress(share, "{} against {}".format(*match.names))
 
-    for first, second in pairs:
-        matches[first, second] = arena.match(players[first], players[second], games, None, report)
+    try:
+        for first, second in pairs:
+            report = partial(follow, (first, second))
+            arena.match(players[first], players[second], games, None, report)
+    finally:
+        if matches:
+            result = _rated(players, matches, arena.openings)
+            if on_result:
+                on_result(result)
+    return result
+
+
+def _rated(
+    players: Sequence[Player], matches: Mapping[Pair, Match], openings: Sequence[Opening]
+) -> Tournament:
+    """A schedule begins with the first player's matches, so those who have played come first."""
     played = list(matches.values())
     ratings = [
         Rating(player.name, *_tally(player.name, played), *rated)
-        for player, rated in zip(players, rate(matches, arena.openings), strict=True)
+        for player, rated in zip(players, rate(matches, openings), strict=False)
     ]
     return Tournament(ratings, played)
 

@@ -1,6 +1,7 @@
 """`evo-gomoku match`"""
 
 from collections import Counter
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -8,7 +9,7 @@ from typer import Argument, Option
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
 from evo.cli.output import print_json
-from evo.cli.progress import progress, stoppable
+from evo.cli.progress import progress, reporting, stoppable
 
 if TYPE_CHECKING:
     from evo.arena.matches import Match
@@ -37,11 +38,21 @@ def match(
 ) -> None:
     """Play A against B, each opening with both colours. Every figure is for A."""
     total = games if games is not None else SPRT_GAMES if sprt else DEFAULT_GAMES
-    with stoppable(), progress() as show:
+
+    def report(result: "Match", _: bool) -> None:
+        verdict = {True: "stronger", False: "not stronger", None: "undecided"}[result.verdict]
+        if as_json:
+            print_json(_facts(result) | ({"sprt": verdict} if sprt else {}))
+            return
+        _print_result(result)
+        if sprt:
+            print(f"SPRT of {elo1:+g} against {elo0:+g} Elo: {verdict}")
+
+    with stoppable(stop_advice(save)), reporting(report) as on_result, progress() as show:
         from evo.api import matches
         from evo.arena.ratings import Sprt
 
-        result = matches.match(
+        matches.match(
             first,
             second,
             total,
@@ -54,14 +65,12 @@ def match(
             scheduler=scheduler,
             save=save,
             on_progress=lambda so_far: show(len(so_far.games) / total, _tally(so_far)),
+            on_result=on_result,
         )
-    verdict = {True: "stronger", False: "not stronger", None: "undecided"}[result.verdict]
-    if as_json:
-        print_json(_facts(result) | ({"sprt": verdict} if sprt else {}))
-        return
-    _print_result(result)
-    if sprt:
-        print(f"SPRT of {elo1:+g} against {elo0:+g} Elo: {verdict}")
+
+
+def stop_advice(save: Path | None) -> str:
+    return f"Any finished games are saved in {save}." if save else ""
 
 
 def _tally(result: "Match") -> str:

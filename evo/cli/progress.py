@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TypeVar
 
 LOG_SECONDS = 15
 
 Show = Callable[[float, str], None]  # takes the share that is done, and what to say beside it
+Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,19 @@ def _logging_show() -> Show:
             log.info("%3.0f%%  %s", 100 * share, text)
 
     return show
+
+
+@contextmanager
+def reporting(report: Callable[[Result, bool], None]) -> Iterator[Callable[[Result], None]]:
+    """Take a result, and report it on any way out, with whether all went well."""
+    results: list[Result] = []
+    is_well = False
+    try:
+        yield results.append
+        is_well = True
+    finally:
+        if results:
+            report(results[-1], is_well)
 
 
 def duration(seconds: float) -> str:

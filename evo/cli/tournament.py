@@ -8,9 +8,9 @@ from typer import Argument, Option
 
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
-from evo.cli.match import DEFAULT_GAMES
+from evo.cli.match import DEFAULT_GAMES, stop_advice
 from evo.cli.output import print_json, print_table
-from evo.cli.progress import progress, stoppable
+from evo.cli.progress import progress, reporting, stoppable
 
 if TYPE_CHECKING:
     from evo.arena.tournaments import Tournament
@@ -38,10 +38,20 @@ def tournament(
     as_json: options.AsJson = False,
 ) -> None:
     """Rate several players, or one run's generations. The first player stands at 0 Elo."""
-    with stoppable(), progress() as show:
+
+    def report(result: "Tournament", is_plotted: bool) -> None:
+        if as_json:
+            print_json(_facts(result) | {"plot": str(plot) if is_plotted else None})
+            return
+        _print_cross_table(result)
+        _print_caveats(result)
+        if is_plotted:
+            print(f"Plot: {plot}")
+
+    with stoppable(stop_advice(save)), reporting(report) as on_result, progress() as show:
         from evo.api import tournaments
 
-        result = tournaments.tournament(
+        tournaments.tournament(
             *players,
             games=games,
             gauntlet=gauntlet,
@@ -55,17 +65,16 @@ def tournament(
             save=save,
             plot=plot,
             on_progress=show,
+            on_result=on_result,
         )
-    if as_json:
-        print_json(_facts(result) | {"plot": str(plot)})
-        return
-    _print_cross_table(result)
+
+
+def _print_caveats(result: "Tournament") -> None:
     if repeats := sum(len(match.games) - match.distinct_games for match in result.matches):
         print(f"{repeats} games repeated earlier ones, and do not narrow the intervals.")
     forfeits = Counter(reason for match in result.matches for reason in match.forfeits)
     for reason, count in forfeits.most_common():
         print(f"{count} forfeited by {reason}")
-    print(f"Plot: {plot}")
 
 
 def _facts(result: "Tournament") -> dict[str, Any]:
@@ -85,7 +94,7 @@ def _facts(result: "Tournament") -> dict[str, Any]:
 
 
 def _print_cross_table(result: "Tournament") -> None:
-    ranked = sorted(result.ratings, key=lambda rating: -rating.elo)
+    ranked = result.ranking
     rows = []
     for place, rating in enumerate(ranked, 1):
         is_anchor = rating is result.ratings[0]

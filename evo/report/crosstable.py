@@ -21,7 +21,7 @@ def plot_tournament(tournament: Tournament, out: Path) -> Figure:
     _draw_table(table, tournament)
     labels = [
         plain(f"{_shortened(rating.name)}  ({number})")
-        for number, rating in enumerate(tournament.ratings, 1)
+        for number, rating in enumerate(tournament.ranking, 1)
     ]
     ratings.set_yticks(range(count), labels)
     save_figure(figure, out)
@@ -35,15 +35,15 @@ def _shortened(name: str) -> str:
 
 def _draw_ratings(axes: Axes, tournament: Tournament) -> None:
     rows = range(len(tournament.ratings))
-    elo, low, high = np.array([(each.elo, *each.elo_interval) for each in tournament.ratings]).T
+    elo, low, high = np.array([(each.elo, *each.elo_interval) for each in tournament.ranking]).T
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.hlines(rows, low, high, linewidth=2, alpha=0.5)
     axes.plot(elo, rows, "o")
-    tidy(axes, "Elo above the first player, 95% interval")
+    tidy(axes, plain(f"Elo above {_shortened(tournament.ratings[0].name)}, 95% interval"))
 
 
 def _draw_table(axes: Axes, tournament: Tournament) -> None:
-    names = [rating.name for rating in tournament.ratings]
+    names = [rating.name for rating in tournament.ranking]
     scores = np.array([[tournament.score(row, column) for column in names] for row in names], float)
     axes.imshow(scores, cmap="RdBu", vmin=-0.3, vmax=1.3, aspect="auto")  # pale enough for text
     shown = range(0, len(names), len(names) // MOST_WITH_FIGURES + 1)
