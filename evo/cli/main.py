@@ -58,6 +58,8 @@ def run(arguments: list[str]) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except MemoryError:
+        message = "out of memory; close other programs, or ask for fewer workers, genomes or games"
     else:
         return status if isinstance(status, int) else 0
     print("error:", " ".join(message.splitlines()), file=sys.stderr)

@@ -13,7 +13,7 @@ def plot(
         Option(metavar="FILE", help="A PNG, SVG or PDF.  [default: RUN/fitness.png]"),
     ] = None,
 ) -> None:
-    """Draw fitness, strength, diversity and pattern weights over the generations."""
+    """Draw the Elo curve, fitness, diversity and pattern weights."""
     from evo.report.curves import plot_runs
     from evo.runs.run import Run
 

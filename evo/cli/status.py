@@ -13,13 +13,16 @@ if TYPE_CHECKING:
 
 
 def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJson = False) -> None:
-    """Show how far a run has come. It may be training."""
+    """Say whether a run is training, how strong it is, and whether it is still rising."""
+    from evo.report.status import state_sentence, strength_sentences
     from evo.runs.run import Run
 
-    facts = status_of(Run(run))
+    opened = Run(run)
     if as_json:
-        print_json(facts)
+        print_json(status_of(opened))
         return
+    facts = _progress_of(opened)
+    print(state_sentence(opened), *strength_sentences(opened.curve), "", sep="\n")
     settings, changes = facts.pop("settings"), facts.pop("changes")
     facts |= {name: settings[name] for name in ("rule", "size", "strategy", "population", "seed")}
     for name, fact in facts.items():
@@ -28,9 +31,22 @@ def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJs
         print(
             "changed     {setting} from {old} to {new} at generation {generation}".format(**change)
         )
+    print_next_steps(opened)
+
+
+def print_next_steps(run: "Run") -> None:
+    from evo.report.status import next_steps
+
+    print("\nTry next:", *next_steps(run), sep="\n  ")
 
 
 def status_of(run: "Run") -> dict[str, Any]:
+    from evo.report.status import strength_facts
+
+    return {"state": run.state, **_progress_of(run), **strength_facts(run.curve)}
+
+
+def _progress_of(run: "Run") -> dict[str, Any]:
     return {
         "generation": run.generation,
         "games": run.games,

@@ -1,4 +1,4 @@
-"""The plot of one run or several, over the generations."""
+"""The plot of one run or several, over the course of training."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -14,7 +14,9 @@ from matplotlib.ticker import MaxNLocator
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.weights import feature_weights
 from evo.players.tg import LEVELS
+from evo.report.elo import draw_elo
 from evo.report.figures import check_plot_name, plain, save_figure, tidy
+from evo.report.fonts import choose_fonts
 from evo.runs.population import Numbers
 from evo.runs.run import Run
 
@@ -37,19 +39,24 @@ WEIGHT_PANELS = {
     "defence": "Weights that order defending moves",
 }
 RUN_DASHES: Final = ("-", "--", ":", "-.")
+RUN_MARKERS = "os^Dv"
 
 
 def plot_runs(runs: Sequence[Run], out: Path | None = None) -> Figure:
     """Overlay the runs, and save the figure if `out` is given."""
     if out is not None:
         check_plot_name(out)
-    figure = Figure(figsize=(14, 10), layout="constrained")
-    grid = figure.subplots(3, 3, sharex=True)
+    figure = Figure(figsize=(14, 13.5), layout="constrained")
+    parts = figure.add_gridspec(2, 1, height_ratios=(1, 2.6))
+    elo = figure.add_subplot(parts[0])
+    grid = parts[1].subgridspec(3, 3).subplots(sharex=True)
     (fitness, diversity, mover), strength, weights = grid
     panels = dict(zip(WEIGHT_PANELS, (mover, *weights), strict=True))
     names = [run.name for run in runs]
     keys = []
-    for number, (run, dashes) in enumerate(zip(runs, cycle(RUN_DASHES))):
+    for number, (run, dashes, marker) in enumerate(
+        zip(runs, cycle(RUN_DASHES), cycle(RUN_MARKERS))
+    ):
         colour = f"C{number % 10}"
         _draw_fitness(fitness, diversity, run, colour)
         for axes, level in zip(strength, LEVELS, strict=True):
@@ -57,8 +64,9 @@ def plot_runs(runs: Sequence[Run], out: Path | None = None) -> Figure:
         _draw_weights(panels, run, dashes, is_labelled=number == 0)
         _mark_changes([fitness, diversity, *strength], run, colour)
         name = run.name if names.count(run.name) == 1 else str(run.folder)
-        keys.append(Line2D([], [], color=colour, ls=dashes, label=plain(name)))
+        keys.append(Line2D([], [], color=colour, ls=dashes, marker=marker, label=plain(name)))
 
+    draw_elo(elo, [run.curve for run in runs], keys)
     tidy(fitness, "Fitness: best, and mean ± spread")
     tidy(diversity, "Diversity: spread of a gene's logarithm")
     diversity.set_ylim(bottom=0)
@@ -74,6 +82,7 @@ def plot_runs(runs: Sequence[Run], out: Path | None = None) -> Figure:
     figure.legend(handles=keys, loc="outside upper left", ncols=5, frameon=False, fontsize=12)
     shapes = mover.get_legend_handles_labels()
     figure.legend(*shapes, loc="outside lower center", ncols=len(SHOWN_FEATURES), frameon=False)
+    choose_fonts(figure)  # a notebook shows it unsaved
     if out is not None:
         save_figure(figure, out)
     return figure
@@ -109,9 +118,9 @@ def _draw_strength(axes: Axes, run: Run, bot: str, colour: str) -> None:
 
 
 def _draw_weights(panels: dict[str, Axes], run: Run, dashes: str, is_labelled: bool) -> None:
-    stride = len(run.promotions) // MAX_CHAMPIONS + 1
-    generations = sorted({*run.promotions[::stride], run.generation})
-    champions = np.array([run.champion(generation) for generation in generations])
+    crowned = run.some_champions(MAX_CHAMPIONS)
+    generations = [*crowned, run.generation]
+    champions = np.array([*crowned.values(), crowned[max(crowned)]])
     for role, axes in panels.items():
         weights = feature_weights(champions, role)
         for number, feature in enumerate(SHOWN_FEATURES):

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -17,6 +18,7 @@ from evo.errors import SettingError
 from evo.files import write_atomically
 from evo.records.record import Record
 from evo.report.diagram import one_line, verdict_text
+from evo.report.fonts import choose_fonts, drawable
 
 SUFFIXES = (".png", ".svg")
 
@@ -40,8 +42,12 @@ def draw_game(record: Record, path: Path) -> None:
         rc_context({"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "evo"}),
         warnings.catch_warnings(),
     ):
-        warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG's viewer has its own fonts
+        if path.suffix.lower() == ".png":
+            black, white = (drawable(one_line(name, 24)) for name in (record.black, record.white))
+            record = replace(record, black=black, white=white)
         figure = _game_figure(record)
+        choose_fonts(figure)
         figure.savefig(picture, format=path.suffix[1:].lower(), dpi=DPI, metadata={"Date": None})
     write_atomically(path, picture.getvalue())
 

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from evo.errors import SettingError
 from evo.files import write_atomically
+from evo.report.fonts import choose_fonts, drawable
 
 FORMATS = (".png", ".svg", ".pdf")
 
@@ -19,6 +20,7 @@ def check_plot_name(path: Path) -> None:
 
 def save_figure(figure: Figure, path: Path) -> None:
     check_plot_name(path)
+    choose_fonts(figure)
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
     write_atomically(path, picture.getvalue())
@@ -26,7 +28,7 @@ def save_figure(figure: Figure, path: Path) -> None:
 
 def plain(text: str) -> str:
     """A user's name as a label: not mathematics, and not hidden for its leading underscore."""
-    return text.replace("$", r"\$").replace("_", "\u200b_", text.startswith("_"))
+    return drawable(text).replace("$", r"\$").replace("_", "\u200b_", text.startswith("_"))
 
 
 def tidy(axes: Axes, title: str) -> None:

@@ -18,7 +18,7 @@ IMAGINED_GAMES = 0.5  # drawn between neighbours, which keeps ratings finite and
 OUTGROWN_ELO = 600  # a lead that scores 0.97
 FEWEST_DATES = 4  # for a trend
 
-# A trend is the gain over the last doubling of the training games.
+# A trend is the gain over the last doubling of the generations.
 Z_TREND = 1.645  # 95%, on one side
 LEAST_RISE = 10  # Elo
 MOST_WHEN_LEVEL = 40
@@ -38,7 +38,7 @@ class Rating:
 
 @dataclass(frozen=True)
 class Trend:
-    since: int  # the generation by which half of the games had been played
+    since: int  # the generation of the last date in the run's first half
     gain: float
     interval: Interval
 
@@ -69,6 +69,11 @@ class Curve:
         return self.dates[-1].nodes if self.dates else None
 
     @property
+    def is_rated(self) -> bool:
+        """Whether any game has been played for it. Its first point is 0 by definition."""
+        return any(date.meetings for date in self.dates)
+
+    @property
     def ratings(self) -> list[Rating]:
         ratings = []
         for date in self.dates:
@@ -87,9 +92,9 @@ class Curve:
         return ELO_PER_UNIT * float(self._strengths[self._rows[player]])
 
     def trend(self, dates_ago: int = 0) -> Trend | None:
-        """The centres of the last quarter of the games, against those at half as many."""
+        """The centres of the run's last quarter, against those of its first half's last quarter."""
         dates = self.dates[: max(len(self.dates) - dates_ago, 0)]
-        first_half = [date for date in dates if date.games <= dates[-1].games / 2]
+        first_half = [date for date in dates if date.generation <= dates[-1].generation / 2]
         if len(dates) < FEWEST_DATES or not first_half:
             return None
         # The error that both ends share, in their distance from the anchor, cancels here.
@@ -125,7 +130,7 @@ class Curve:
         """Weights that average its centres. One that played few games counts for little."""
         weights = np.zeros(len(self.players))
         for date in dates:
-            if date.games >= dates[-1].games * 3 / 4:
+            if date.generation >= dates[-1].generation * 3 / 4:
                 weights[self._rows[date.centre]] += date.rating_games + 1
         return np.asarray(weights / weights.sum())
 

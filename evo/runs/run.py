@@ -33,6 +33,7 @@ from evo.runs.layout import (
 from evo.runs.lock import is_locked
 from evo.runs.ratings import read_dates
 from evo.runs.recovery import has_begun
+from evo.runs.sampling import evenly
 from evo.runs.settings import Settings
 from evo.shell import command
 
@@ -105,7 +106,7 @@ class Run:
         cause = "every checkpoint is damaged" if kept else "every checkpoint is missing"
         raise RunError(f"{self.folder / CHECKPOINTS}: {cause}. {_remedy(self.folder)}")
 
-    @property
+    @cached_property
     def state(self) -> Literal["training", "stopped", "finished"]:
         """A run is finished if it reached its goal, and stopped if it was cut short."""
         if is_locked(self.folder):
@@ -177,6 +178,16 @@ class Run:
                 f"{error}. It held the champion of generation {reigns[-1]}: restore it, play "
                 f"{self.folder}:centre, or go on with {_fresh_start(self.folder, self.folder)}"
             ) from error
+
+    def some_champions(self, most: int) -> dict[int, Genes]:
+        """Evenly taken, by the generation that crowned each. A lost one gets a warning."""
+        champions = {}
+        for generation in evenly(self.promotions, most):
+            try:
+                champions[generation] = read_genome(champion_path(self.folder, generation)).genes
+            except EvoError as error:
+                log.warning("Warning: %s; that champion is not shown.", error)
+        return champions or {self.promotions[-1]: self.champion()}
 
     def centre_genome(self, generation: int | None = None) -> Genome:
         """The centre of a generation that had a play-off, or whose population is kept."""

@@ -5,32 +5,14 @@ import numpy as np
 import pytest
 
 import evo
-from evo.arena.ratings import score_of
 from evo.errors import RunError
 from evo.runs.curve import Curve
-from evo.runs.ratings import ANCHOR, Meeting, RatingDate, read_dates
+from evo.runs.ratings import read_dates
 from evo.runs.settings import Settings
 from evo.training.rating import Rater
+from tests.curves import curve_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-
-
-def curve_of(elos, pairs=100):
-    """Simulated games of centres with these strengths; tg1 stands at -100."""
-    rng, truth = np.random.default_rng(1), {ANCHOR: 0, "tg1": -100, **dict(enumerate(elos))}
-
-    def meet(first, second):
-        scores = rng.binomial(2, score_of(truth[first] - truth[second]), pairs) / 2
-        sums = {"count": pairs, "total": scores.sum(), "squares": scores @ scores}
-        return Meeting(first=first, second=second, games=2 * pairs, **sums)
-
-    def date(n):
-        opponents = [n - back for back in (1, 4, 16) if back <= n] + [ANCHOR, "tg1"] * (n < 4)
-        meetings = [meet(n, opponent) for opponent in opponents]
-        clock = {"games": 1000 * (n + 1), "seconds": n + 1}
-        return RatingDate(generation=n, **clock, nodes=30, centre=n, meetings=meetings)
-
-    return Curve([date(n) for n in range(len(elos))])
 
 
 def test_the_fit_finds_the_strengths_of_500_centres():

@@ -2,15 +2,17 @@ import shutil
 
 import numpy as np
 
+from evo.api.training import train
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.genome.weights import feature_weights
+from evo.runs.history import HEADER, TG_COLUMNS, line_of
 from evo.runs.run import Run, champion_path
 from evo.web import runs
 from evo.web.folder import ServedFolder
-from tests.web.serving import refusal
+from tests.web.serving import TINY, refusal
 
 
 def test_a_run_is_described_as_its_folder_has_it(client, folder):
@@ -23,6 +25,22 @@ def test_a_run_is_described_as_its_folder_has_it(client, folder):
     four = feature_weights(genes, "waiter")[FEATURE_NAMES.index("four")]
     assert shown["weights"]["waiter"]["four"][-1] == four
     assert client.get("/api/runs/tiny?seen=2").json() == {"generation": 2}
+
+
+def test_a_stamp_lasts_until_the_run_is_trained_anew(client, folder):
+    stamp = client.get("/api/runs/tiny").json()["stamp"]
+    assert client.get(f"/api/runs/tiny?stamp={stamp}").json() == {"generation": 2}
+    shutil.rmtree(folder / "tiny")
+    run = train(folder / "tiny", generations=2, games=2, **TINY)
+    assert client.get(f"/api/runs/tiny?stamp={stamp}").json()["games"] == run.games
+
+
+def test_an_outgrown_level_keeps_its_last_score(client, folder):
+    rows = [dict.fromkeys(TG_COLUMNS, 0.5), {}, dict.fromkeys(TG_COLUMNS[-3:], 0.9)]
+    lines = (line_of(row | {"generation": number}) for number, row in enumerate(rows))
+    (folder / "tiny" / "history.csv").write_text(HEADER + "".join(lines))
+    tg = client.get("/api/runs/tiny").json()["tg"]
+    assert (tg["generation"], tg["tg1"], tg["tg3"]) == ([0, 2], [0.5, 0.5], [0.5, 0.9])
 
 
 def test_a_long_history_is_thinned_but_keeps_its_ends(client, monkeypatch):

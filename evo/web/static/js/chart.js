@@ -1,57 +1,91 @@
-// Curves over a run's generations.
+// Curves over a run's generations, or over its training time.
 
 import { html, svg } from "./dom.js";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [34, 352, 8, 196];
+const [LEFT, RIGHT, TOP, BOTTOM] = [38, 8, 8, 36]; // margins
 const TICKS = 5;
+const TICK_ROOM = 44; // for the label of one
+const SHORTEST_SECONDS = 0.01;
+const TIME_TICKS = [
+  ...[0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30].map((count) => [count, `${count} s`]),
+  ...[1, 3, 10, 30].map((count) => [60 * count, `${count} min`]),
+  ...[1, 3, 10, 30, 100, 300, 1000].map((count) => [3600 * count, `${count} h`]),
+];
 
 const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
+// An axis has a `share`, which places a value from 0 to 1 along it, and `ticks` of [value, text].
+
+export function linearAxis(low, high) {
+  const span = high - low;
+  const power = 10 ** Math.floor(Math.log10(span / TICKS));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size * TICKS >= span);
+  const [first, last] = [Math.ceil(low / step), Math.floor(high / step + 1e-9)];
+  const values = Array.from({ length: last - first + 1 }, (_, count) => (first + count) * step);
+  return {
+    share: (value) => (value - low) / span,
+    ticks: values.map((value) => [value, brief.format(value)]),
+  };
+}
+
+export function generationAxis(lastGeneration) {
+  const { share, ticks } = linearAxis(0, Math.max(lastGeneration, 1));
+  return { title: "generation", share, ticks: ticks.filter(([at]) => Number.isInteger(at)) };
+}
+
+/** Logarithmic, and at least a factor of ten long. */
+export function timeAxis(seconds) {
+  const last = Math.max(1, ...seconds);
+  const first = Math.max(Math.min(last / 10, ...seconds), SHORTEST_SECONDS);
+  return {
+    title: "training time",
+    share: (at) => Math.log(at / first) / Math.log(last / first),
+    ticks: TIME_TICKS.filter(([at]) => first <= at && at <= last),
+  };
+}
+
 /**
- * A curve is { name, colour, x, y }, with `low` and `high` for a band around it. The axes run from
- * 0 to `lastGeneration` and to `top`, and `changes` are generations to mark.
+ * A curve is { name, style, x, y }. It may have `low` and `high` for a band around it, and a
+ * `figure` for the legend. `changes` are places to mark along `xAxis`.
  */
-export function chart(curves, { lastGeneration, top, changes }) {
-  const span = Math.max(lastGeneration, 1);
-  const across = (generation) => LEFT + ((RIGHT - LEFT) * generation) / span;
-  const up = (value) => BOTTOM - ((BOTTOM - TOP) * Math.min(Math.max(value, 0), top)) / top;
+export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height = 232 }) {
+  const [right, bottom] = [width - RIGHT, height - BOTTOM];
+  const within = (share) => Math.min(Math.max(share, 0), 1);
+  const across = (at) => LEFT + (right - LEFT) * within(xAxis.share(at));
+  const up = (value) => bottom - (bottom - TOP) * within(yAxis.share(value));
   const label = (x, y, anchor, text) => svg("text", { x, y, "text-anchor": anchor }, text);
+  const stride = Math.ceil((xAxis.ticks.length * TICK_ROOM) / (right - LEFT));
 
   const axes = [
-    ticks(top).map((value) => [
-      svg("path", { class: "rule", d: `M${LEFT} ${up(value)}H${RIGHT}` }),
-      label(LEFT - 6, up(value) + 4, "end", brief.format(value)),
+    yAxis.ticks.map(([value, text]) => [
+      svg("path", { class: "rule", d: `M${LEFT} ${up(value)}H${right}` }),
+      label(LEFT - 6, up(value) + 4, "end", text),
     ]),
-    ticks(span)
-      .filter(Number.isInteger)
-      .map((at) => label(across(at), BOTTOM + 16, "middle", brief.format(at))),
-    label((LEFT + RIGHT) / 2, BOTTOM + 32, "middle", "generation"),
-    changes.map((at) => svg("path", { class: "change", d: `M${across(at)} ${TOP}V${BOTTOM}` })),
+    xAxis.ticks
+      .filter((_, count) => count % stride === 0)
+      .map(([at, text]) => label(across(at), bottom + 16, "middle", text)),
+    label((LEFT + right) / 2, bottom + 32, "middle", xAxis.title),
+    changes.map((at) => svg("path", { class: "change", d: `M${across(at)} ${TOP}V${bottom}` })),
   ];
   const measured = curves.filter(({ x }) => x.length);
-  const lines = measured.map(({ colour, x, y, low, high }) => {
+  const lines = measured.map(({ style, x, y, low, high }) => {
     const along = (values) => values.map((value, row) => [across(x[row]), up(value)]);
     const band = low && [...along(low), ...along(high).reverse()];
     return svg(
       "g",
-      { class: colour },
+      { class: style },
       band ? svg("polygon", { class: "band", points: band }) : [],
       svg("polyline", { class: "curve", points: along(y) }),
       svg("circle", { class: "dot", cx: across(x.at(-1)), cy: up(y.at(-1)), r: 3 }),
     );
   });
-  const legend = measured.map(({ name, colour, y }) =>
-    html("span", { class: colour }, `${name}: ${y.at(-1).toFixed(2)}`),
+  const key = () => svg("svg", {}, svg("path", { class: "curve", d: "M0 4H24" }));
+  const legend = measured.map(({ name, style, y, figure = y.at(-1).toFixed(2) }) =>
+    html("span", { class: style }, key(), `${name}: ${figure}`),
   );
+  const viewBox = `0 0 ${width} ${height}`;
   return [
-    svg("svg", { class: "chart", viewBox: "0 0 360 232", "aria-hidden": true }, axes, lines),
+    svg("svg", { class: "chart", viewBox, "aria-hidden": true }, axes, lines),
     html("p", { class: "legend" }, legend),
   ];
-}
-
-/** Round numbers from 0 to at most `limit`. */
-function ticks(limit) {
-  const power = 10 ** Math.floor(Math.log10(limit / TICKS));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size * TICKS >= limit);
-  return Array.from({ length: Math.floor(limit / step + 1e-9) + 1 }, (_, count) => count * step);
 }

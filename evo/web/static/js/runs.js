@@ -1,18 +1,18 @@
-// The runs page, which follows a run while it trains.
+// The runs page, which follows a run while it trains. The address says which runs are chosen.
 
 import { ask } from "./api.js";
-import { chart } from "./chart.js";
-import { byId, facts, html, option } from "./dom.js";
+import { byId, html, option } from "./dom.js";
 import { attempt, frame } from "./page.js";
-import { playLink } from "./setup.js";
-import { weightTables } from "./weights.js";
+import { drawElo, drawRun, MOST_OVERLAID } from "./runreport.js";
 
 const POLL_MS = 2000;
 const IDLE_FACTOR = 10; // a long history is slow to read, and training needs the processor more
-const TG_COLOURS = { 1: "blue", 2: "amber", 3: "teal" };
 
-const select = byId("run");
-let shown = {};
+const linked = new URLSearchParams(location.search);
+let chosen = ["run", "with"].flatMap((key) => linked.getAll(key)); // the run, then its overlays
+let names = []; // of the runs in the served folder
+const answers = new Map(); // by name: a run, or the error that it was refused with
+const drawn = {}; // what each part of the page shows
 let timer;
 
 async function poll() {
@@ -23,88 +23,77 @@ async function poll() {
 }
 
 async function refresh() {
-  listRuns((await ask("players")).runs);
-  const name = select.value;
-  const isShown = name === shown.name;
-  byId("report").hidden = byId("play").hidden = !isShown;
-  if (!name) return;
-  if (!isShown) {
-    shown = {};
-    byId("recipe").textContent = "Reading the run…";
-  }
-  const query = isShown ? `?seen=${shown.generation}` : "";
-  const run = await ask(`runs/${encodeURIComponent(name)}${query}`);
-  if (name !== select.value || !run.settings) return;
-  shown = { name, generation: run.generation };
-  render(name, run);
-  byId("report").hidden = byId("play").hidden = false;
+  const listing = await ask("runs");
+  names = listing.runs;
+  byId("first-command").textContent = listing.first_command;
+  choose(chosen.length ? chosen : names.slice(0, 1));
+  await Promise.all(chosen.map(read));
+  render();
 }
 
-function listRuns(names) {
+async function read(name) {
+  const query = new URLSearchParams({ stamp: answers.get(name)?.stamp ?? "" });
+  const answer = await ask(`runs/${encodeURIComponent(name)}?${query}`).catch((error) => error);
+  if (answer.stamp || answer instanceof Error) answers.set(name, answer);
+}
+
+function choose(wanted) {
+  chosen = [...new Set(wanted)].slice(0, MOST_OVERLAID);
+  const query = new URLSearchParams(chosen.map((name, place) => [place ? "with" : "run", name]));
+  history.replaceState(null, "", `?${query}`);
+  render();
+}
+
+function render() {
+  const [name] = chosen;
+  const run = answers.get(name);
+  const faults = chosen.map((each) => answers.get(each)?.message).filter(Boolean);
   byId("no-runs").hidden = names.length > 0;
   byId("toolbar").hidden = !names.length;
-  if (String(names) === String([...select.options].map(({ value }) => value))) return;
-  const wanted = select.value || new URLSearchParams(location.search).get("run");
-  select.replaceChildren(...names.map((name) => option(name, name)));
-  if (names.includes(wanted)) select.value = wanted;
-}
-
-function render(name, run) {
-  const { size, rule, strategy, population, aberrance, genome } = run.settings;
-  byId("recipe").textContent =
-    `${size}×${size} ${rule} · ${strategy} · population ${population} · ` +
-    `aberrance ${aberrance} · ${genome} genome`;
-  byId("play").href = playLink({ size, rule, white: { run: name } });
-  const figures = {
-    Generation: run.generation.toLocaleString("en"),
-    "Games played": run.games.toLocaleString("en"),
-    "Training time": duration(run.seconds),
-    "Champion crowned in": run.champion.toLocaleString("en"),
-  };
-  const card = ([term, text]) => html("div", { class: "card" }, facts({ [term]: text }));
-  byId("figures").replaceChildren(...Object.entries(figures).map(card));
-  byId("changes").textContent = run.changes.map(changeText).join(" ");
-  drawCharts(run);
-  for (const [id, table] of Object.entries(weightTables(run.weights, run.generation))) {
-    byId(id).replaceChildren(table);
-  }
-}
-
-function drawCharts({ generation: lastGeneration, changes, fitness, tg }) {
-  const axes = { lastGeneration, top: 1, changes: changes.map(({ generation }) => generation) };
-  // A champion is tested when it is crowned, and holds that score until the next one is.
-  const twice = (values) => values.flatMap((value) => [value, value]);
-  const reigns = [...twice(tg.generation), lastGeneration].slice(1);
-  const scores = Object.entries(TG_COLOURS).map(([level, colour]) => {
-    const [y, low, high] = ["", "_low", "_high"].map((part) => twice(tg[`tg${level}${part}`]));
-    return { name: `Level ${level}`, colour, x: reigns, y, low, high };
+  byId("faults").textContent = faults.join("\n");
+  byId("report").hidden = byId("play").hidden = !run?.stamp;
+  ifChanged("choices", [names, chosen], drawChoices);
+  ifChanged("run", [name, run?.stamp, !run], () => {
+    byId("recipe").textContent = run ? "" : "Reading the run…";
+    if (run?.stamp) drawRun(name, run);
   });
-  byId("tg").replaceChildren(...chart(scores, axes));
-
-  const { generation: x, best, mean, spread, diversity } = fitness;
-  const [low, high] = [-1, 1].map((sign) => mean.map((value, row) => value + sign * spread[row]));
-  const curves = [
-    { name: "Best", colour: "amber", x, y: best },
-    { name: "Mean, with its spread", colour: "teal", x, y: mean, low, high },
-  ];
-  byId("fitness").replaceChildren(...chart(curves, { ...axes, top: Math.max(1, ...best) }));
-
-  const variety = [{ name: "Diversity", colour: "blue", x, y: diversity }];
-  const top = 1.1 * Math.max(0.01, ...diversity);
-  byId("diversity").replaceChildren(...chart(variety, { ...axes, top }));
+  const runs = chosen.map((each) => [each, answers.get(each)]).filter(([, each]) => each?.stamp);
+  const stamps = runs.map(([each, { stamp }]) => [each, stamp]);
+  ifChanged("elo", [stamps, byId("elo").clientWidth], () => drawElo(runs));
 }
 
-const changeText = (change) =>
-  `At generation ${change.generation}, ${change.setting} went from ${change.old} to ${change.new}.`;
+/** Drawing a part again would close its open list, or drop the text selected in it. */
+function ifChanged(part, content, draw) {
+  if (drawn[part] === JSON.stringify(content)) return;
+  drawn[part] = JSON.stringify(content);
+  draw();
+}
 
-function duration(seconds) {
-  if (seconds < 120) return `${Math.round(seconds)} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+function drawChoices() {
+  const [name, ...overlays] = chosen;
+  const listed = names.map((each) => option(each, each));
+  if (name && !names.includes(name)) listed.unshift(option(name, `${name} (missing)`));
+  byId("run").replaceChildren(...listed);
+  byId("run").value = name;
+
+  const others = names.filter((each) => !chosen.includes(each)).map((each) => option(each, each));
+  byId("compare").replaceChildren(option("", "Compare with…"), ...others);
+  byId("compare").hidden = !others.length || chosen.length === MOST_OVERLAID;
+  const remover = (overlay) => {
+    const button = html("button", { "aria-label": `Remove ${overlay}` }, `${overlay} ×`);
+    button.onclick = () => choose(chosen.filter((each) => each !== overlay));
+    return button;
+  };
+  byId("overlays").replaceChildren(...overlays.map(remover));
+}
+
+function pick(wanted) {
+  choose(wanted);
+  poll();
 }
 
 frame("Runs");
-select.onchange = () => {
-  history.replaceState(null, "", `?${new URLSearchParams({ run: select.value })}`);
-  poll();
-};
+byId("run").onchange = ({ target }) => pick([target.value, ...chosen.slice(1)]);
+byId("compare").onchange = ({ target }) => pick([...chosen, target.value]);
+addEventListener("resize", () => chosen.length && render());
 poll();

@@ -13,9 +13,10 @@ const brief = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const title = (name) => capitalised(name.replaceAll("_", " ").replace("+", " + "));
 
 /** `weights[role][pattern]` has a weight for each champion that `weights.generation` lists. */
-export function weightTables(weights, lastGeneration) {
+export function weightTables(weights, lastGeneration, rule) {
   const across = weights.generation.map((crowned) => (100 * crowned) / Math.max(lastGeneration, 1));
-  const rows = Object.keys(weights.mover).map((pattern) => [
+  const patterns = Object.keys(weights.mover).filter((name) => name !== "foul" || rule === "renju");
+  const rows = patterns.map((pattern) => [
     pattern,
     Object.keys(ROLES).map((role) => weights[role][pattern]),
   ]);

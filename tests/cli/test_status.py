@@ -1,0 +1,115 @@
+"""What `status` and `train` say of a run's strength, and the commands that they offer."""
+
+import logging
+import shlex
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import evo
+from evo.cli.training_meter import Meter, sparkline
+from evo.runs.layout import RATINGS, path_of
+from evo.runs.lock import locked
+from evo.shell import quoted_for_cmd
+from tests.curves import curve_of
+from tests.runs import TINY, write_recipe
+
+RISING, LEVEL = range(0, 240, 20), [0, 150, *[300] * 10]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """A run, and its generations as a hook saw them."""
+    folder, seen = tmp_path_factory.mktemp("status") / "run", []
+    settings = TINY | {"population": 4, "max_moves": 10, "playoff_every": 16, "workers": 1}
+    evo.train(folder, generations=11, on_generation=seen.append, **settings)
+    return folder, seen
+
+
+@pytest.fixture
+def run(trained, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Path(shutil.copytree(trained[0], "my run"))
+
+
+def rate(run, elos):
+    for date in curve_of(elos).dates:
+        date.write(path_of(run, RATINGS, date.generation))
+
+
+def first_step(printed):
+    return shlex.split(printed.partition("Try next:")[2].strip().splitlines()[0])[1:]
+
+
+def test_a_rising_run_is_told_to_go_on(cli, run):
+    rate(run, RISING)
+    facts, printed = cli.json("status", run), cli("status", run)
+    assert (facts["state"], facts["rising"], facts["rating_nodes"]) == ("finished", True, 30)
+    assert facts["elo_low"] < RISING[-1] < facts["elo_high"] < facts["elo"] + 80
+    assert [row["generation"] for row in facts["ratings"]] == list(range(12))
+    assert facts["ratings"][-1]["elo"] == facts["elo"]
+    assert "my run has finished" in printed
+    assert f"stands at {facts['elo']:+.0f} Elo" in printed
+    assert "It is rising" in printed
+    assert first_step(printed) == ["train", "--out", "my run", "--minutes", "10"]
+
+
+def test_a_level_run_is_told_how_to_start_a_learner_from_it(cli, run):
+    rate(run, LEVEL)
+    Path("my run-long").mkdir()
+    printed = cli("status", run)
+    assert "It has levelled off" in printed
+    words = first_step(printed)
+    assert words[:2] == ["train", "long"]
+    sequel = evo.train(words[5], generations=0, workers=1, start=words[3], **TINY)
+    assert words[2::2] == ["--start", "--out", "--size"]
+    assert (sequel.name, sequel.settings.start) == ("my run-long2", "my run")
+
+
+def test_training_and_stopped_are_told_from_finished(cli, run):
+    with locked(run, "trainer"):
+        assert cli.json("status", run)["state"] == "training"
+    (run / "generations/0000011.npz").unlink()
+    assert cli.json("status", run)["state"] == "stopped"
+    assert first_step(cli("status", run)) == ["train", "--out", "my run"]
+
+
+def test_a_run_of_the_first_release_has_no_rating(cli):
+    run = Path(__file__).parents[1] / "fixtures" / "run-v1"
+    facts = cli.json("status", run)
+    assert [facts[key] for key in ("elo", "rising", "rating_nodes", "ratings")] == [*[None] * 3, []]
+    assert "no rating yet" in cli("status", run)
+
+
+def test_the_live_display_shows_the_rating_and_says_once_that_it_is_level(trained, run, caplog):
+    caplog.set_level(logging.INFO, "evo")
+    shown = []
+    meter = Meter(lambda _, text: shown.append(text), evo.Run(run).settings, run)
+    for generation, elos in zip(trained[1], (RISING, RISING, LEVEL, LEVEL), strict=False):
+        meter(replace(generation, curve=curve_of(elos)))
+    assert f"{curve_of(RISING).elo(11):+.0f} Elo" in shown[0]
+    assert [text.split()[-1] for text in shown] == ["rising", "level", "level"]
+    assert caplog.text.count("train long --start") == 1
+    assert sparkline(curve_of([0, 300, 700], pairs=2000).ratings) == "▁▄█"
+
+
+def test_running_out_of_memory_gets_one_line(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("evo.api.training.train_with", lambda *_, **__: bytes(2**62))
+    recipe = write_recipe(tmp_path / "tiny.toml")
+    assert "out of memory" in cli.error("train", recipe, "--workers", 1)
+
+
+@pytest.mark.parametrize(
+    ("word", "quoted"),
+    [
+        ("runs\\a@4:best", "runs\\a@4:best"),
+        ("my run", '"my run"'),
+        ("my run\\", '"my run\\\\"'),
+        ("a&b,c=d", '"a&b,c=d"'),
+        ("5%PATH%x", '"5"^%"PATH"^%"x"'),
+    ],
+)
+def test_words_are_quoted_for_cmd(word, quoted):
+    assert quoted_for_cmd(word) == quoted
