@@ -12,7 +12,7 @@ from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
-from evo.arena.saving import check_save_place, hand_over
+from evo.arena.saving import check_save_place, hand_over, insist
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.players.player import Player
 from evo.records.openings import read_openings
@@ -67,7 +67,7 @@ def match(
             so_far = arena.match(*players, games, sprt, follow)
     finally:
         if so_far:
-            hand_over(so_far, save, on_result)
+            insist(partial(hand_over, so_far, save, on_result))
     return so_far
 
 

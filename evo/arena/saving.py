@@ -1,18 +1,25 @@
 """Saving the games of a match or a tournament, which may have taken hours."""
 
+import logging
 import os
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from evo.arena.matches import Match
-from evo.arena.tournaments import Tournament
 from evo.errors import EvoError, SettingError
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
 
-Result = TypeVar("Result", Match, Tournament)
+
+class _Played(Protocol):
+    def records(self) -> list[Record]: ...
+
+
+Result = TypeVar("Result", bound=_Played)
+Outcome = TypeVar("Outcome")
+
+log = logging.getLogger(__name__)
 
 
 def check_save_place(path: Path, games: int, openings: str | os.PathLike[str] | None) -> None:
@@ -20,6 +27,15 @@ def check_save_place(path: Path, games: int, openings: str | os.PathLike[str] | 
     check_writable(path, games)
     if openings and Path(openings).exists() and path.exists() and path.samefile(openings):
         raise SettingError(f"{path} holds the openings; save the games under another name")
+
+
+def insist(step: Callable[[], Outcome]) -> Outcome:
+    """Take a step that must not be lost. If Ctrl-C breaks it off, take it again before stopping."""
+    try:
+        return step()
+    except KeyboardInterrupt:
+        step()
+        raise
 
 
 def hand_over(
@@ -48,3 +64,4 @@ def _save_games(path: Path, records: Sequence[Record]) -> None:
         except (OSError, EvoError):
             raise EvoError(f"{cause}. The games could not be saved") from error
         raise EvoError(f"{cause}. The games are saved in {refuge} instead") from error
+    log.info("Saved %s games in %s", f"{len(records):,}", path)

@@ -9,6 +9,7 @@ from itertools import combinations
 from evo.arena.bradley_terry import Pair, rate
 from evo.arena.matches import MAX_GAMES, Arena, Match
 from evo.arena.ratings import Interval
+from evo.arena.saving import insist
 from evo.errors import SettingError
 from evo.players.player import Player
 from evo.records.record import Opening, Record
@@ -90,15 +91,19 @@ def play_tournament(
             share = (len(matches) - 1 + len(match.games) / games) / len(pairs)
             on_progress(share, "{} against {}".format(*match.names))
 
+    def conclude() -> Tournament:
+        result = _rated(players, matches, arena.openings)
+        if on_result:
+            on_result(result)
+        return result
+
     try:
         for first, second in pairs:
             report = partial(follow, (first, second))
             arena.match(players[first], players[second], games, None, report)
     finally:
         if matches:
-            result = _rated(players, matches, arena.openings)
-            if on_result:
-                on_result(result)
+            result = insist(conclude)
     return result
 
 

@@ -1,7 +1,6 @@
 """`evo-gomoku match`"""
 
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -48,7 +47,7 @@ def match(
         if sprt:
             print(f"SPRT of {elo1:+g} against {elo0:+g} Elo: {verdict}")
 
-    with stoppable(stop_advice(save)), reporting(report) as on_result, progress() as show:
+    with stoppable(), reporting(report) as on_result, progress() as show:
         from evo.api import matches
         from evo.arena.ratings import Sprt
 
@@ -67,10 +66,6 @@ def match(
             on_progress=lambda so_far: show(len(so_far.games) / total, _tally(so_far)),
             on_result=on_result,
         )
-
-
-def stop_advice(save: Path | None) -> str:
-    return f"Any finished games are saved in {save}." if save else ""
 
 
 def _tally(result: "Match") -> str:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
 
+from evo.errors import EvoError
+
 LOG_SECONDS = 15
 
 Show = Callable[[float, str], None]  # takes the share that is done, and what to say beside it
@@ -75,9 +77,11 @@ def stoppable(advice: str = "") -> Iterator[None]:
     handlers_before = [signal.signal(each, stop) for each in stop_signals]
     try:
         yield
-    except BaseException:
+    except BaseException as error:
         if not received:
             raise
+        if isinstance(error, EvoError):  # the clean-up itself went wrong
+            print("error:", error, file=sys.stderr)
         print(f"Stopped. {advice}".strip(), file=sys.stderr)
         sys.exit(128 + received[0])
     finally:

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
-from evo.cli.match import DEFAULT_GAMES, stop_advice
+from evo.cli.match import DEFAULT_GAMES
 from evo.cli.output import print_json, print_table
 from evo.cli.progress import progress, reporting, stoppable
 
@@ -48,7 +48,7 @@ def tournament(
         if is_plotted:
             print(f"Plot: {plot}")
 
-    with stoppable(stop_advice(save)), reporting(report) as on_result, progress() as show:
+    with stoppable(), reporting(report) as on_result, progress() as show:
         from evo.api import tournaments
 
         tournaments.tournament(

@@ -49,7 +49,7 @@ def plot_runs(runs: Sequence[Run], out: Path | None = None) -> Figure:
     figure = Figure(figsize=(14, 13.5), layout="constrained")
     parts = figure.add_gridspec(2, 1, height_ratios=(1, 2.6))
     elo = figure.add_subplot(parts[0])
-    grid = parts[1].subgridspec(3, 3).subplots(sharex=True)
+    grid = np.asarray(parts[1].subgridspec(3, 3).subplots(sharex=True))
     (fitness, diversity, mover), strength, weights = grid
     panels = dict(zip(WEIGHT_PANELS, (mover, *weights), strict=True))
     names = [run.name for run in runs]

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 
-from evo.arena import matches
+from evo.arena import matches, saving
 from evo.cli.main import run
-from evo.records.formats import read_records
+from evo.records.formats import read_records, write_records
 
 SMALL = ["--size", "9", "--workers", "1", "--games", "4", "--json"]
 COMMANDS = [["match", "tg1", "tg2"], ["tournament", "tg1", "tg2", "tg3", "random"]]
@@ -57,6 +58,28 @@ def test_ctrl_c_before_any_game_leaves_an_older_file(monkeypatch, command):
     before_batch(monkeypatch, 1, interrupt)
     assert run([*command, *SMALL, "--save", "games.sgf"]) == 130
     assert Path("games.sgf").read_text() == "mine"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_ctrl_c_during_the_save_does_not_break_it_off(capsys, monkeypatch, command):
+    def write(*arguments):
+        monkeypatch.setattr(saving, "write_records", write_records)
+        interrupt()
+
+    monkeypatch.setattr(saving, "write_records", write)
+    assert run([*command, *SMALL, "--save", "games.sgf"]) == 130
+    assert len(read_records(Path("games.sgf"))) == games_in(json.loads(capsys.readouterr().out))
+
+
+def test_a_save_that_fails_after_ctrl_c_says_where_the_games_went(capsys, monkeypatch):
+    Path("stick").mkdir()
+    before_batch(monkeypatch, 2, lambda: (shutil.rmtree("stick"), signal.raise_signal(2)))
+    handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+    with pytest.raises(SystemExit, match="130"):
+        run([*COMMANDS[0], *SMALL, "--save", "stick/games.sgf"])
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    assert "The games are saved in" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", COMMANDS)
