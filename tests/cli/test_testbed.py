@@ -6,6 +6,7 @@ import pytest
 
 from evo.api.training import train
 from evo.board.points import parse_point
+from evo.testbed import store
 from evo.testbed.probes import run_sql
 from evo.testbed.sessions import MarkKind, Sessions
 from tests.subjects import lose_game, win_game
@@ -136,6 +137,13 @@ def test_namesakes_from_two_databases_stay_two_subjects(analyze, cli, db, tmp_pa
     assert analyze(shutil.copy(files[1], tmp_path / "backup.db"), files[0]) == (0, 0, 2)
     subjects = cli.json("testbed", "probe", "subjects", "--db", db)["subjects"]
     assert [(row["player"], row["games"]) for row in subjects] == [("P01", 1), ("P01 (2)", 1)]
+
+    with store.writing(db) as results:  # as version 1 left them: one name, and no raw sessions
+        results.execute("UPDATE games SET black = 'P01', digest = '' WHERE id = 2")
+        results.execute("DELETE FROM session_moves")
+        results.execute("DELETE FROM session_games")
+    assert analyze(*reversed(files)) == (0, 1, 1)
+    assert cli.json("testbed", "probe", "subjects", "--db", db)["subjects"] == subjects
 
 
 def test_separate_results_hold_the_raw_session_and_follow_its_marks(analyze, cli, db, tmp_path):

@@ -79,8 +79,10 @@ def test_a_full_disk_a_hidden_tab_and_a_hung_server_leave_a_true_record(begin, d
 
     held = []
     page.route("**/session/move", lambda route: held.append(route))
+    page.clock.install()
     click(page, "t20")
     page.click("#decided")
+    page.clock.fast_forward(5000)
     expect(page.locator("#alert")).to_contain_text("not answering")
     expect(page.locator("#status")).to_contain_text("Waiting")
     held[0].continue_()

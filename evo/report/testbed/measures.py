@@ -88,7 +88,7 @@ def _answered(answer: Answer, groups: Groups, explanation: str = "") -> Iterator
         yield tag("p", explanation)
     columns = [column for column in answer.columns if column != "role"]
     for role, group in groups.items():
-        if rows := [[_cell(row[c]) for c in columns] for row in _rows_of(answer, role)]:
+        if rows := [[_cell(c, row[c]) for c in columns] for row in _rows_of(answer, role)]:
             yield table([group, *columns[1:]], rows)
     if not answer.rows:
         yield table(columns, [])
@@ -99,5 +99,7 @@ def _rows_of(answer: Answer, role: str) -> Rows:
     return sorted(rows, key=lambda row: label_order(row["player"]))
 
 
-def _cell(value: object) -> object:
-    return f"{value:.3f}" if isinstance(value, float) else value
+def _cell(column: str, value: object) -> object:
+    if not isinstance(value, float):
+        return value
+    return f"{value:.1%}" if column.endswith("share") else f"{value:.2f}"

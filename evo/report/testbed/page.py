@@ -76,9 +76,9 @@ def _totals(db: sqlite3.Connection, path: Path) -> Html:
         "p",
         f"{counted(finished, 'finished game')} and {unfinished:,} unfinished, with "
         f"{counted(moves, 'move')}, from {path.name}. Last analysed {when}; reported on "
-        f"{_moment(datetime.now(UTC))}. The page's ",
-        tag("a", "terms", href="#terms"),
-        " are explained at its end.",
+        f"{_moment(datetime.now(UTC))}. ",
+        tag("a", "Terms", href="#terms"),
+        " are explained at the end.",
     )
 
 

@@ -27,6 +27,7 @@ DEED_COLUMNS = {
     Deed.BLOCK: ("blocked", "let_through", "blocking the opponent's"),
 }
 MOST_PLAYERS = 100
+MOST_TICKS = 10
 BARS = 30
 
 
@@ -109,7 +110,6 @@ def generations(counts: Rows, rises: Mapping[tuple[str, Deed], Rise] | None = No
     """One run's rates of using and of blocking each kind of key, champion by champion."""
     kinds = _kinds_in(counts)
     figure = Figure((WIDTH, 0.8 + 1.6 * len(kinds)), layout="constrained")
-    reigns = [row["generation"] for row in counts]
     panels = figure.subplots(len(kinds), len(Deed), sharex=True, sharey=True, squeeze=False)
     for axes, (kind, deed) in zip(panels.flat, product(kinds, Deed), strict=True):
         taken, passed, title = DEED_COLUMNS[deed]
@@ -123,18 +123,26 @@ def generations(counts: Rows, rises: Mapping[tuple[str, Deed], Rise] | None = No
             levels = rise.before.share, rise.after.share, rise.after.share
             axes.step([min(rates), rise.at, max(rates)], levels, where="post", color=RISE_COLOUR)
         tidy(axes, f"{words(kind).capitalize()}: {title}")
-    axes.set_xscale("symlog", linthresh=1, linscale=0.3)  # a plain log axis has no room for 0
-    axes.set_xlim(min(reigns) / 1.2 - 0.2, max(reigns) * 1.2 + 0.2)
-    ticks = [0, *(step * 10**power for power in range(9) for step in (1, 2, 5))]
-    ticks = [tick for tick in ticks if min(reigns) <= tick <= max(reigns)]
-    ticks = ticks if len(ticks) > 1 else sorted({min(reigns), max(reigns)})
-    axes.set_xticks(ticks, map(str, ticks))
-    axes.minorticks_off()
+    _log_axis(axes, sorted({row["generation"] for row in counts}))
     axes.set_ylim(-0.06, 1.06)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.supxlabel("the champion's generation, on a log axis", size=10)
-    figure.supylabel("share of chances taken, with its 95% interval", size=10)
+    figure.supylabel("chances taken", size=10)
     return figure
+
+
+def _log_axis(axes: Axes, reigns: Sequence[int]) -> None:
+    """Ticks name the champions, as far as there is room. A plain log axis has none for 0."""
+    least = min(filter(None, reigns), default=1)
+    axes.set_xscale("symlog", linthresh=least, linscale=0.3)
+    axes.set_xlim(reigns[0] / 1.2 - least / 5, reigns[-1] * 1.2 + least / 5)
+    places = np.log(np.maximum(reigns, least / 2))
+    kept = [len(reigns) - 1]
+    for index in reversed(range(len(reigns) - 1)):
+        if places[kept[-1]] - places[index] > np.ptp(places) / MOST_TICKS:
+            kept.append(index)
+    axes.set_xticks([reigns[index] for index in kept], [str(reigns[index]) for index in kept])
+    axes.minorticks_off()
 
 
 def _draw_rates(axes: Axes, rates: Mapping[int, Rate]) -> None:

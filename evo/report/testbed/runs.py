@@ -32,7 +32,8 @@ def section(run: str, lessons: Sequence[Lesson], counts: Rows) -> Iterator[Html]
     if counts:
         rises = {(each.kind, each.deed): each.rise for each in lessons if each.rise}
         yield tag("h3", "Champion by champion")
-        yield tag("p", "A green step marks a rise. A champion that had no chance has no dot.")
+        guide = "Bars are 95% intervals, and a green step marks a rise. No dot means no chance."
+        yield tag("p", guide)
         yield picture(plots.generations(counts, rises), f"Keys used and blocked by {run}")
     for deed, (heading, _) in HEADINGS.items():
         met = [lesson for lesson in lessons if lesson.deed is deed and lesson.total.chances]

@@ -19,8 +19,8 @@ TERMS = {
     "first, or the search could not tell; the key was a later step of a win under way, and so came "
     "too late to be blocked.",
     "Chance, interval": "A rate is the share of chances that were taken. “No chance” means that "
-    "the case never arose, which says nothing of what the player knew. Bars and brackets are "
-    "Wilson's 95% intervals. They take chances to be independent, so they are somewhat too narrow.",
+    "the case never arose, which says nothing of what the player knew. Bars and square brackets "
+    "are Wilson's 95% intervals. They take chances to be independent, so are somewhat too narrow.",
     "Rise": "The one step up that fits a rate best. It is reported only if Fisher's exact test on "
     f"the chances gives p ≤ {SIGNIFICANCE} and a t-test on the games p ≤ {GAME_SIGNIFICANCE}, "
     "after allowing for every place where the step could lie. Places that fit nearly as well are "
