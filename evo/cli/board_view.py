@@ -1,6 +1,6 @@
 """A board and its points in the terminal, with rows counted either way."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from evo.board.board import Board
 from evo.board.points import Point
@@ -27,5 +27,5 @@ class BoardView:
     def name(self, point: Point) -> str:
         return self.names([point])[0]
 
-    def names(self, points: list[Point]) -> list[str]:
+    def names(self, points: Iterable[Point]) -> list[str]:
         return self.rows.names(points, self.board.size)

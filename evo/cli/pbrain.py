@@ -76,7 +76,7 @@ def _play(player: str) -> NoReturn:
     is_found = Event()
     thinker = Thinker(partial(_load, player, is_found))
     session = Session(thinker, _say)
-    on_end = Timer(SECONDS_AFTER_END, thinker.hurry).start
+    on_end = Timer(SECONDS_AFTER_END, thinker.give_up).start
     for line, arrived_at in _incoming_lines(commands, session.foresee, on_end):
         session.handle(line, arrived_at)
     if player != DEFAULT_PLAYER:

@@ -22,15 +22,21 @@ def play(
     ] = Side.BLACK,
     size: Size = DEFAULT_SIZE,
     rule: RuleName = Rule.FREESTYLE,
-    seed: Annotated[int | None, Option(min=0, help="Fixes the random player's moves.")] = None,
+    seed: Annotated[
+        int | None, Option(min=0, help="Fixes the random player's moves, and Swap2 offers.")
+    ] = None,
     save: Annotated[
         Path | None, Option(metavar="FILE.sgf", help="Save the game when it ends, or you do.")
     ] = None,
     rows: RowOrder = Rows.DOWN,
+    swap2: Annotated[
+        bool, Option("--swap2", help="Open by Swap2. You place three stones, unless --as white.")
+    ] = False,
 ) -> None:
     """Play a game in the terminal."""
     from evo.board.board import Board
     from evo.cli.terminal_game import TerminalGame, check_new_file
+    from evo.cli.terminal_swap2 import Swap2Game
     from evo.roster import player_named
     from evo.search.budget import Budget
 
@@ -39,7 +45,8 @@ def play(
     budget = Budget(ms=DEFAULT_MS)
     with closing(player_named(player, rule, budget)) as opponent:
         seed = random.getrandbits(31) if seed is None else seed
-        game = TerminalGame(Board(size, rule), Colour[colour.name], opponent, budget, seed, rows)
+        kind = Swap2Game if swap2 else TerminalGame
+        game = kind(Board(size, rule), Colour[colour.name], opponent, budget, seed, rows)
         try:
             game.play()
         finally:

@@ -15,6 +15,7 @@ from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.report.diagram import STONES, one_line
+from evo.report.fouls import foul_name
 from evo.roster import genome_named
 from evo.search.budget import Budget
 
@@ -54,8 +55,7 @@ class TerminalGame:
 
     def play(self) -> None:
         """Go on until the person leaves. A finished game can still be saved or taken back."""
-        stone, name = STONES[self.colour], one_line(self.opponent.name)
-        print(f"You are {self.colour} ({stone}) against {name}, {self.board.rule}. {HELP}")
+        print(self._greeting(), HELP)
         with suppress(EOFError, KeyboardInterrupt):
             self._go_on(is_new_line=True)
             while (line := input(self._prompt()).strip()).lower() not in ("quit", "q", "exit"):
@@ -66,13 +66,19 @@ class TerminalGame:
         print()
 
     def save(self, path: Path) -> None:
+        write_records(path, [self._record()], self.view.rows)
+        print(f"Saved {path}.")
+
+    def _greeting(self) -> str:
+        stone, name = STONES[self.colour], one_line(self.opponent.name)
+        return f"You are {self.colour} ({stone}) against {name}, {self.board.rule}."
+
+    def _record(self) -> Record:
         board, names = self.board, [PERSON, self.opponent.name]
         black, white = names if self.colour is Colour.BLACK else reversed(names)
         result = Outcome.win_for(self.colour) if self.forfeit else board.outcome
         moves = tuple(board.moves)
-        record = Record(moves, board.size, board.rule, black, white, result, self.forfeit)
-        write_records(path, [record], self.view.rows)
-        print(f"Saved {path}.")
+        return Record(moves, board.size, board.rule, black, white, result, self.forfeit)
 
     @property
     def _is_over(self) -> bool:
@@ -105,7 +111,8 @@ class TerminalGame:
         if point in self.board.moves:
             raise IllegalMoveError(f"{point_name(typed)} is already taken")
         if self.board.is_forbidden(point, self.colour) and self.board.allowed_points():
-            raise IllegalMoveError(f"{point_name(typed)} is forbidden to Black")
+            foul = foul_name(self.board, point)
+            raise IllegalMoveError(f"{point_name(typed)} is forbidden to Black: it makes {foul}")
         self.board.play(point)
         self._go_on()
 

@@ -8,4 +8,4 @@ from evo.board.points import Point
 class Choice(NamedTuple):
     move: Point
     score: int | None = None  # for the side that plays it, if there was a search
-    notes: tuple[str, ...] = ()  # for the manager's log
+    note: str = ""  # lines for the manager's log

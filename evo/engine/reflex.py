@@ -17,7 +17,7 @@ OPPOSING_WORTH = (0, 3, 16, 80, 1000)
 
 def reflex_move(game: ProtocolGame) -> Point:
     """Make or block a five, then an open four; otherwise build where most groups meet."""
-    grid, colour = Grid(game, game.own_colour), game.own_colour
+    grid, colour = Grid(game), game.own_colour
     worth = grid.worth_for(colour)
     points = [point for point in all_points(game.size) if point not in game.is_own]
 
@@ -46,7 +46,8 @@ def forbidden_points(game: ProtocolGame) -> list[Point]:
 class Grid:
     """The rules again, without the kernels of `evo.board`, against which it is tested."""
 
-    def __init__(self, game: ProtocolGame, own_colour: Colour) -> None:
+    def __init__(self, game: ProtocolGame, own_colour: Colour | None = None) -> None:
+        own_colour = game.own_colour if own_colour is None else own_colour
         self.rule = game.rule
         self.cells = bytearray([WALL]) * CELLS
         for point in all_points(game.size):

@@ -1,5 +1,7 @@
 """A player behind the protocol. Importing this module is the slow part of starting."""
 
+from collections.abc import Callable
+
 from evo.board.board import Board
 from evo.board.points import parse_points
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
@@ -28,8 +30,10 @@ def engine_player(name: str, rule: Rule) -> Player:
 class Search:
     """One player under one rule, with everything loaded that a move could need."""
 
-    def __init__(self, player: Player, rule: Rule) -> None:
-        self.player = player
+    def __init__(self, name: str, rule: Rule, on_found: Callable[[], None] = lambda: None) -> None:
+        """`on_found` is called once the name has proved good, which is long before the end."""
+        self.player = engine_player(name, rule)
+        on_found()
         self._seat: tuple[int, Colour] | None = None
         for ours, theirs in REHEARSALS:
             stones = dict.fromkeys(parse_points(ours), True)
@@ -49,7 +53,7 @@ class Search:
         """The best move, with a note on each of the `count` best."""
         board = Board.from_stones(game.stones(), game.own_colour, game.size, game.rule)
         if board.outcome is not None:
-            return Choice(reflex_move(game), notes=("the game is over already",))
+            return Choice(reflex_move(game), note="the game is over already")
         if self._seat != (board.size, board.to_move):
             self._seat = board.size, board.to_move
             self.player.start(board, len(board.moves))
@@ -62,8 +66,8 @@ class Search:
         else:
             soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None
             thoughts = [searcher.think(board, _budget(self.player.budget, allowance), soft_ms)]
-        notes = tuple(_note(searcher, board, thought) for thought in thoughts)
-        return Choice(thoughts[0].move, thoughts[0].score, notes)
+        note = "\n".join(_note(searcher, board, thought) for thought in thoughts)
+        return Choice(thoughts[0].move, thoughts[0].score, note)
 
 
 def _budget(own: Budget, allowance: Allowance) -> Budget:

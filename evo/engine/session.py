@@ -9,6 +9,8 @@ from evo.engine import yixin
 from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance, now
 from evo.engine.reflex import forbidden_points
+from evo.engine.settings import LEAST_MEMORY as LEAST_MEMORY
+from evo.engine.settings import RULES as RULES
 from evo.engine.settings import ManagerSettings
 from evo.engine.swap2 import answer_swap2
 from evo.engine.thinker import Thinker
@@ -165,11 +167,11 @@ class Session:
         """Play the best move, and tell of the `count` best."""
         if not game.empty_count:
             raise IllegalMoveError("the board is full")
-        move, _, notes = self._thinker.choose(game, self._allowance(game), count)
+        move, _, note = self._thinker.choose(game, self._allowance(game), count)
         game.put(move, is_own=True)
         self._finish_turn(game)
-        for note in notes:
-            self._tell(note)
+        for line in note.splitlines():
+            self._tell(line)
         return xy_of(move)
 
     def _allowance(self, game: ProtocolGame) -> Allowance:

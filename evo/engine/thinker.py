@@ -20,13 +20,10 @@ LONGEST_WAIT = 0.8  # of a move's time, which leaves some for the search
 SECONDS_BETWEEN_STOPS = 0.002
 
 
-def load_search(name: str, rule: Rule, on_found: Callable[[], None] = lambda: None) -> "Search":
-    """`on_found` is called once the name has proved good, which is long before the end."""
-    from evo.engine.search import Search, engine_player
+def load_search(player: str, rule: Rule, on_found: Callable[[], None] = lambda: None) -> "Search":
+    from evo.engine.search import Search
 
-    player = engine_player(name, rule)
-    on_found()
-    return Search(player, rule)
+    return Search(player, rule, on_found)
 
 
 class Thinker:
@@ -55,6 +52,8 @@ class Thinker:
             self._hurries += 1
             self._news.notify()
 
+    give_up = hurry  # for good, when no `relax` follows
+
     def relax(self) -> None:
         with self._news:
             self._hurries -= 1
@@ -66,7 +65,7 @@ class Thinker:
             patience = min(allowance.ms_left - LONGEST_STALL_MS, allowance.ms_left * LONGEST_WAIT)
             self._await(self._search, max(patience, 0) / 1000)
             if not self._search.done():
-                return Choice(reflex, notes=("no search: still loading",))
+                return Choice(reflex, note="no search: still loading")
         search = self._search.result()
         choice = self._worker.submit(search.choose, game, allowance, count)
         self._await(choice)

@@ -37,7 +37,7 @@ class DecodedFile:
                 if "\ufffd" in piece:
                     self.complaint = (
                         f"some text is not {self._encoding}; "
-                        "name its encoding with --encoding, such as gbk or shift_jis"
+                        "choose another --encoding, such as gbk or shift_jis"
                     )
                 yield piece.replace("\ufeff", "")  # files that were joined have one each
         except UnicodeError as error:  # some codecs cannot replace, or need a BOM

@@ -35,5 +35,5 @@ def rule_named(text: str, source: str, warn: Warn) -> Rule | None:
     rule = next((rule for rule, words in _BY_NAME.items() if words.search(name)), None)
     if name and rule is None:
         shown = repr(text.strip()[:30])
-        warn(f"{source}: unknown rule {shown}, so judged as freestyle; --rule names another")
+        warn(f"{source}: unknown rule {shown}, so judged as freestyle unless you choose a --rule")
     return rule

@@ -1,49 +1,77 @@
 """Routes for the board. The page keeps its game and sends it whole, so the server keeps none."""
 
+import random
 from contextlib import closing
-from http import HTTPStatus
-from threading import BoundedSemaphore
-from typing import Annotated, Any
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Request, Response
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
-from evo.board.rules import DEFAULT_SIZE, Rule
-from evo.errors import IllegalMoveError, SettingError
+from evo.board.rules import DEFAULT_SIZE, Colour, Rule
+from evo.errors import IllegalMoveError, NotationError, SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.records.formats import parse_records
-from evo.records.record import Record
+from evo.players.swap2 import agents_answer
+from evo.records.decoding import DEFAULT_ENCODING
+from evo.records.formats import Reader
+from evo.records.record import Puzzle, Record
+from evo.records.rows import Rows
 from evo.records.sgf import sgf_text
 from evo.report.diagram import verdict_text
-from evo.roster import BUILT_IN, player_named
+from evo.report.fouls import foul_name
+from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
 from evo.web.folder import ServedFolder
+from evo.web.searches import MOST_SEARCHES as MOST_SEARCHES
+from evo.web.searches import Enlist, Searches
 
 DEFAULT_MS = 500
 LONGEST_MS = 10_000
-MOST_SEARCHES = 8  # at once: far fewer than the server has threads, so pages always find one
 
 Name = Annotated[str, Field(max_length=1000)]
 PointName = Annotated[str, Field(max_length=20)]
+PointNames = Annotated[list[PointName], Field(max_length=MAX_POINTS)]
 
 
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Game(Body):
+class SetUp(Body):
+    """The stones of a puzzle, which stand before its moves."""
+
+    black: PointNames = []
+    white: PointNames = []
+    to_move: Literal["black", "white"] = "black"
+
+
+class SentGame(Body):
     size: int = DEFAULT_SIZE
     rule: Rule = Rule.FREESTYLE
-    moves: list[PointName] = Field(default=[], max_length=MAX_POINTS)
+    setup: SetUp | None = None
+    moves: PointNames = []
+
+    def record(self) -> Record:
+        moves = tuple(map(parse_point, self.moves))
+        if self.setup is None:
+            return Record(moves, self.size, self.rule)
+        names = zip(Colour, (self.setup.black, self.setup.white), strict=True)
+        stones = tuple((parse_point(name), colour) for colour, own in names for name in own)
+        first_mover = Colour[self.setup.to_move.upper()]
+        return Puzzle(moves, self.size, self.rule, stones=stones, first_mover=first_mover)
 
     def board(self) -> Board:
-        return Board(self.size, self.rule, map(parse_point, self.moves))
+        return self.record().board()
 
 
-class Question(Game):
+Game = SentGame  # its name in the first release
+
+
+class Question(SentGame):
     player: Name = "champion"
     run: Name | None = None  # whose champion plays, in place of the shipped one
     generation: int | None = Field(default=None, ge=0)
@@ -52,54 +80,72 @@ class Question(Game):
     seed: int = 0
 
 
-class NamedGame(Game):
+class NamedGame(SentGame):
     black: Name = ""
     white: Name = ""
+    comment: Annotated[str, Field(max_length=10_000)] = ""
 
 
 class RecordFile(Body):
     name: Name
-    text: str
+    text: str = ""
+    content: Base64Bytes = b""  # in place of `text`, for a file in any encoding or in none
+    encoding: Name = DEFAULT_ENCODING
+    rule: Rule | None = None
+    rows: Rows = Rows.DOWN
 
 
 def game_routes(folder: ServedFolder) -> APIRouter:
     routes = APIRouter()
-    searches = BoundedSemaphore(MOST_SEARCHES)
+    searches = Searches()
 
     @routes.get("/players")
     def list_players() -> dict[str, Any]:
         return {"built_in": BUILT_IN, "runs": list(folder.runs())}
 
+    @routes.get("/players/{run:path}")
+    def describe_player(run: str) -> dict[str, Any]:
+        return {"generation": folder.run(run).generation}
+
     @routes.post("/position")
-    def judge_position(game: Game) -> dict[str, Any]:
-        return position_of(game.board())
+    def judge_position(game: SentGame) -> dict[str, Any]:
+        position = position_of(game.board())
+        if game.setup:
+            set_up = len(game.setup.black) + len(game.setup.white)
+            position |= {"setup": game.setup, "moves": position["moves"][set_up:]}
+        return position
 
     @routes.post("/move")
-    def choose_move(question: Question) -> dict[str, Any]:
-        if not searches.acquire(blocking=False):
-            cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
-            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)
-        try:
-            return answer(question, folder)
-        finally:
-            searches.release()
+    async def choose_move(question: Question, request: Request) -> dict[str, Any]:
+        return await searches.run(request, partial(answer, question, folder))
+
+    @routes.post("/swap2")
+    async def bargain(question: Question, request: Request) -> dict[str, Any]:
+        return await searches.run(request, partial(_swap2_answer, question, folder))
 
     @routes.post("/sgf")
     def write_sgf(game: NamedGame) -> Response:
-        board = game.board()
-        moves = tuple(board.moves)
-        record = Record(moves, board.size, board.rule, game.black, game.white, board.outcome)
+        texts = game.model_dump(include={"black", "white", "comment"})
+        record = replace(game.record(), result=game.board().outcome, **texts)
         return Response(sgf_text([record]), media_type="application/x-go-sgf; charset=utf-8")
 
     @routes.post("/records")
     def read_record_file(file: RecordFile) -> dict[str, Any]:
-        return {"games": [_game_in(record) for record in parse_records(file.text, file.name)]}
+        warnings: list[str] = []
+        encoding = file.encoding if file.content else DEFAULT_ENCODING
+        reader = Reader(file.rule, DEFAULT_SIZE, encoding, file.rows, warnings.append)
+        try:
+            records = reader.parse(file.content or file.text.encode(errors="replace"), file.name)
+        except NotationError as error:
+            raise NotationError(_without_flags(str(error))) from None
+        return {"games": [*map(_game_in, records)], "warnings": [*map(_without_flags, warnings)]}
 
     return routes
 
 
 def position_of(board: Board) -> dict[str, Any]:
     """All that a page needs to draw a board."""
+    forbidden = [] if board.outcome else board.forbidden_points()
     return {
         "size": board.size,
         "rule": board.rule,
@@ -107,12 +153,15 @@ def position_of(board: Board) -> dict[str, Any]:
         "to_move": None if board.outcome else str(board.to_move),
         "winner": board.outcome,
         "line": point_names(board.winning_line()),
-        "forbidden": [] if board.outcome else point_names(board.forbidden_points()),
+        "forbidden": point_names(forbidden),
+        "fouls": {point_name(point): foul_name(board, point) for point in forbidden},
         "verdict": verdict_text(board),
     }
 
 
-def answer(question: Question, folder: ServedFolder) -> dict[str, Any]:
+def answer(
+    question: Question, folder: ServedFolder, enlist: Enlist = lambda _: None
+) -> dict[str, Any]:
     """The player's move and, from an agent, what it thinks of the position."""
     board = question.board()
     if board.outcome:
@@ -121,6 +170,7 @@ def answer(question: Question, folder: ServedFolder) -> dict[str, Any]:
         player.start(board, question.seed)
         if not isinstance(player, Agent):
             return {"move": point_name(player.move(board)), "thought": None}
+        enlist(player.searcher)
         best = player.searcher.think(board)
         thought = {
             "score": best.score,
@@ -132,11 +182,27 @@ def answer(question: Question, folder: ServedFolder) -> dict[str, Any]:
         return {"move": point_name(best.move), "thought": thought}
 
 
+def _swap2_answer(question: Question, folder: ServedFolder, enlist: Enlist) -> dict[str, Any]:
+    """A player that cannot weigh a position is advised by the champion."""
+    if question.setup:
+        raise SettingError("Swap2 begins on an empty board")
+    board, player = question.board(), _player(question, folder)
+    if not isinstance(player, Agent):
+        player = Agent(genome_named("champion", board.rule), _budget(question))
+    enlist(player.searcher)
+    stones, takes = agents_answer(player, board, random.Random(question.seed))
+    return {"stones": point_names(stones), "takes": None if takes is None else str(takes)}
+
+
+def _budget(question: Question) -> Budget:
+    return Budget(depth=question.depth, ms=question.ms)
+
+
 def _player(question: Question, folder: ServedFolder) -> Player:
     # `player_named` would also start engines and open paths, so it gets built-in names only.
     if question.player not in BUILT_IN:
         raise SettingError(f"player must be one of {', '.join(BUILT_IN)}")
-    budget = Budget(depth=question.depth, ms=question.ms)
+    budget = _budget(question)
     if question.run is None:
         if question.generation is not None:
             raise SettingError("a generation needs a run")
@@ -159,5 +225,19 @@ def _heat(agent: Agent, board: Board) -> dict[str, float]:
 
 
 def _game_in(record: Record) -> dict[str, Any]:
-    rule = record.rule or Rule.FREESTYLE
-    return vars(record) | {"rule": rule, "moves": point_names(record.moves)}
+    game = vars(record) | {
+        "rule": record.rule or Rule.FREESTYLE,
+        "moves": point_names(record.moves),
+    }
+    if isinstance(record, Puzzle):
+        del game["stones"], game["first_mover"]
+        game["setup"] = {"to_move": str(record.first_mover)} | {
+            str(colour): [point_name(point) for point, owner in record.stones if owner is colour]
+            for colour in Colour
+        }
+    return game
+
+
+def _without_flags(message: str) -> str:
+    """The page has a field for each flag that a reader's message may name."""
+    return message.replace("--encoding", "encoding").replace("--rule", "rule")

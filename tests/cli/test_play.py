@@ -9,6 +9,7 @@ from evo.records.formats import read_records
 
 # The random player does not block, and with this seed it keeps out of the way.
 IDLER = ("random", "--seed", 1)
+SWAP2 = ("champion,depth=4", "--swap2", "--seed", 1)
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_undo_after_a_win_takes_back_one_move_and_the_hint_finds_it(play):
 def test_a_forbidden_point_is_marked_and_refused(play):
     printed, record = play(["h8", "i8", "g9", "g10", "g8"], *IDLER, "--rule", "renju")
     assert "# X X" in printed
-    assert "g8 is forbidden to Black" in printed
+    assert "g8 is forbidden to Black: it makes a double three" in printed
     assert len(record.moves) == 8
 
 
@@ -70,3 +71,25 @@ def test_an_engine_that_dies_forfeits(cli, monkeypatch):
     printed = cli("play", "engine:" + shlex.join([sys.executable, "-S", "-c", "pass"]))
     assert "forfeits" in printed
     assert "the game is over" in printed
+
+
+def test_swap2_against_a_lopsided_offer_and_no_undo_into_it(play):
+    printed, record = play(["h8", "a2", "undo", "a1", "i8", "undo", "c3"], *SWAP2)
+    assert "no move to take back since the opening" in printed
+    assert point_names(record.moves)[:4] == ["h8", "a1", "i8", "c3"]
+    assert (record.white, len(record.moves)) == ("human", 5)
+    assert record.comment == "Swap2: human opened; champion,depth=4 took black."
+
+
+@pytest.mark.parametrize(("choice", "stones"), [("Black", 4), ("take white", 3)])
+def test_swap2_lets_the_second_seat_take_either_colour(play, choice, stones):
+    printed, record = play(["h8", choice], *SWAP2, "--as", "white")
+    assert "type black, white or add" in printed
+    assert (getattr(record, choice.split()[-1].lower()), len(record.moves)) == ("human", stones)
+
+
+def test_swap2_lets_the_second_seat_add_two_stones(play):
+    _, record = play(["add", "undo", "add", "h8", "i9"], *SWAP2, "--as", "white")
+    assert point_names(record.moves)[3:5] == ["h8", "i9"]
+    assert "human added two stones; champion,depth=4 took" in record.comment
+    assert getattr(record, record.comment[-6:-1]) == "champion,depth=4"

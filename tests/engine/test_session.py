@@ -4,10 +4,12 @@ import tomllib
 from functools import cache, partial
 from pathlib import Path
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
 from evo.board.points import all_points, coordinates, parse_point, parse_points
+from evo.engine.choice import Choice
 from evo.engine.limits import now
 from evo.engine.session import Session
 from evo.engine.thinker import Thinker, load_search
@@ -242,6 +244,14 @@ def test_swap2_keeps_white_when_white_is_ahead(manager):
     (reply,) = manager("SWAP2BOARD", "0,0", "7,7", "14,0", "8,8", "0,14", "DONE")
     assert MOVE.fullmatch(reply)
     assert manager(f"TAKEBACK {reply}") == ["OK"]
+
+
+def test_swap2_adds_two_stones_to_an_even_offer_and_plays_on_as_black():
+    even = SimpleNamespace(new_game=lambda: None, choose=lambda *_: Choice(parse_point("o15"), 0))
+    manager = Manager(lambda rule: even)
+    _, added = manager("START 15", "SWAP2BOARD", "0,0", "1,1", "2,2", "DONE")
+    assert len({"0,0", "1,1", "2,2", *added.split()}) == 5
+    assert manager("TURN 9,9") == ["14,14"]
 
 
 # Yixin-Board's dialect

@@ -1,0 +1,40 @@
+"""Searches run in threads, a few at a time, and only for as long as somebody waits for them."""
+
+import asyncio
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import TypeVar
+
+from fastapi import HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+
+from evo.search.searcher import Searcher
+
+MOST_SEARCHES = 8  # at once: far fewer than the server has threads, so pages always find one
+SECONDS_BETWEEN_LOOKS = 0.02
+
+Result = TypeVar("Result")
+Enlist = Callable[[Searcher], None]
+
+
+class Searches:
+    def __init__(self) -> None:
+        self._under_way = 0
+
+    async def run(self, request: Request, work: Callable[[Enlist], Result]) -> Result:
+        """`work` enlists its searcher, which is stopped if the page cancels or goes away."""
+        if self._under_way >= MOST_SEARCHES:
+            cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
+            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)
+        self._under_way += 1
+        searchers: list[Searcher] = []
+        try:
+            working = asyncio.ensure_future(run_in_threadpool(work, searchers.append))
+            while not working.done():
+                if await request.is_disconnected():
+                    for searcher in searchers:
+                        searcher.stop()  # again and again, since it may have yet to begin
+                await asyncio.wait([working], timeout=SECONDS_BETWEEN_LOOKS)
+            return working.result()
+        finally:
+            self._under_way -= 1

@@ -1,0 +1,42 @@
+import random
+
+import pytest
+
+from evo.board.points import parse_points
+from evo.board.rules import Colour
+from evo.players.swap2 import EVEN, swap2_answer
+
+STONES = parse_points("a1 b2 c3 d4 e5")
+
+
+def answer(count, judge, size=15):
+    return swap2_answer(STONES[:count], size, judge, random.Random(0))
+
+
+@pytest.mark.parametrize("size", [5, 15])
+@pytest.mark.parametrize(("count", "total"), [(0, 3), (2, 3), (4, 5)])
+def test_the_most_even_proposal_is_offered(count, total, size):
+    scores, rng = {}, random.Random(1)
+
+    def judge(stones, shares):
+        return scores.setdefault(tuple(stones), rng.randint(-999, 999))
+
+    offer = (*STONES[:count], *answer(count, judge, size).stones)
+    assert len(set(offer)) == total
+    assert abs(scores[offer]) == min(map(abs, scores.values()))
+
+
+@pytest.mark.parametrize(
+    ("count", "score", "after_adding", "takes"),
+    [
+        (3, EVEN + 1, 0, Colour.WHITE),
+        (3, -EVEN - 1, 0, Colour.BLACK),
+        (3, None, None, Colour.BLACK),
+        (3, 1, 0, None),
+        (3, 1, EVEN + 1, Colour.WHITE),
+        (5, -1, 0, Colour.BLACK),
+    ],
+)
+def test_the_three_choices(count, score, after_adding, takes):
+    found = answer(count, lambda stones, shares: score if len(stones) == count else after_adding)
+    assert (found.takes, len(found.stones)) == (takes, 2 if takes is None else 0)
