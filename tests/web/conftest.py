@@ -5,7 +5,7 @@ import httpx
 import pytest
 
 from evo.api.training import train
-from tests.web.serving import CHROMIUM, TINY, chromium, serving
+from tests.web.serving import CHROMIUM, FIREFOX, TINY, chromium, firefox, serving
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +40,11 @@ def client(address):
 @pytest.fixture(scope="module")
 def browser():
     """Playwright keeps an event loop running in this thread, so it must not outlast its tests."""
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
-    with chromium() as browser:
+    name = os.environ.get("EVO_BROWSER", "chromium")
+    program, launch = {"chromium": (CHROMIUM, chromium), "firefox": (FIREFOX, firefox)}[name]
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"there is no {name} on PATH")
+    with launch() as browser:
         yield browser
 
 

@@ -10,6 +10,8 @@ from evo.web.server import address_of, build_server, listen
 
 TINY = {"population": 4, "size": 9, "playoff_games": 4, "playoff_nodes": 50, "workers": 1}
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+FIREFOX = next(filter(None, map(shutil.which, ("firefox-esr", "firefox"))), None)
+FIREFOX_OFFLINE = {"network.dns.disabled": True, "network.connectivity-service.enabled": False}
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -41,6 +43,18 @@ def chromium():
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE) as browser,
+    ):
+        yield browser
+
+
+@contextmanager
+def firefox():
+    """The system's own, driven through WebDriver BiDi."""
+    expect.set_options(timeout=30_000)
+    options = {"channel": "moz-firefox", "firefox_user_prefs": FIREFOX_OFFLINE}
+    with (
+        sync_playwright() as playwright,
+        playwright.firefox.launch(executable_path=FIREFOX, **options) as browser,
     ):
         yield browser
 

@@ -1,4 +1,4 @@
-"""The pages in a real Chromium."""
+"""The pages in a real browser."""
 
 import pytest
 from playwright.sync_api import expect
@@ -108,7 +108,9 @@ def test_renju_refuses_a_forbidden_point_and_shows_the_five(two_people):
     page = two_people()
     page.select_option("#rule", "renju")
     click(page, "h8 a1 i8 b1 g9 c1 g10 d1 g8")
-    expect(page.locator("#alert")).to_have_text("g8 is forbidden to Black.")
+    expect(page.locator("#alert")).to_have_text(
+        "g8 is forbidden to Black: it makes a double three."
+    )
     expect(page.locator(".forbidden")).to_have_count(1)
     click(page, "o15 e1")
     expect(page.locator("#status")).to_have_text("White wins, a1 to e1")
@@ -132,6 +134,7 @@ def test_two_players_are_watched_and_paused(open_page):
     page = open_page("/")
     page.select_option("#white select", label="TG bot, level 1")
     page.select_option("#black select", label="TG bot, level 3")
+    page.click("text=Go on")
     page.locator(".board .stone").nth(1).wait_for()
     page.click("#pause")
     expect(page.locator("#status")).to_contain_text("to move")

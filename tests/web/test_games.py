@@ -1,3 +1,7 @@
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
+
 import pytest
 
 from evo.board.board import Board
@@ -10,6 +14,9 @@ from evo.records.formats import parse_records
 from evo.roster import BUILT_IN
 from evo.runs.run import champion_path
 from evo.search.budget import Budget
+from evo.search.searcher import Searcher
+from evo.web.games import position_of
+from tests.boards import setup
 from tests.web.serving import refusal
 
 FOUR = ["h8", "a1", "i8", "a3", "j8", "a5", "k8", "g8"]
@@ -94,3 +101,33 @@ def test_a_saved_game_reads_back(client):
 def test_a_broken_record_names_its_line(client):
     response = client.post("/api/records", json={"name": "x.pos", "text": "h8\r\nh8h8"})
     assert refusal(response) == "x.pos, line 2: h8 is already taken"
+
+
+@pytest.mark.parametrize(
+    ("black", "foul"),
+    [
+        ("e8 f8 g6 g7", "a double three"),
+        ("d8 e8 f8 g5 g6 g7", "a double four"),
+        ("d8 f8 h8 j8", "a double four"),
+        ("d8 e8 f8 h8 i8", "an overline"),
+    ],
+)
+def test_a_foul_is_named(black, foul):
+    assert position_of(setup(black, rule="renju"))["fouls"]["g8"] == foul
+
+
+def test_a_search_stops_when_its_request_is_dropped(client, monkeypatch):
+    began, ended, think = threading.Event(), threading.Event(), Searcher.think
+
+    def think_for_ten_minutes(searcher, board):
+        began.set()
+        thought = think(searcher, board, Budget(ms=600_000))
+        ended.set()
+        return thought
+
+    monkeypatch.setattr(Searcher, "think", think_for_ten_minutes)
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
+        headers = {"Content-Type": "application/json"}
+        connection.request("POST", "/api/move", '{"moves": ["a1", "o15"]}', headers)
+        assert began.wait(60)
+    assert ended.wait(60)

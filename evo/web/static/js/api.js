@@ -1,5 +1,8 @@
 // The server's routes, which docs/playing.md lists.
 
+/** The server heard the request and would not do it. */
+export class Refusal extends Error {}
+
 /** A GET, or with a body a POST. A refusal is thrown, in the server's own words. */
 export async function request(route, body, signal) {
   const post = body && {
@@ -12,7 +15,7 @@ export async function request(route, body, signal) {
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Error(refusal.error);
+  throw new Refusal(refusal.error);
 }
 
 export const ask = async (route, body, signal) => (await request(route, body, signal)).json();

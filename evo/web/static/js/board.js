@@ -1,6 +1,6 @@
 // A board that takes moves by mouse, touch and keyboard.
 
-import { svg } from "./dom.js";
+import { html, svg } from "./dom.js";
 import * as draw from "./drawing.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -12,22 +12,26 @@ export class Board {
   #root = svg("svg", { class: "board", role: "img", "aria-label": "Board" });
   #marks = svg("g");
   #ghost = svg("g");
+  #prompt = html("p", { class: "tap-again", "aria-live": "polite" });
   #position = emptyPosition(0);
   #isOpen = false;
+  #rowsGoUp = false;
   #aim = null;
   #pointerType = "";
   #onPlay;
 
   /** Without `onPlay`, the board is only a picture. */
   constructor(container, onPlay) {
-    container.append(this.#root);
+    container.append(this.#root, this.#prompt);
     this.#onPlay = onPlay;
     if (onPlay) this.#listen();
   }
 
   /** `position` is as the server gives it. An open board takes a move. */
-  show(position, { isOpen = false, isNumbered = false, hint = null } = {}) {
-    if (position.size !== this.#position.size) this.#lay(position.size);
+  show(position, { isOpen = false, isNumbered = false, hint = null, rowsGoUp = false } = {}) {
+    const isLaid = position.size === this.#position.size && rowsGoUp === this.#rowsGoUp;
+    this.#rowsGoUp = rowsGoUp;
+    if (!isLaid) this.#lay(position.size);
     this.#position = position;
     this.#isOpen = isOpen;
     this.#root.classList.toggle("open", isOpen);
@@ -44,8 +48,9 @@ export class Board {
     const side = size - 1 + 2 * draw.MARGIN;
     this.#aim = null;
     this.#root.setAttribute("viewBox", `${-draw.MARGIN} ${-draw.MARGIN} ${side} ${side}`);
+    const grid = draw.emptyBoard(size, this.#rowsGoUp);
     this.#root.replaceChildren(
-      svg("g", { "aria-hidden": true }, draw.emptyBoard(size), this.#marks, this.#ghost),
+      svg("g", { "aria-hidden": true }, grid, this.#marks, this.#ghost),
       svg("g", { class: "targets" }, draw.targets(size)),
     );
   }
@@ -60,12 +65,11 @@ export class Board {
     };
     root.onclick = ({ target }) => {
       const { point } = target.dataset;
-      const isFiddly =
-        this.#pointerType === "touch" && target.getBoundingClientRect().width < FINGER_WIDTH;
-      if (isFiddly && point !== this.#aim) this.#aimAt(point);
+      if (this.#isFiddly && point !== this.#aim) this.#aimAt(point);
       else this.#play(point);
     };
     root.onkeydown = (event) => {
+      this.#pointerType = "";
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key in ARROWS) this.#step(...ARROWS[event.key]);
       else if (event.key === "Enter" || event.key === " ") this.#play(this.#aim);
@@ -83,19 +87,33 @@ export class Board {
     this.#aimAt(draw.pointName(within(x + across), within(y + down)));
   }
 
+  get #isFiddly() {
+    const cell = this.#root.querySelector(".targets rect");
+    return this.#pointerType === "touch" && cell.getBoundingClientRect().width < FINGER_WIDTH;
+  }
+
   #aimAt(point) {
-    const { moves } = this.#position;
-    const owner = draw.COLOURS[moves.indexOf(point) % 2];
+    const owner = draw.ownersOf(this.#position).get(point);
     const ghost = () =>
       owner
         ? draw.disc(point, 0.48, { class: "aim", fill: "none" })
-        : draw.stone(point, draw.COLOURS[moves.length % 2], "aim");
+        : draw.stone(point, draw.moverAfter(this.#position), "aim");
     this.#aim = point;
     this.#ghost.replaceChildren(point ? ghost() : "");
-    this.#root.setAttribute("aria-label", point ? `Board, ${point}, ${owner ?? "empty"}` : "Board");
+    const name = point && this.#nameOf(point);
+    this.#root.setAttribute("aria-label", point ? `Board, ${name}, ${owner ?? "empty"}` : "Board");
+    const awaitsTap = point && !owner && this.#isOpen && this.#isFiddly;
+    this.#prompt.textContent = awaitsTap ? `Tap ${name} again to play there` : "";
+    const isLow = awaitsTap && draw.coordinates(point)[1] > this.#position.size / 2;
+    this.#prompt.classList.toggle("above", Boolean(isLow));
+  }
+
+  #nameOf(point) {
+    const [x, y] = draw.coordinates(point);
+    return draw.pointName(x, this.#rowsGoUp ? this.#position.size - 1 - y : y);
   }
 
   #play(point) {
-    if (point && this.#isOpen && !this.#position.moves.includes(point)) this.#onPlay(point);
+    if (point && this.#isOpen && !draw.ownersOf(this.#position).has(point)) this.#onPlay(point);
   }
 }

@@ -13,6 +13,18 @@ export const MARGIN = 1.15;
 export const pointName = (x, y) => `${LETTERS[x]}${y + 1}`;
 export const coordinates = (point) => [LETTERS.indexOf(point[0]), point.slice(1) - 1];
 
+/** The colour to move after so many of the moves, which may follow a puzzle's stones. */
+export const moverAfter = ({ setup, moves }, count = moves.length) =>
+  COLOURS[(count + (setup?.to_move === "white")) % 2];
+
+/** Each stone's colour, by its point. */
+export function ownersOf(position) {
+  const { setup, moves } = position;
+  const setUp = COLOURS.flatMap((colour) => (setup?.[colour] ?? []).map((at) => [at, colour]));
+  const played = moves.map((point, ply) => [point, moverAfter(position, ply)]);
+  return new Map([...setUp, ...played]);
+}
+
 export function disc(point, r, attributes) {
   const [cx, cy] = coordinates(point);
   return svg("circle", { cx, cy, r, ...attributes });
@@ -21,7 +33,7 @@ export function disc(point, r, attributes) {
 export const stone = (point, colour, kind = `stone ${colour}`) =>
   disc(point, STONE, { class: kind, fill: `url(#${colour}-stone)` });
 
-export function emptyBoard(size) {
+export function emptyBoard(size, rowsGoUp) {
   const last = size - 1;
   const lines = [...Array(size).keys()];
   const label = (x, y, text) => svg("text", { x, y, class: "label" }, text);
@@ -30,7 +42,7 @@ export function emptyBoard(size) {
     svg("path", { class: "grid", d: lines.map((n) => `M0 ${n}h${last}M${n} 0v${last}`).join("") }),
     starPoints(size).map((point) => disc(point, 0.1, { class: "star" })),
     [-LABEL_DISTANCE, last + LABEL_DISTANCE].map((edge) =>
-      lines.map((n) => [label(n, edge, LETTERS[n]), label(edge, n, n + 1)]),
+      lines.map((n) => [label(n, edge, LETTERS[n]), label(edge, n, rowsGoUp ? size - n : n + 1)]),
     ),
   ];
 }
@@ -43,13 +55,15 @@ export function targets(size) {
   return lines.map((y) => lines.map((x) => square(x, y)));
 }
 
-export function stones({ moves, line, forbidden }, isNumbered) {
+export function stones(position, isNumbered) {
+  const { moves, line, forbidden } = position;
+  const owners = [...ownersOf(position)];
   return [
-    moves.map((point) => disc(point, STONE, { class: "shadow", transform: "translate(.04 .06)" })),
-    moves.map((point, ply) => stone(point, COLOURS[ply % 2])),
+    owners.map(([at]) => disc(at, STONE, { class: "shadow", transform: "translate(.04 .06)" })),
+    owners.map(([at, colour]) => stone(at, colour)),
     forbidden.map(cross),
     isNumbered
-      ? [line.map((point) => disc(point, STONE, { class: "five" })), numbers(moves)]
+      ? [line.map((point) => disc(point, STONE, { class: "five" })), numbers(position)]
       : [strike(line), moves.slice(-1).map((point) => disc(point, 0.13, { class: "last" }))],
   ];
 }
@@ -76,10 +90,11 @@ function starPoints(size) {
   return [...centre, ...lines.flatMap((x) => lines.map((y) => pointName(x, y)))];
 }
 
-function numbers(moves) {
+function numbers(position) {
+  const { moves } = position;
   return moves.map((point, ply) => {
     const [x, y] = coordinates(point);
-    const ink = ply === moves.length - 1 ? "last" : `on-${COLOURS[ply % 2]}`;
+    const ink = ply === moves.length - 1 ? "last" : `on-${moverAfter(position, ply)}`;
     return svg("text", { x, y, class: `number ${ink}` }, ply + 1);
   });
 }

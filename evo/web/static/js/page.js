@@ -20,23 +20,27 @@ export function frame(current) {
   document.body.append(alertLine);
 }
 
+export function showAlert(text) {
+  alertLine.textContent = text;
+}
+
 /** `action` as an event handler that shows its failure, until the next action begins. */
 export function attempt(action) {
   return async (...values) => {
-    alertLine.textContent = "";
+    showAlert("");
     try {
       await action(...values);
     } catch (error) {
-      if (error.name !== "AbortError") alertLine.textContent = error.message;
+      if (error.name !== "AbortError") showAlert(error.message);
     }
   };
 }
 
-/** Let keys press buttons, which are given by id. */
+/** Let keys press buttons, which are given by id. A list that has the focus keeps ↑ and ↓. */
 export function shortcuts(buttons) {
   addEventListener("keydown", (event) => {
     const button = byId(buttons[event.key.toLowerCase()]);
-    const isTyping = event.target.matches("select, input:not([type=file])");
+    const isTyping = event.target.matches("input:not([type=file], [type=range], [type=checkbox])");
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
     if (!button?.offsetParent || isTyping || isChord) return;
     event.preventDefault();

@@ -1,143 +1,209 @@
 // The play page: a person against a player, two people, or two players to watch.
+//
+// A person's actions wait in a queue. Players think only while it is empty, and give way to it.
 
 import { ask, request } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, html } from "./dom.js";
-import { COLOURS } from "./drawing.js";
-import { attempt, frame, shortcuts, showStatus } from "./page.js";
-import { hasGenome, nameOf } from "./seat.js";
-import { Setup } from "./setup.js";
+import { byId, html } from "./dom.js";
+import { COLOURS, ownersOf } from "./drawing.js";
+import * as games from "./game.js";
+import { recalled, remember, takeLinkedGame } from "./memory.js";
+import { attempt, frame, shortcuts, showAlert } from "./page.js";
+import { CHOICES, showPanel, told } from "./panel.js";
+import { Queue } from "./queue.js";
+import { offerRows, renamed, rowsGoUp } from "./rows.js";
+import { hasGenome, nameOf, seatProblem } from "./seat.js";
+import { budgetOf, Setup } from "./setup.js";
+import { bargainOf, withAnswer, withChoice } from "./swap2.js";
 
+const MEMORY = "evo-gomoku game 1";
 const WATCHING_PACE = 450; // the least milliseconds between moves
-const RULE_NOTES = {
-  freestyle: "Five or more in a row win.",
-  standard: "Exactly five in a row win.",
-  renju: "Five win. Black may not make six, two fours or two open threes.",
-};
 
-const board = new Board(byId("board"), attempt(place));
+const board = new Board(byId("board"), onPoint);
+const queue = new Queue();
 let setup;
-let position = emptyPosition(15);
-let isPaused = false;
-let errand = new AbortController();
+let game = games.FIRST_GAME;
+let position = null; // the server's view of `game`
+let problem = ""; // with a seat; nothing moves while there is one
+let placed = []; // stones that are shown while they wait in the queue
+let news = null; // the latest answer of a player: { name, answer, isHint, before }
+let wantsHint = false;
+let errand = null; // a player's thinking, to cancel it
 
-/** Whatever the user does next cancels what was under way, so a late answer changes nothing. */
-function newErrand() {
-  errand.abort();
-  errand = new AbortController();
-  return errand.signal;
+/** Make `next` the game, once the server has accepted it. A failure changes nothing. */
+async function adopt(next, signal) {
+  const differs = (part) => !position || JSON.stringify(part(next)) !== JSON.stringify(part(game));
+  const seats = ({ black, white }) => [black, white];
+  const [judged, problems] = await Promise.all([
+    differs(games.boardOf) ? ask("position", games.boardOf(next), signal) : position,
+    problem || differs(seats) ? Promise.all(seats(next).map(seatProblem)) : [],
+  ]);
+  signal?.throwIfAborted();
+  [game, position, problem] = [next, judged, problems.find(Boolean) ?? ""];
+  remember(MEMORY, game);
 }
 
-const dueToMove = () => position.to_move && !isPaused && setup.player(position.to_move);
-
-/** Show the game after `moves`, then let players move for as long as it is their turn. */
-async function goTo(moves) {
-  const signal = newErrand();
-  let news = "";
-  // Leaving a field for the board changes a seat, and that very click must still find it open.
-  if (moves !== position.moves) board.show(position);
+/** Do `action` in its turn, and then let the players go on. */
+const act = attempt(async (action) => {
+  const turn = queue.add(action);
+  render();
   try {
-    for (;;) {
-      position = await ask("position", setup.game(moves), signal);
-      setup.remember(moves);
-      render(news);
-      const player = dueToMove();
-      if (!player) return;
-      const pace = new Promise((done) => setTimeout(done, setup.isWatching ? WATCHING_PACE : 0));
-      const [answer] = await Promise.all([consult(player, signal), pace]);
-      news = `${nameOf(player)} played ${answer.move}. ${opinion(answer.thought)}`;
-      moves = [...moves, answer.move];
+    await turn;
+  } finally {
+    if (!queue.isBusy) {
+      placed = [];
+      if (problem) showAlert(problem);
+      think();
     }
-  } catch (error) {
-    if (!signal.aborted) {
-      isPaused = Boolean(dueToMove());
-      render("");
-    }
-    throw error;
+    render();
   }
+});
+
+/** Go on to the game that `change` makes of the one that stands by then, if it makes any. */
+function alter(change) {
+  errand?.abort();
+  errand = null;
+  return act(async () => {
+    [news, wantsHint] = [null, false];
+    if (problem) await adopt(game); // the run may be back, or have trained on
+    await adopt(games.withoutIdlePause(change(game) ?? game));
+  });
+}
+
+const takesStones = (game) =>
+  (!games.playerDue(game) || (game.isPaused && games.isWatched(game))) &&
+  bargainOf(game)?.stonesLeft !== 0;
+
+function onPoint(point) {
+  if (!problem) placed.push(point);
+  return alter((game) => {
+    const { to_move: mover, fouls, size } = position;
+    if (problem || !mover || !takesStones(game)) return null;
+    const hasChoice = ownersOf(position).size + position.forbidden.length < size * size;
+    if (mover === "black" && fouls[point] && hasChoice) {
+      throw new Error(`${renamed(point, size)} is forbidden to Black: it makes ${fouls[point]}.`);
+    }
+    return games.withMove(game, point, null);
+  });
+}
+
+/** Let players move for as long as it is their turn, and then give a hint if one is wanted. */
+async function think() {
+  if (errand || problem || !position) return;
+  const { signal } = (errand = new AbortController());
+  const isPlayersTurn = () => position.to_move && !game.isPaused && games.playerDue(game);
+  try {
+    while (isPlayersTurn()) await letPlayerAct(signal);
+    if (wantsHint && position.to_move) await fetchHint(signal);
+  } catch (error) {
+    if (signal.aborted) return;
+    game = { ...game, isPaused: Boolean(games.playerDue(game)) };
+    showAlert(error.message);
+  }
+  [errand, wantsHint] = [null, false];
+  render();
+}
+
+async function letPlayerAct(signal) {
+  const player = games.playerDue(game);
+  const pace = new Promise((done) => setTimeout(done, games.isWatched(game) ? WATCHING_PACE : 0));
+  const [answer] = await Promise.all([consult(player, signal), pace]);
+  const next = answer.move ? games.withMove(game, answer.move, player) : withAnswer(game, answer);
+  await adopt(next, signal);
+  // A choice of colour is still news when its first move follows.
+  const before = news?.answer.takes && !news.isHint ? news : null;
+  news = { name: nameOf(player), answer, before };
+  render();
+}
+
+/** The adviser is an agent at the table, the one to move first, or else the shipped champion. */
+async function fetchHint(signal) {
+  const adviser = [game[position.to_move], game.black, game.white].find(hasGenome);
+  const player = adviser ?? { player: "champion" };
+  const answer = await consult(player, signal);
+  signal.throwIfAborted();
+  news = { name: nameOf(player), answer, isHint: true };
 }
 
 function consult(player, signal) {
   const seed = Math.floor(Math.random() * 2 ** 31);
-  return ask("move", { ...setup.game(position.moves), ...player, ...setup.budget, seed }, signal);
+  const question = { ...games.boardOf(game), ...player, ...budgetOf(game), seed };
+  return ask(bargainOf(game) ? "swap2" : "move", question, signal);
 }
 
-function opinion(thought) {
-  if (!thought?.depth) return "";
-  const { plies_to_five: plies, score, depth } = thought;
-  if (plies) return `It sees a forced ${plies > 0 ? "win" : "loss"}.`;
-  return `Score ${score > 0 ? "+" : ""}${score}, looking ${depth} moves ahead.`;
+function render() {
+  if (!position) return;
+  const waiting = placed.filter((point) => !game.moves.includes(point));
+  const ahead = { ...game, moves: [...game.moves, ...waiting] };
+  const isOpen = Boolean(position.to_move) && takesStones(ahead);
+  const hint = news?.isHint && news.answer.move && !waiting.length ? news.answer : null;
+  board.show({ ...position, moves: ahead.moves }, { isOpen, hint, rowsGoUp: rowsGoUp() });
+  const state = { detail: detail(), isBusy: queue.isBusy, isBlocked: Boolean(problem) };
+  showPanel(game, position, state);
+  if (!queue.isBusy) setup.show(game); // until then a control may be ahead of the game
 }
 
-function render(detail, hint) {
-  const { to_move: mover, winner, verdict, moves } = position;
-  const player = dueToMove();
-  const isAlone = COLOURS.filter((colour) => setup.player(colour)).length === 1;
-  if (player) showStatus(`${capitalised(mover)} is thinking…`, mover);
-  else if (mover && isAlone && !isPaused) showStatus("Your move", mover);
-  else showStatus(capitalised(verdict ?? "ready"), mover ?? winner);
-  board.show(position, { isOpen: Boolean(mover && !player), hint });
-  byId("detail").textContent = detail;
-  byId("rule-note").textContent = RULE_NOTES[position.rule];
-  byId("hint").disabled = !mover || Boolean(player);
-  byId("undo").disabled = movesBeforeUndo() < 0;
-  byId("save").disabled = !moves.length;
-  byId("pause").hidden = !mover || !(setup.isWatching || isPaused);
-  byId("pause").textContent = isPaused ? "Go on" : "Pause";
-}
-
-async function place(point) {
-  const { to_move: mover, forbidden, moves, size } = position;
-  const hasChoice = moves.length + forbidden.length < size * size;
-  if (mover === "black" && forbidden.includes(point) && hasChoice) {
-    throw new Error(`${point} is forbidden to Black.`);
-  }
-  await goTo([...moves, point]);
-}
-
-/** Undo goes back to a person's last move, or by one stone when players have both seats. */
-function movesBeforeUndo() {
-  const count = position.moves.length - 1;
-  return count > -1 && !setup.isWatching && setup.player(COLOURS[count % 2]) ? count - 1 : count;
-}
-
-/** The adviser is an agent at the table, the one to move first, or else the shipped champion. */
-async function hint() {
-  const seated = [position.to_move, ...COLOURS].map((colour) => setup.player(colour));
-  const adviser = seated.find(hasGenome) ?? { player: "champion" };
-  render(`Asking ${nameOf(adviser)}…`);
-  const answer = await consult(adviser, newErrand());
-  const advice = `${nameOf(adviser)} would play ${answer.move}. ${opinion(answer.thought)}`;
-  render(`${advice} Red is where it looks first.`, answer);
+function detail() {
+  const words = ({ name, answer, isHint }) => `${name} ${told(answer, game.size, !isHint)}`;
+  if (wantsHint) return "Looking for a hint…";
+  if (!news) return "";
+  if (news.isHint && news.answer.move) return `${words(news)} Red is where it looks first.`;
+  return [news.before, news].filter(Boolean).map(words).join(" ");
 }
 
 async function save() {
-  const [black, white] = COLOURS.map((colour) => nameOf(setup.player(colour)));
-  const response = await request("sgf", { ...setup.game(position.moves), black, white });
-  const href = URL.createObjectURL(await response.blob());
+  const [black, white] = COLOURS.map((colour) => games.creditFor(game, colour));
+  const record = { ...games.boardOf(game), black, white, comment: game.comment };
+  const href = URL.createObjectURL(await (await request("sgf", record)).blob());
   html("a", { href, download: "game.sgf" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function resume(moves, pause = false) {
-  isPaused = pause;
-  return goTo(moves);
+function followLink(linked = takeLinkedGame()) {
+  if (linked) alter((game) => games.replacing(game, { ...games.FIRST_GAME, ...linked }));
+}
+
+function listen(players) {
+  const restart = (settings) => alter((game) => games.restarted(game, settings));
+  setup = new Setup(players, {
+    onSeat: (colour, player) => alter((game) => games.withSeat(game, colour, player)),
+    onThinking: (thinking) => alter((game) => ({ ...game, thinking })),
+    onRestart: restart,
+  });
+  const onClick = {
+    hint: () => act(() => (wantsHint = true)),
+    save: () => act(save),
+    undo: () => alter(games.undone),
+    pause: () => alter((game) => ({ ...game, isPaused: !game.isPaused })),
+    new: () => {
+      board.focus();
+      restart({ isPaused: false });
+    },
+    "bring-back": () => alter((game) => game.replaced && games.broughtBack(game)),
+  };
+  for (const choice of CHOICES) {
+    const isOffered = (game) => !games.playerDue(game) && bargainOf(game)?.options.includes(choice);
+    onClick[`choose-${choice}`] = () =>
+      alter((game) => (isOffered(game) ? withChoice(game, choice) : null));
+  }
+  for (const [id, handler] of Object.entries(onClick)) byId(id).onclick = handler;
+  shortcuts({ h: "hint", u: "undo", p: "pause" });
+  offerRows(render);
+  addEventListener("hashchange", () => followLink());
+  // A page that Back revives may be behind what the tab remembers.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
 frame("Play");
-board.show(position);
+board.show(emptyPosition(15));
 attempt(async () => {
-  setup = new Setup(await ask("players"));
-  const undo = () => resume(position.moves.slice(0, movesBeforeUndo()), setup.isWatching);
-  byId("hint").onclick = attempt(hint);
-  byId("save").onclick = attempt(save);
-  byId("undo").onclick = attempt(undo);
-  byId("pause").onclick = attempt(() => resume(position.moves, !isPaused));
-  byId("new").onclick = byId("rule").onchange = byId("size").onchange = attempt(() => resume([]));
-  byId("new").addEventListener("click", () => board.focus());
-  for (const colour of COLOURS) byId(colour).onchange = attempt(() => resume(position.moves));
-  byId("thinking").onchange = () => setup.remember(position.moves);
-  shortcuts({ h: "hint", u: "undo", p: "pause" });
+  const players = await ask("players");
+  const kept = { ...games.FIRST_GAME, ...recalled(MEMORY) };
+  await adopt(kept).catch(() => adopt(games.FIRST_GAME));
+  listen(players);
+  setup.show(game);
   board.focus();
-  await goTo(setup.firstMoves);
+  const linked = takeLinkedGame();
+  if (linked) followLink(linked);
+  else act(() => {});
 })();

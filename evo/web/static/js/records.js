@@ -2,72 +2,120 @@
 
 import { ask } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, facts, option } from "./dom.js";
+import { byId, capitalised, facts, html, option } from "./dom.js";
+import { moverAfter } from "./drawing.js";
+import { playLink, recalled, remember } from "./memory.js";
 import { attempt, frame, shortcuts, showStatus } from "./page.js";
-import { playLink } from "./setup.js";
+import { offerRows, renamed, rowsGoUp } from "./rows.js";
 
-const FILE_LIMIT = 2 ** 20; // which leaves room for JSON's escapes under the server's own
+const FILE_LIMIT = 2 ** 20; // which leaves room for Base64 under the server's own
+const FILE_MEMORY = "evo-gomoku record 1";
+const PLACE_MEMORY = "evo-gomoku record place 1";
 
 const board = new Board(byId("board"));
-const slider = byId("move");
+let file = recalled(FILE_MEMORY); // its name and content, and the encoding and rule to read it by
 let games = [];
+let place = recalled(PLACE_MEMORY); // a game's index, and how many of its moves are shown
 let errand = new AbortController();
 
-const chosenGame = () => games[byId("game").value];
+const clearBoard = () => board.show(emptyPosition(15), { rowsGoUp: rowsGoUp() });
 
-async function open(file) {
-  if (!file) return;
-  if (file.size > FILE_LIMIT) {
+function newErrand() {
+  errand.abort();
+  errand = new AbortController();
+  return errand.signal;
+}
+
+async function pick(picked) {
+  if (!picked) return;
+  if (picked.size > FILE_LIMIT) {
     const remedy = "take a game out of it with evo-gomoku replay --game N --save";
-    throw new Error(`${file.name} is larger than the limit of 1 MB; ${remedy}`);
+    throw new Error(`${picked.name} is larger than the limit of 1 MB; ${remedy}`);
   }
-  ({ games } = await ask("records", { name: file.name, text: await file.text() }));
+  const bytes = new Uint8Array(await picked.arrayBuffer());
+  const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  place = null;
+  await read({ name: picked.name, content, encoding: file?.encoding ?? "utf-8", rule: null });
+}
+
+/** A file that is refused stays chosen, with no game, so that another encoding can be tried. */
+async function read(next) {
+  const signal = newErrand();
+  [file, games] = [next, []];
+  remember(FILE_MEMORY, file);
+  showFile([]);
+  const found = await ask("records", { ...file, rows: rowsGoUp() ? "up" : "down" }, signal);
+  games = found.games;
+  showFile(found.warnings);
+  await (games[place?.game] ? goTo(place.game, place.move) : goTo(0));
+}
+
+function showFile(warnings) {
+  byId("name").textContent = file.name;
+  byId("reading").hidden = false;
+  byId("encoding").value = file.encoding;
+  byId("rule").value = file.rule ?? "";
+  byId("warnings").replaceChildren(...warnings.map((warning) => html("p", {}, warning)));
   byId("game").replaceChildren();
   for (const [index, { black, white, moves }] of games.entries()) {
-    const title = `${index + 1}. ${black || "Black"} – ${white || "White"}, ${moves.length} moves`;
+    const names = `${black || "Black"} – ${white || "White"}`;
+    const title = `${index + 1}. ${names}, ${moves.length} moves`;
     byId("game").append(option(index, title));
   }
   byId("choice").hidden = games.length < 2;
-  byId("viewer").hidden = false;
-  await showGame();
+  byId("viewer").hidden = !games.length;
+  clearBoard();
 }
 
-function showGame() {
-  const { black, white, rule, result, forfeit, comment, moves } = chosenGame();
+async function goTo(index, move = Infinity) {
+  const game = games[index];
+  const { black, white, size, rule, setup, result, forfeit, comment, moves } = game;
+  place = { game: index, move: Math.min(Math.max(move, 0), moves.length) };
+  remember(PLACE_MEMORY, place);
   const entries = { Black: black, White: white, Rule: rule, Result: result, Forfeit: forfeit };
   byId("facts").replaceChildren(...facts({ ...entries, Comment: comment }));
-  slider.max = moves.length;
-  return showMove(moves.length);
-}
+  byId("game").value = index;
+  byId("move").max = moves.length;
+  byId("move").value = place.move;
 
-async function showMove(count) {
-  const { size, rule, moves } = chosenGame();
-  slider.value = count; // which keeps it in range
-  const game = { size, rule, moves: moves.slice(0, slider.value) };
-  errand.abort();
-  errand = new AbortController();
-  const position = await ask("position", game, errand.signal);
-  board.show(position, { isNumbered: true });
-  showStatus(capitalised(position.verdict), position.to_move ?? position.winner);
-  byId("count").textContent = `Move ${game.moves.length} of ${moves.length}`;
-  const opponent = position.to_move === "white" && { black: { player: "champion" }, white: null };
-  byId("play").href = playLink({ ...game, ...opponent });
+  const shown = { size, rule, setup, moves: moves.slice(0, place.move) };
+  const opponent = moverAfter(shown) === "white" && { black: { player: "champion" }, white: null };
+  const authors = shown.moves.map((_, ply) => game[moverAfter(shown, ply)]);
+  byId("play").href = playLink({ ...shown, authors, ...opponent });
+  const position = await ask("position", shown, newErrand());
+  board.show(position, { isNumbered: true, rowsGoUp: rowsGoUp() });
+  showStatus(...heading(position, place.move === moves.length && result));
+  byId("count").textContent = `Move ${place.move} of ${moves.length}`;
   byId("play").hidden = !position.to_move;
 }
 
+/** A game may have ended with nothing decided on the board, as by resignation or on time. */
+function heading({ to_move: mover, winner, verdict, size }, result) {
+  if (winner || !result) return [capitalised(renamed(verdict, size)), mover ?? winner];
+  return [result === "draw" ? "A draw" : `${capitalised(result)} wins`, result];
+}
+
+const step = (move) => attempt(() => games.length && goTo(place.game, move()));
+
 frame("Records");
-board.show(emptyPosition(15));
-byId("file").onchange = attempt(({ target }) => open(target.files[0]));
-byId("game").onchange = attempt(showGame);
-slider.oninput = attempt(() => showMove(slider.value));
-byId("first").onclick = attempt(() => showMove(0));
-byId("back").onclick = attempt(() => showMove(slider.valueAsNumber - 1));
-byId("next").onclick = attempt(() => showMove(slider.valueAsNumber + 1));
-byId("last").onclick = attempt(() => showMove(slider.max));
+clearBoard();
+byId("file").onchange = attempt(({ target }) => {
+  const [picked] = target.files;
+  return pick(picked).finally(() => (target.value = "")); // or it could not be picked again
+});
+byId("encoding").onchange = attempt(({ target }) => read({ ...file, encoding: target.value }));
+byId("rule").onchange = attempt(({ target }) => read({ ...file, rule: target.value || null }));
+byId("game").onchange = attempt(({ target }) => goTo(Number(target.value)));
+byId("move").oninput = step(() => byId("move").valueAsNumber);
+byId("first").onclick = step(() => 0);
+byId("back").onclick = step(() => place.move - 1);
+byId("next").onclick = step(() => place.move + 1);
+byId("last").onclick = step(() => Infinity);
 shortcuts({ home: "first", arrowleft: "back", arrowright: "next", end: "last" });
+offerRows(attempt(() => (file ? read(file) : clearBoard())));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = attempt((event) => {
   event.preventDefault();
-  byId("file").files = event.dataTransfer.files;
-  return open(event.dataTransfer.files[0]);
+  return pick(event.dataTransfer.files[0]);
 });
+if (file) attempt(read)(file);

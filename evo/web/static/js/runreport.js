@@ -2,7 +2,7 @@
 
 import { chart, generationAxis, linearAxis, timeAxis } from "./chart.js";
 import { byId, capitalised, facts, html } from "./dom.js";
-import { playLink } from "./setup.js";
+import { playLink } from "./memory.js";
 import { weightTables } from "./weights.js";
 
 const TG_COLOURS = { 1: "blue", 2: "amber", 3: "teal" };

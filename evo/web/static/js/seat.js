@@ -1,6 +1,7 @@
 // The choice of who plays one colour. A choice is { player } or { run, generation }, as the
 // server takes it, or null for a person.
 
+import { ask, Refusal } from "./api.js";
 import { html, option } from "./dom.js";
 
 const TITLES = {
@@ -21,37 +22,57 @@ export function nameOf(choice) {
   return choice.player ?? [choice.run, choice.generation].filter((part) => part != null).join("@");
 }
 
+/** Why this choice cannot play, or nothing. */
+export async function seatProblem(choice) {
+  if (!choice?.run) return "";
+  const { run, generation = 0 } = choice;
+  try {
+    const latest = (await ask(`players/${encodeURIComponent(run)}`)).generation;
+    const exists = Number.isInteger(generation) && generation <= latest;
+    return exists ? "" : `${run} has generations 0 to ${latest}, not ${generation}.`;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return `${run} cannot play: ${error.message}. Choose another player.`;
+  }
+}
+
 export class Seat {
   #select;
   #generation;
 
-  constructor(element, players, choice) {
+  constructor(element, players, onChoice) {
     this.#select = element.querySelector("select");
     this.#generation = element.querySelector("input");
-    const entry = (value, title) => option(JSON.stringify(value), title);
     const builtIn = players.built_in.map((player) => entry({ player }, TITLES[player] ?? player));
     const runs = players.runs.map((run) => entry({ run }, run));
     this.#select.append(entry(null, "You"), html("optgroup", { label: "Built in" }, builtIn));
     if (runs.length) this.#select.append(html("optgroup", { label: "Your runs" }, runs));
 
-    const { generation = "", ...who } = choice ?? {};
-    this.#select.value = JSON.stringify(choice && who);
-    if (!this.#select.value) this.#select.value = JSON.stringify({ player: "champion" });
-    this.#generation.value = generation;
     this.#select.onchange = () => {
+      const who = JSON.parse(this.#select.value);
       this.#generation.value = "";
-      this.#offerGeneration();
+      this.#generation.parentElement.hidden = !who?.run;
+      onChoice(who);
     };
-    this.#offerGeneration();
+    // Each key counts, so that leaving the field is no event that a click could trip over.
+    this.#generation.oninput = () => {
+      const typed = this.#generation.value.trim();
+      const generation = /^\d+$/.test(typed) ? Number(typed) : typed;
+      onChoice({ ...JSON.parse(this.#select.value), ...(typed && { generation }) });
+    };
   }
 
-  get choice() {
-    const who = JSON.parse(this.#select.value);
-    const generation = this.#generation.value;
-    return who?.run && generation ? { ...who, generation: Number(generation) } : who;
-  }
-
-  #offerGeneration() {
-    this.#generation.parentElement.hidden = !this.choice?.run;
+  show(choice) {
+    const { generation = "", ...who } = choice ?? {};
+    const value = JSON.stringify(choice && who);
+    if (this.#select.value !== value) this.#select.value = value;
+    if (!this.#select.value) {
+      this.#select.append(entry(who, `${nameOf(who)} (missing)`));
+      this.#select.value = value;
+    }
+    if (document.activeElement !== this.#generation) this.#generation.value = generation;
+    this.#generation.parentElement.hidden = !choice?.run;
   }
 }
+
+const entry = (choice, title) => option(JSON.stringify(choice), title);

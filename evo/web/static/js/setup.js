@@ -1,10 +1,9 @@
-// The play page's settings, and what the tab remembers across a reload.
+// The play page's settings. The controls only show the game, and tell what was asked of them.
 
 import { byId, option } from "./dom.js";
 import { COLOURS } from "./drawing.js";
 import { Seat } from "./seat.js";
 
-const MEMORY = "evo-gomoku game 1";
 const SIZES = Array.from({ length: 22 }, (_, step) => 5 + step);
 const THINKING = {
   "2 moves ahead": { depth: 2 },
@@ -13,54 +12,37 @@ const THINKING = {
   "for 2 seconds": { ms: 2000 },
   "for 10 seconds": { ms: 10000 },
 };
-const FIRST_VISIT = {
-  size: 15,
-  rule: "freestyle",
-  thinking: "for half a second",
-  black: null,
-  white: { player: "champion" },
-  moves: [],
+const RULE_NOTES = {
+  freestyle: "Five or more in a row win.",
+  standard: "Exactly five in a row win.",
+  renju: "Five win. Black may not make six, two fours or two open threes.",
 };
+const SWAP2_NOTE = "Whoever sits at Black places the first three stones.";
 
-/** The address of a game to play, for links from the other pages. */
-export const playLink = (game) => `./#${encodeURIComponent(JSON.stringify(game))}`;
+export const budgetOf = (game) => THINKING[game.thinking];
 
 export class Setup {
-  #seats = {};
+  #seats;
 
-  constructor(players) {
-    const linked = location.hash.slice(1);
-    history.replaceState(null, "", location.pathname);
-    const given = linked ? decodeURIComponent(linked) : sessionStorage.getItem(MEMORY);
-    const start = { ...FIRST_VISIT, ...JSON.parse(given) };
+  constructor(players, { onSeat, onThinking, onRestart }) {
     byId("size").append(...SIZES.map((size) => option(size, `${size} × ${size}`)));
     byId("thinking").append(...Object.keys(THINKING).map((title) => option(title, title)));
-    for (const id of ["size", "rule", "thinking"]) byId(id).value = start[id];
-    for (const colour of COLOURS) {
-      this.#seats[colour] = new Seat(byId(colour), players, start[colour]);
+    this.#seats = COLOURS.map(
+      (colour) => new Seat(byId(colour), players, (player) => onSeat(colour, player)),
+    );
+    byId("thinking").onchange = ({ target }) => onThinking(target.value);
+    byId("size").onchange = ({ target }) => onRestart({ size: Number(target.value) });
+    byId("rule").onchange = ({ target }) => onRestart({ rule: target.value });
+    byId("opening").onchange = ({ target }) => onRestart({ opening: target.value });
+  }
+
+  show(game) {
+    for (const id of ["size", "rule", "opening", "thinking"]) {
+      // Setting the same value again would close a list that is open.
+      if (byId(id).value !== String(game[id])) byId(id).value = game[id];
     }
-    this.firstMoves = start.moves;
-  }
-
-  get budget() {
-    return THINKING[byId("thinking").value];
-  }
-
-  get isWatching() {
-    return COLOURS.every((colour) => this.player(colour));
-  }
-
-  player(colour) {
-    return this.#seats[colour].choice;
-  }
-
-  game(moves) {
-    return { size: Number(byId("size").value), rule: byId("rule").value, moves };
-  }
-
-  remember(moves) {
-    const players = { black: this.player("black"), white: this.player("white") };
-    const all = { ...this.game(moves), ...players, thinking: byId("thinking").value };
-    sessionStorage.setItem(MEMORY, JSON.stringify(all));
+    COLOURS.forEach((colour, index) => this.#seats[index].show(game[colour]));
+    const notes = [RULE_NOTES[game.rule], game.opening === "swap2" ? SWAP2_NOTE : ""];
+    byId("rule-note").textContent = notes.join(" ");
   }
 }

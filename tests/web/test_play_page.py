@@ -1,0 +1,203 @@
+"""The Play and Records pages in impatient hands, on a slow link and on a phone."""
+
+import json
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import expect
+
+from evo.board.points import point_names
+from evo.board.rules import Colour
+from evo.players.swap2 import Answer
+from tests.web.test_browser import click, expect_stones, point, saved
+
+TG1 = {"player": "tg1"}
+# Requests wait at a gate that the test opens, or fail as if the server were gone.
+LINK = """() => {
+  const send = window.fetch;
+  window.link = { gate: null, isDown: false };
+  window.fetch = async (...request) => {
+    await link.gate?.promise;
+    if (link.isDown) throw new TypeError("no route");
+    return send(...request);
+  };
+}"""
+
+
+@pytest.fixture
+def play(open_page):
+    def play(options=(), **game):
+        game = {"thinking": "2 moves ahead"} | game
+        page = open_page(f"/#{quote(json.dumps(game))}", **dict(options))
+        expect(page.locator("#thinking")).to_have_value(game["thinking"])
+        page.evaluate(LINK)
+        return page
+
+    return play
+
+
+def press_while_the_link_is_held(page, name, key):
+    page.evaluate("() => { link.gate = Promise.withResolvers() }")
+    click(page, name)
+    page.keyboard.press(key)
+    page.evaluate("link.gate.resolve()")
+
+
+def test_nothing_moves_until_the_seats_are_set_and_a_record_names_who_played(play, tmp_path):
+    page = play(white=TG1)
+    click(page, "h8")
+    expect_stones(page, 2)
+    for colour, generation in (("black", "1"), ("white", "2")):
+        page.select_option(f"#{colour} select", label="tiny")
+        page.locator(f"#{colour} input").press_sequentially(generation)
+    expect(page.locator("#pause")).to_have_text("Go on")
+    record = saved(page, tmp_path)
+    assert (len(record.moves), record.black, record.white) == (2, "human", "tg1")
+
+    page.reload()
+    expect(page.locator("#white input")).to_have_value("2")
+    expect(page.locator("#pause")).to_have_text("Go on")
+    page.fill("#white input", "0")
+    page.click("#pause")
+    page.locator(".board .stone").nth(3).wait_for()
+    page.keyboard.press("p")
+    expect(page.locator("#pause")).to_have_text("Go on")
+    record = saved(page, tmp_path)
+    assert (record.black, record.white) == ("human and tiny@1", "tg1 and tiny@0")
+
+
+def test_a_game_that_was_replaced_comes_back(play, address):
+    page = play(white=None, moves=["h8", "i9"])
+    page.focus("#size")
+    page.select_option("#rule", "renju")
+    page.select_option("#size", "9")
+    expect(page.locator(".targets rect")).to_have_count(81)
+    page.focus("#white select")
+    page.keyboard.press("u")  # which must not seek out "Unevolved" in the list
+    expect_stones(page, 2)
+    expect(page.locator("#rule")).to_have_value("freestyle")
+    expect(page.locator("#white select")).to_have_value("null")
+
+    page.evaluate("""location.hash = '{"moves": ["a1"], "white": null}'""")
+    click(page, "b1 c1")
+    page.click("#bring-back")
+    expect_stones(page, 2)
+    page.goto(f"{address}/runs.html")
+    page.goto(f"{address}/#top")
+    expect_stones(page, 2)
+    expect(page.locator("#alert")).to_be_hidden()
+
+
+def test_a_seat_that_cannot_play_is_named_and_nothing_moves(play, folder):
+    page = play(white={"run": "tiny"})
+    page.fill("#white input", "999")
+    click(page, "h8")
+    expect(page.locator("#alert")).to_have_text("tiny has generations 0 to 2, not 999.")
+    expect_stones(page, 0)
+    page.fill("#white input", "")
+    click(page, "h8")
+    expect_stones(page, 2)
+
+    (folder / "tiny").rename(folder / "other")
+    page.reload()
+    expect(page.locator("#alert")).to_contain_text("has no run 'tiny'")
+    expect(page.locator("#white option:checked")).to_have_text("tiny (missing)")
+    expect_stones(page, 2)
+
+
+def test_actions_apply_in_order_and_a_failure_changes_nothing(play, tmp_path):
+    page = play(white=TG1)
+    press_while_the_link_is_held(page, "a1", "h")
+    expect(page.locator(".ring")).to_have_count(1)
+    expect_stones(page, 2)
+    press_while_the_link_is_held(page, "a2", "u")
+    assert point_names(saved(page, tmp_path).moves)[::2] == ["a1"]
+
+    page.evaluate("link.isDown = true")
+    press_while_the_link_is_held(page, "a2", "u")
+    expect(page.locator("#alert")).to_contain_text("does not answer")
+    page.select_option("#size", "9")
+    expect(page.locator("#size")).to_have_value("15")
+    page.evaluate("link.isDown = false")
+    assert len(saved(page, tmp_path).moves) == 2
+
+
+def test_a_hint_is_sought_once_and_gives_way_to_a_move(play):
+    page = play(white=TG1, moves=["a1", "o15"], thinking="for 10 seconds")
+    searches = []
+    page.on("request", lambda request: request.url.endswith("/move") and searches.append(request))
+    for _ in range(9):
+        page.keyboard.press("h")
+    click(page, "h8")
+    expect(page.locator("#detail")).to_contain_text("tg1 played")
+    assert len(searches) == 2
+
+
+def test_a_phone_on_its_side_shows_the_whole_board_and_asks_for_a_second_tap(play):
+    page = play({"has_touch": True, "viewport": {"width": 844, "height": 340}}, white=None)
+    box = page.locator(".board").bounding_box()
+    assert box["y"] + box["height"] <= 340
+    page.check("#rows")
+    point(page, "c3").tap()
+    expect(page.locator(".tap-again")).to_have_text("Tap c13 again to play there")
+    point(page, "c3").tap()
+    expect_stones(page, 1)
+    expect(page.locator(".tap-again")).to_be_hidden()
+
+
+def test_swap2_can_be_undone_and_a_player_changes_seats(play, tmp_path, monkeypatch):
+    monkeypatch.setattr("evo.web.games.agents_answer", lambda *_: Answer(takes=Colour.BLACK))
+    page = play(white=None, opening="swap2")
+    click(page, "h8 a1 i8")
+    page.click("#choose-add")
+    click(page, "a15 h9")
+    expect(page.locator("#choices button:visible")).to_have_text(["Take Black", "Take White"])
+    for _ in range(3):
+        page.keyboard.press("u")
+    expect(page.locator("#choose-add")).to_be_visible()
+
+    page.select_option("#white select", label="Champion")
+    page.click("text=Go on")
+    expect(page.locator("#black option:checked")).to_have_text("Champion")
+    click(page, "g8")
+    expect_stones(page, 5)
+    record = saved(page, tmp_path)
+    assert (record.black, record.white) == ("champion", "human")
+    assert record.comment == "Swap2: human opened; champion took black."
+
+
+def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_path):
+    path, page = tmp_path / "a.sgf", open_page("/records.html")
+    for text, stones in (("(;B[aa])", 1), ("(;B[aa]", 0)):
+        path.write_text(text)
+        page.set_input_files("#file", path)
+        expect_stones(page, stones)
+    expect(page.locator("#alert")).to_contain_text("no closing")
+    assert page.input_value("#file") == ""  # or a browser would not report the same file again
+
+    path.write_bytes("(;)(;PB[黑方]RE[W+R];B[aa];W[bb];B[cc])(;)".encode("gbk"))
+    page.set_input_files("#file", path)
+    expect(page.locator("#warnings")).to_contain_text("choose another encoding")
+    page.select_option("#encoding", "gbk")
+    page.select_option("#game", "1")
+    expect(page.locator("#status")).to_have_text("White wins")
+    page.press("#game", "ArrowLeft")
+    expect(page.locator("#count")).to_have_text("Move 2 of 3")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("Move 2 of 3")
+    expect(page.locator("#facts dd").first).to_have_text("黑方")
+
+
+def test_a_puzzle_is_shown_played_on_and_saved(open_page, tmp_path):
+    (tmp_path / "a.sgf").write_text("(;AB[hh]AW[aa:da]PL[W])")
+    page = open_page("/records.html")
+    page.set_input_files("#file", tmp_path / "a.sgf")
+    expect(page.locator(".stone.white")).to_have_count(4)
+    page.check("#rows")
+    expect(page.locator("#status")).to_have_text("White to move")
+    page.click("#play")
+    click(page, "e1")
+    expect(page.locator("#status")).to_have_text("White wins, a15 to e15")
+    with page.expect_download() as download:
+        page.click("#save")
+    assert "AB[hh]AW[aa][ba][ca][da]PL[W]\n;W[ea]" in download.value.path().read_text()
