@@ -28,10 +28,31 @@ def expect_stones(page, count):
     expect(page.locator(".board .stone")).to_have_count(count)
 
 
+def tap(page, name):
+    if page.context.browser.browser_type.name == "chromium":
+        point(page, name).tap()
+        return
+    # Playwright has no finger for the system's Firefox, so the page gets a finger's events.
+    point(page, name).dispatch_event("pointerdown", {"pointerType": "touch"})
+    point(page, name).dispatch_event("click")
+
+
+def saved_text(page):
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            page.click("#save")
+        return download.value.path().read_text("utf-8")
+    # Nor does it hear of Firefox's downloads, so the file is read as it is handed over.
+    page.evaluate("""() => {
+      const link = URL.createObjectURL;
+      window.file = new Promise((got) => (URL.createObjectURL = (blob) => (got(blob), link(blob))));
+    }""")
+    page.click("#save")
+    return page.evaluate("file.then((blob) => blob.text())")
+
+
 def saved(page, tmp_path):
-    with page.expect_download() as download:
-        page.click("#save")
-    download.value.save_as(tmp_path / "game.sgf")
+    (tmp_path / "game.sgf").write_text(saved_text(page), "utf-8")
     return read_records(tmp_path / "game.sgf")[0]
 
 
@@ -123,7 +144,7 @@ def test_keys_and_fingers_play_too(two_people, tmp_path):
         page.press(".board", key)
     expect_stones(page, 1)
     for name in ("c3", "d4", "d4"):  # on cells this small, the first tap only aims
-        point(page, name).tap()
+        tap(page, name)
     expect_stones(page, 2)
     assert point_names(saved(page, tmp_path).moves) == ["g7", "d4"]
     page.press(".board", "u")

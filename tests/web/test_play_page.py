@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from evo.board.points import point_names
 from evo.board.rules import Colour
 from evo.players.swap2 import Answer
-from tests.web.test_browser import click, expect_stones, point, saved
+from tests.web.test_browser import click, expect_stones, saved, saved_text, tap
 
 TG1 = {"player": "tg1"}
 # Requests wait at a gate that the test opens, or fail as if the server were gone.
@@ -64,6 +64,20 @@ def test_nothing_moves_until_the_seats_are_set_and_a_record_names_who_played(pla
     expect(page.locator("#pause")).to_have_text("Go on")
     record = saved(page, tmp_path)
     assert (record.black, record.white) == ("human and tiny@1", "tg1 and tiny@0")
+
+
+def test_a_pause_outlasts_a_visit_to_runs_and_leaving_a_field(play):
+    page = play(black={"run": "tiny"}, white=TG1, moves=["h8"], isPaused=True)
+    page.click("nav >> text=Runs")
+    page.click("nav >> text=Play")
+    page.click("#black input")
+    page.click("#status")
+    page.click("#hint")
+    expect(page.locator(".ring")).to_have_count(1)
+    expect_stones(page, 1)
+    page.focus("#black input")
+    page.click("text=Go on")
+    page.locator(".board .stone").nth(1).wait_for()
 
 
 def test_a_game_that_was_replaced_comes_back(play, address):
@@ -138,9 +152,9 @@ def test_a_phone_on_its_side_shows_the_whole_board_and_asks_for_a_second_tap(pla
     box = page.locator(".board").bounding_box()
     assert box["y"] + box["height"] <= 340
     page.check("#rows")
-    point(page, "c3").tap()
+    tap(page, "c3")
     expect(page.locator(".tap-again")).to_have_text("Tap c13 again to play there")
-    point(page, "c3").tap()
+    tap(page, "c3")
     expect_stones(page, 1)
     expect(page.locator(".tap-again")).to_be_hidden()
 
@@ -198,6 +212,4 @@ def test_a_puzzle_is_shown_played_on_and_saved(open_page, tmp_path):
     page.click("#play")
     click(page, "e1")
     expect(page.locator("#status")).to_have_text("White wins, a15 to e15")
-    with page.expect_download() as download:
-        page.click("#save")
-    assert "AB[hh]AW[aa][ba][ca][da]PL[W]\n;W[ea]" in download.value.path().read_text()
+    assert "AB[hh]AW[aa][ba][ca][da]PL[W]\n;W[ea]" in saved_text(page)
