@@ -13,10 +13,13 @@ from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
 from evo.arena.saving import check_save_place, hand_over, insist
+from evo.arena.swap2 import Swap2Arena
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
+from evo.errors import SettingError
+from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.openings import read_openings
-from evo.roster import name_of, player_named
+from evo.roster import genome_named, name_of, player_named
 from evo.workers import start_workers
 
 FEW_GAMES = 100  # quick players finish this many before worker processes could start
@@ -37,6 +40,7 @@ def match(
     size: int = DEFAULT_SIZE,
     rule: str = Rule.FREESTYLE,
     openings: str | os.PathLike[str] | None = None,
+    swap2: bool = False,
     seed: int = 0,
     sprt: Sprt | None = None,
     workers: int | None = None,
@@ -47,8 +51,11 @@ def match(
 ) -> Match:
     """Play each opening with both colours, for `games` games or until `sprt` has its answer.
 
+    With `swap2` the players make their own openings, and take the first seat in turn.
     If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
     """
+    if swap2 and openings is not None:
+        raise SettingError("under Swap2 the players make the openings, so give no file of them")
     players = player(first, rule), player(second, rule)
     if workers is None and games <= FEW_GAMES and not any(each.is_slow for each in players):
         workers = 1
@@ -63,7 +70,7 @@ def match(
             on_progress(match)
 
     try:
-        with open_arena(players, size, rule, openings, seed, workers, scheduler) as arena:
+        with open_arena(players, size, rule, openings, seed, workers, scheduler, swap2) as arena:
             so_far = arena.match(*players, games, sprt, follow)
     finally:
         if so_far:
@@ -80,12 +87,18 @@ def open_arena(
     seed: int,
     workers: int | None,
     scheduler: str | None,
+    swap2: bool = False,
 ) -> Iterator[Arena]:
     """An arena ready for these players. A seed other than 0 shuffles the evaluation book."""
     check_size(size)
     rule = Rule.named(rule)
     chosen = None if openings is None else read_openings(Path(openings), size, rule)
     with start_workers(workers, scheduler) as pool:
+        if swap2:
+            adviser = Agent(genome_named("champion", rule))
+            pool.prepare(partial(warm_up, adviser, *players))
+            yield Swap2Arena(size, rule, [()], pool, seed, adviser=adviser)
+            return
         pool.prepare(partial(warm_up, *players))
         if chosen is None:
             chosen = list(book(size, rule, Purpose.EVALUATION))

@@ -16,6 +16,7 @@ from evo.genome.layout import unevolved
 from evo.players.agent import Agent
 from evo.players.player import Forfeit, Player
 from evo.players.tg import TgBot
+from evo.records.bargain import Bargain
 from evo.records.record import Opening
 from evo.search.budget import Budget
 
@@ -36,6 +37,11 @@ class Game(NamedTuple):
     outcome: Outcome
     forfeit: str = ""  # the loser's name and the reason
     scores: tuple[int | None, ...] = ()  # the movers' own, for the last so many moves
+    bargain: Bargain | None = None  # if it opened by Swap2
+
+    def colour_of(self, seat: Colour) -> Colour:
+        """The colour that was played by whoever the pairing seated at this one."""
+        return seat.other if self.bargain and self.bargain.is_swapped else seat
 
 
 def play_game(
@@ -88,9 +94,12 @@ class Batch:
             for player in players.values():
                 cleanup.callback(player.close)
             for black, white, opening, seed in self.pairings:
-                yield play_game(
-                    board, players[black], players[white], opening, seed, self.max_moves
-                )
+                yield self._play(board, players[black], players[white], opening, seed)
+
+    def _play(
+        self, board: Board, black: Player, white: Player, opening: Opening, seed: int
+    ) -> Game:
+        return play_game(board, black, white, opening, seed, self.max_moves)
 
 
 def play_batch(batch: Batch) -> list[Game]:

@@ -1,7 +1,7 @@
 """Matches between two players, each opening played with both colours."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -22,7 +22,7 @@ TESTED_BATCH_PAIRS = 8  # when a verdict may make the rest of a batch needless
 
 @dataclass
 class Match:
-    """The games so far. Every figure is for the first player, who is Black in the first game."""
+    """The games so far. Every figure is for the first player, who begins the first game."""
 
     names: tuple[str, str]
     size: int
@@ -40,7 +40,8 @@ class Match:
     def add_pair(self, opening: Opening, games: Sequence[Game]) -> None:
         """Count one opening's games. One that repeats an earlier game is no new evidence."""
         fresh = []
-        for colour, game in zip(Colour, games, strict=False):
+        for seat, game in zip(Colour, games, strict=False):
+            colour = game.colour_of(seat)
             score = game.outcome.score_for(colour)
             self.games.append(game)
             self.wins += score == 1
@@ -79,10 +80,14 @@ class Match:
 
     def records(self) -> list[Record]:
         seatings = (self.names, self.names[::-1])
-        return [
-            Record(game.moves, self.size, self.rule, *seatings[n % 2], game.outcome, game.forfeit)
-            for n, game in enumerate(self.games)
-        ]
+        return [self._record(game, seatings[n % 2]) for n, game in enumerate(self.games)]
+
+    def _record(self, game: Game, seats: tuple[str, str]) -> Record:
+        black, white = (seats[game.colour_of(seat)] for seat in Colour)
+        comment = game.bargain.comment(*seats) if game.bargain else ""
+        return Record(
+            game.moves, self.size, self.rule, black, white, game.outcome, game.forfeit, comment
+        )
 
 
 class Fixture(NamedTuple):
@@ -166,8 +171,11 @@ class Arena:
                 Pairing(number % 2, 1 - number % 2, self._opening(number), self._seed(number))
                 for number in range(start, end)
             ]
-            yield Batch(self.size, self.rule, {0: first, 1: second}, pairings)
+            yield self._batch({0: first, 1: second}, pairings)
             start = end
+
+    def _batch(self, players: Mapping[int, Player], pairings: Sequence[Pairing]) -> Batch:
+        return Batch(self.size, self.rule, players, pairings)
 
     def _seed(self, game_number: int) -> int:
         return self.seed * MAX_GAMES + game_number

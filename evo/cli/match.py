@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evo.board.rules import DEFAULT_SIZE, Rule
+from evo.board.rules import DEFAULT_SIZE, Colour, Rule
 from evo.cli import options
 from evo.cli.output import print_json
 from evo.cli.progress import progress, reporting, stoppable
+from evo.records.bargain import Bargain
 
 if TYPE_CHECKING:
     from evo.arena.matches import Match
@@ -34,6 +35,9 @@ def match(
     scheduler: options.Scheduler = None,
     save: options.SaveFile = None,
     as_json: options.AsJson = False,
+    swap2: Annotated[
+        bool, Option("--swap2", help="Open by Swap2. A and B take the first seat in turn.")
+    ] = False,
 ) -> None:
     """Play A against B, each opening with both colours. Every figure is for A."""
     total = games if games is not None else SPRT_GAMES if sprt else DEFAULT_GAMES
@@ -58,6 +62,7 @@ def match(
             size=size,
             rule=rule,
             openings=openings,
+            swap2=swap2,
             seed=seed,
             sprt=Sprt(elo0, elo1) if sprt else None,
             workers=workers,
@@ -96,6 +101,10 @@ def _print_result(result: "Match") -> None:
         "Score {:.3f} (95% interval {:.3f} to {:.3f})".format(result.score, *result.score_interval)
     )
     print("Elo {:+.0f} ({:+.0f} to {:+.0f})".format(result.elo, *result.elo_interval))
+    if bargains := Counter(game.bargain for game in result.games if game.bargain):
+        black, white = (bargains[Bargain(False, colour)] for colour in Colour)
+        added = bargains.total() - black - white
+        print(f"The second seat took Black in {black}, White in {white}, added stones in {added}.")
     if repeats := len(result.games) - result.distinct_games:
         print(f"{repeats} games repeated earlier ones, and do not narrow the intervals.")
     for reason, count in Counter(result.forfeits).most_common():

@@ -10,6 +10,7 @@ from evo.cli.terminal_game import PERSON, TerminalGame
 from evo.errors import IllegalMoveError
 from evo.players.agent import Agent
 from evo.players.swap2 import COUNTER_OFFER, OFFER, agents_answer
+from evo.records.bargain import Bargain
 from evo.records.record import Record
 from evo.report.diagram import STONES, one_line
 
@@ -21,7 +22,7 @@ class Swap2Game(TerminalGame):
 
     is_bargaining = True
     _stones_due = OFFER
-    _bargain = ""  # as a saved game tells it
+    _comment = "Swap2: unfinished."
 
     def _greeting(self) -> str:
         name = one_line(self.opponent.name)
@@ -38,7 +39,7 @@ class Swap2Game(TerminalGame):
         return "take black or white, or add two stones> " if self._may_add else "black or white> "
 
     def _record(self) -> Record:
-        return replace(super()._record(), comment=f"Swap2: {self._bargain or 'unfinished'}.")
+        return replace(super()._record(), comment=self._comment)
 
     def _obey(self, line: str) -> None:
         word = line.lower().removeprefix("take").strip()
@@ -107,8 +108,7 @@ class Swap2Game(TerminalGame):
         """The seat that is due takes this colour."""
         names = {self.colour: PERSON, self.colour.other: self.opponent.name}
         first, second = names[Colour.BLACK], names[Colour.WHITE]
-        choice = f"{second} " if self._may_add else f"{second} added two stones; {first} "
-        self._bargain = f"{first} opened; {choice}took {taken}"
+        self._comment = Bargain(not self._may_add, taken).comment(first, second)
         self.colour = taken if self._seat_due is self.colour else taken.other
         self.is_bargaining = False
         print(f"You are {self.colour} ({STONES[self.colour]}).")

@@ -9,11 +9,12 @@ from contextlib import contextmanager
 
 from evo.board.board import Board
 from evo.board.points import Point
-from evo.board.rules import RULE_CODES
+from evo.board.rules import RULE_CODES, Colour
 from evo.errors import NotationError, SettingError
 from evo.players.engine_process import EngineProcess
 from evo.players.engine_protocol import (
     UNLIMITED_TIME,
+    every_xy,
     leading_xy,
     parse_xy,
     quoted,
@@ -21,6 +22,7 @@ from evo.players.engine_protocol import (
     xy_of,
 )
 from evo.players.player import Forfeit, Player
+from evo.players.swap2 import COUNTER_OFFER, OFFER, Answer
 from evo.search.budget import Budget
 
 DEFAULT_MS = 200
@@ -66,6 +68,18 @@ class Engine(Player):
         self._known = [*board.moves, point]
         self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
         return point
+
+    def swap2_answer(self, board: Board) -> Answer:
+        """Begin a game of Swap2, or go on with one that has three stones or five."""
+        self.start(board, 0)
+        stones = ["SWAP2BOARD", *map(xy_of, board.moves), "DONE"]
+        commands = [*self._settings(board), f"INFO time_left {UNLIMITED_TIME}", *stones]
+        with self._conversation() as process:
+            process.send(commands, self.ms / 1000 + SECONDS_OF_GRACE)
+            answer = _receive_swap2_answer(process, board)
+        self._known = None
+        self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
+        return answer
 
     def close(self) -> None:
         process, self._process, self._known = self._process, None, None
@@ -149,13 +163,28 @@ def _point_in(line: str) -> str | None:
 
 def _receive_move(process: EngineProcess, board: Board) -> Point:
     line = _receive(process, _point_in)
+    point = _empty_point(_point_in(line) or line, board)
+    if split_command(line)[0] == "SUGGEST":
+        process.send([f"PLAY {xy_of(point)}"], SECONDS_OF_GRACE)
+        _receive(process, leading_xy)  # the engine repeats the move
+    return point
+
+
+def _receive_swap2_answer(process: EngineProcess, board: Board) -> Answer:
+    line = _receive(process, lambda line: split_command(line)[0] == "SWAP" or leading_xy(line))
+    stones = tuple(_empty_point(xy, board) for xy in every_xy(line))
+    if len(board.moves) + len(stones) == (COUNTER_OFFER if board.moves else OFFER) and stones:
+        return Answer(stones)
+    if board.moves and len(stones) <= 1:
+        return Answer(stones, Colour.WHITE if stones else Colour.BLACK)
+    raise Forfeit(f"answered {quoted(line)} to {len(board.moves)} stones of Swap2")
+
+
+def _empty_point(xy: str, board: Board) -> Point:
     try:
-        point = parse_xy(_point_in(line) or line, board.size)
+        point = parse_xy(xy, board.size)
     except NotationError as error:
         raise Forfeit(f"illegal move: {error}") from error
     if board.stone_at(point) is not None:
         raise Forfeit(f"illegal move: {xy_of(point)} is already taken")
-    if split_command(line)[0] == "SUGGEST":
-        process.send([f"PLAY {xy_of(point)}"], SECONDS_OF_GRACE)
-        _receive(process, leading_xy)  # the engine repeats the move
     return point

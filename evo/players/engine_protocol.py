@@ -70,6 +70,13 @@ def leading_xy(line: str) -> str | None:
     return found[0] if found else None
 
 
+def every_xy(line: str) -> Iterator[str]:
+    """The points that a line starts with."""
+    while xy := leading_xy(line):
+        yield xy
+        line = line.removeprefix(xy)
+
+
 def quoted(text: str) -> str:
     """The other end's words, short and safe to print."""
     return ascii(text[:120])

@@ -28,7 +28,7 @@ Judge = Callable[[Sequence[Point], int], int | None]
 
 
 class Answer(NamedTuple):
-    """Either stones to add, or a colour."""
+    """Stones to add, or a colour. An engine that takes White names its first move too."""
 
     stones: tuple[Point, ...] = ()
     takes: Colour | None = None

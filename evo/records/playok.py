@@ -5,10 +5,11 @@ Its tags and its result name the two seats, which Swap2 may have given either co
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evo.board.points import Point
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule, check_size
+from evo.records.bargain import Bargain
 from evo.records.reading import (
     POINTS,
     Line,
@@ -23,7 +24,9 @@ from evo.records.rows import Rows
 
 GOMOKU = 61  # the game's number in GameType
 MAX_PARTS = 2000  # tags, numbers and turns in a game
-STONELESS_TURNS = ("black", "white", "--")
+CHOICES = {str(colour): colour for colour in Colour}
+STONELESS_TURNS = (*CHOICES, "--")
+COUNTER_OFFER = 5  # stones
 WINNING_SEATS = {"1-0": 0, "0-1": 1}
 DRAWS = ("1/2-1/2", "1/2", "½-½")
 RESULTS = (*WINNING_SEATS, *DRAWS, "*")
@@ -88,12 +91,14 @@ def _parse_game(sheet: _Sheet, source: str, rule: Rule, size: int) -> Record:
     if "gametype" in sheet.tags:
         size = _parse_size(*sheet.tags["gametype"], source) or size
     moves: list[Point] = []
-    lines, black_seat = [], 0
+    lines, black_seat, bargain = [], 0, None
     for turn, (line, word) in enumerate(sheet.turns):
         if word in POINTS:
             black_seat = (turn - len(moves)) % 2  # whoever placed the last stone has its colour
             moves.append(POINTS[word])
             lines.append(line)
+        elif word in CHOICES:
+            bargain = Bargain(len(moves) >= COUNTER_OFFER, CHOICES[word])
         elif word not in STONELESS_TURNS:
             raise fault(source, line, f"{word[:20]!r} is not a point such as h8, a tag or a result")
 
@@ -103,6 +108,8 @@ def _parse_game(sheet: _Sheet, source: str, rule: Rule, size: int) -> Record:
     if result in WINNING_SEATS:
         outcome = Outcome.win_for(Colour(WINNING_SEATS[result] != black_seat))
     record = Record(tuple(moves), size, rule, seats[black_seat], seats[1 - black_seat], outcome)
+    if bargain and all(seats):
+        record = replace(record, comment=bargain.comment(*seats))
     return Rows.UP.record(checked(record, source, lines))
 
 

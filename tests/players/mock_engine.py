@@ -17,6 +17,7 @@ if (folder / "processes").exists():
     fault = ""
 line_end = {"cr": "\r", "crlf": "\r\n"}.get(fault, "\n")
 taken = set()
+is_bargaining = False
 
 
 def note(name, text):
@@ -78,6 +79,11 @@ for line in map(bytes.decode, sys.stdin.buffer):
     elif word == "PLAY":
         taken.add(rest)
         say(rest)
+    elif word == "SWAP2BOARD":
+        is_bargaining = True
+    elif word == "DONE" and is_bargaining:
+        is_bargaining = False
+        say(fault.removeprefix("swap2:"))
     elif word in ("BEGIN", "DONE"):
         move()
     elif word == "END" and fault != "linger":

@@ -12,9 +12,10 @@ import psutil
 import pytest
 
 from evo.arena.games import Batch, Pairing, play_batch, play_game
+from evo.arena.swap2 import play_swap2
 from evo.board.board import Board
 from evo.board.points import parse_point, parse_points
-from evo.board.rules import Outcome, Rule
+from evo.board.rules import Colour, Outcome, Rule
 from evo.errors import SettingError
 from evo.players import engine
 from evo.players.player import Forfeit
@@ -198,3 +199,28 @@ def test_pbrain_evo_plays_as_its_genome_does():
     command = shlex.join([sys.executable, "-m", "evo.cli.pbrain"])
     with closing(player_named(f"engine:{command},depth=3,ms=300000")) as player:
         assert play_game(board, player, opponent, OPENING)[:3] == direct[:3]
+
+
+@pytest.mark.parametrize(
+    ("stones", "reply", "added", "takes"),
+    [
+        ("", "0,0 1,0 2, 0", "a1 b1 c1", None),
+        ("e5 f6 g7", "swap", "", Colour.BLACK),
+        ("e5 f6 g7", "0,0", "a1", Colour.WHITE),
+        ("e5 f6 g7", "0,0 1,0", "a1 b1", None),
+        ("e5 f6 g7 h8 i9", "SWAP", "", Colour.BLACK),
+        ("e5 f6 g7 h8 i9", "0,0", "a1", Colour.WHITE),
+    ],
+)
+def test_an_engine_makes_each_choice_of_swap2(mock, stones, reply, added, takes):
+    with mock.player(f"swap2:{reply}") as player:
+        answer = player.swap2_answer(Board(9, moves=parse_points(stones)))
+    assert answer == (tuple(parse_points(added)), takes)
+
+
+@pytest.mark.parametrize("reply", ["SWAP", "0,0", "0,0 1,1 1,1", "0,0 1,1 9,9", "UNKNOWN"])
+def test_an_engine_that_makes_no_offer_forfeits(mock, reply):
+    with mock.player(f"swap2:{reply}") as player:
+        game = play_swap2(Board(9), player, player_named("tg1"), player_named("unevolved"))
+    assert (game.outcome, game.bargain) == (Outcome.WHITE, None)
+    assert game.forfeit.startswith("engine:")

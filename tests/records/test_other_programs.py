@@ -70,6 +70,18 @@ def test_playok_names_seats_and_swap2_gives_them_colours(turns, black, result):
     assert second == SAMPLES["a.txt"][1]
 
 
+@pytest.mark.parametrize(
+    ("turns", "told"),
+    [
+        ("1. a1 b1 2. c1 black 3. d1", "Bo took black"),
+        ("1. a1 b1 2. c1 d1 3. e1 white 4. f1", "Bo added two stones; Ann took white"),
+    ],
+)
+def test_playoks_seats_are_kept_in_the_comment(turns, told):
+    (game,) = read("a.txt", f'[Black "Ann"]\n[White "Bo"]\n\n{turns}')
+    assert (game.black, game.comment) == ("Bo", f"Swap2: Ann opened; {told}.")
+
+
 def test_an_archive_may_list_its_players_last_and_holds_both_games():
     gomoku = GAME.replace('rule="1"', 'rule="2"').replace("</move>", "</move><info>&lt;</info>")
     games = read("a.rif", f"<d>{GAME * 2000}{gomoku}{RULES}{PLAYERS}</d>")
