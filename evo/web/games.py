@@ -11,7 +11,7 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
-from evo.board.rules import DEFAULT_SIZE, Colour, Rule
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
@@ -25,6 +25,7 @@ from evo.report.diagram import verdict_text
 from evo.report.fouls import foul_name
 from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
+from evo.search.solver import solve
 from evo.web.folder import ServedFolder
 from evo.web.searches import MOST_SEARCHES as MOST_SEARCHES
 from evo.web.searches import Enlist, Searches
@@ -80,6 +81,10 @@ class Question(SentGame):
     seed: int = 0
 
 
+class Riddle(SentGame):
+    ms: int = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)
+
+
 class NamedGame(SentGame):
     black: Name = ""
     white: Name = ""
@@ -92,6 +97,8 @@ class RecordFile(Body):
     content: Base64Bytes = b""  # in place of `text`, for a file in any encoding or in none
     encoding: Name = DEFAULT_ENCODING
     rule: Rule | None = None
+    usual_rule: Rule = Rule.FREESTYLE  # like `size`, for a file that states none
+    size: int = Field(default=DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE)
     rows: Rows = Rows.DOWN
 
 
@@ -123,6 +130,11 @@ def game_routes(folder: ServedFolder) -> APIRouter:
     async def bargain(question: Question, request: Request) -> dict[str, Any]:
         return await searches.run(request, partial(_swap2_answer, question, folder))
 
+    @routes.post("/solve")
+    async def find_forced_win(riddle: Riddle, request: Request) -> dict[str, Any]:
+        solution = await searches.run(request, lambda _: solve(riddle.board(), riddle.ms))
+        return solution._asdict() | {"line": point_names(solution.line)}
+
     @routes.post("/sgf")
     def write_sgf(game: NamedGame) -> Response:
         texts = game.model_dump(include={"black", "white", "comment"})
@@ -133,12 +145,13 @@ def game_routes(folder: ServedFolder) -> APIRouter:
     def read_record_file(file: RecordFile) -> dict[str, Any]:
         warnings: list[str] = []
         encoding = file.encoding if file.content else DEFAULT_ENCODING
-        reader = Reader(file.rule, DEFAULT_SIZE, encoding, file.rows, warnings.append)
+        reader = Reader(file.rule, file.size, encoding, file.rows, warnings.append)
         try:
             records = reader.parse(file.content or file.text.encode(errors="replace"), file.name)
         except NotationError as error:
             raise NotationError(_without_flags(str(error))) from None
-        return {"games": [*map(_game_in, records)], "warnings": [*map(_without_flags, warnings)]}
+        games = [_game_in(record, file.usual_rule) for record in records]
+        return {"games": games, "warnings": [*map(_without_flags, warnings)]}
 
     return routes
 
@@ -177,6 +190,7 @@ def answer(
             "plies_to_five": best.plies_to_five,
             "depth": best.depth,
             "nodes": best.nodes,
+            "line": point_names(player.searcher.line(board, best.move) or [best.move]),
             "heat": _heat(player, board),
         }
         return {"move": point_name(best.move), "thought": thought}
@@ -224,9 +238,9 @@ def _heat(agent: Agent, board: Board) -> dict[str, float]:
     }
 
 
-def _game_in(record: Record) -> dict[str, Any]:
+def _game_in(record: Record, usual_rule: Rule) -> dict[str, Any]:
     game = vars(record) | {
-        "rule": record.rule or Rule.FREESTYLE,
+        "rule": record.rule or usual_rule,
         "moves": point_names(record.moves),
     }
     if isinstance(record, Puzzle):

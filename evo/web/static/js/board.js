@@ -15,6 +15,7 @@ export class Board {
   #prompt = html("p", { class: "tap-again", "aria-live": "polite" });
   #position = emptyPosition(0);
   #isOpen = false;
+  #isEditable = false;
   #rowsGoUp = false;
   #aim = null;
   #pointerType = "";
@@ -27,16 +28,22 @@ export class Board {
     if (onPlay) this.#listen();
   }
 
-  /** `position` is as the server gives it. An open board takes a move. */
-  show(position, { isOpen = false, isNumbered = false, hint = null, rowsGoUp = false } = {}) {
+  /**
+   * `position` is as the server gives it. An open board takes a move, and an editable one also a
+   * click on a stone. A `variation` is a line of play from here.
+   */
+  show(position, options = {}) {
+    const { isOpen = false, isEditable = false, isNumbered = false, rowsGoUp = false } = options;
+    const { hint = null, variation = [] } = options;
     const isLaid = position.size === this.#position.size && rowsGoUp === this.#rowsGoUp;
     this.#rowsGoUp = rowsGoUp;
     if (!isLaid) this.#lay(position.size);
     this.#position = position;
     this.#isOpen = isOpen;
+    this.#isEditable = isEditable;
     this.#root.classList.toggle("open", isOpen);
     const parts = [hint ? draw.advice(hint) : [], draw.stones(position, isNumbered)];
-    this.#marks.replaceChildren(svg("g", {}, parts));
+    this.#marks.replaceChildren(svg("g", {}, parts, draw.variation(position, variation)));
     this.#aimAt(this.#aim);
   }
 
@@ -102,8 +109,9 @@ export class Board {
     this.#ghost.replaceChildren(point ? ghost() : "");
     const name = point && this.#nameOf(point);
     this.#root.setAttribute("aria-label", point ? `Board, ${name}, ${owner ?? "empty"}` : "Board");
-    const awaitsTap = point && !owner && this.#isOpen && this.#isFiddly;
-    this.#prompt.textContent = awaitsTap ? `Tap ${name} again to play there` : "";
+    const awaitsTap = this.#takes(point) && this.#isFiddly;
+    const purpose = owner ? "change it" : "play there";
+    this.#prompt.textContent = awaitsTap ? `Tap ${name} again to ${purpose}` : "";
     const isLow = awaitsTap && draw.coordinates(point)[1] > this.#position.size / 2;
     this.#prompt.classList.toggle("above", Boolean(isLow));
   }
@@ -113,7 +121,11 @@ export class Board {
     return draw.pointName(x, this.#rowsGoUp ? this.#position.size - 1 - y : y);
   }
 
+  #takes(point) {
+    return point && this.#isOpen && (this.#isEditable || !draw.ownersOf(this.#position).has(point));
+  }
+
   #play(point) {
-    if (point && this.#isOpen && !draw.ownersOf(this.#position).has(point)) this.#onPlay(point);
+    if (this.#takes(point)) this.#onPlay(point);
   }
 }

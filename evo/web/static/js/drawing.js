@@ -77,6 +77,17 @@ export function advice({ move, thought }) {
   return [spots, disc(move, STONE, { class: "ring" })];
 }
 
+/** Moves yet to be played, as pale numbered stones with a ring on the first. */
+export function variation(position, points) {
+  const marks = points.map((point, ply) => {
+    const [x, y] = coordinates(point);
+    const colour = moverAfter(position, position.moves.length + ply);
+    const number = svg("text", { x, y, class: `number on-${colour}` }, ply + 1);
+    return svg("g", { class: "variation" }, stone(point, colour, "pale"), number);
+  });
+  return [marks, points.slice(0, 1).map((point) => disc(point, STONE, { class: "ring" }))];
+}
+
 function shading(colour) {
   const stops = STONE_SHADES[colour].map((shade, offset) =>
     svg("stop", { offset, "stop-color": shade }),

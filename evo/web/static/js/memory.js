@@ -1,5 +1,7 @@
 // What a tab remembers across a reload, and the games that links carry.
 
+import { moverAfter } from "./drawing.js";
+
 export function recalled(key) {
   return parsed(sessionStorage.getItem(key));
 }
@@ -8,8 +10,15 @@ export function remember(key, value) {
   sessionStorage.setItem(key, JSON.stringify(value));
 }
 
-/** The address of a game to play, for links from the other pages. */
-export const playLink = (game) => `./#${encodeURIComponent(JSON.stringify(game))}`;
+export const linkTo = (page, game) => `${page}#${encodeURIComponent(JSON.stringify(game))}`;
+
+export const playLink = (game) => linkTo("./", game);
+
+/** The person gets the side to move, against the champion. */
+export function playOnLink(game) {
+  const seats = { black: { player: "champion" }, white: { player: "champion" } };
+  return playLink({ ...game, ...seats, [moverAfter(game)]: null });
+}
 
 /** The game in the address, if there is one. It is taken out, so that a reload goes on with it. */
 export function takeLinkedGame() {

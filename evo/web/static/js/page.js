@@ -5,9 +5,11 @@ import { byId, html } from "./dom.js";
 const PAGES = {
   Play: "./",
   Records: "records.html",
+  Analysis: "analysis.html",
   Runs: "runs.html",
   "Test-bed": "testbed.html",
 };
+const TEXT_FIELDS = "textarea, input:not([type=file], [type=range], [type=checkbox])";
 
 const alertLine = html("p", { id: "alert", role: "alert" });
 
@@ -40,7 +42,7 @@ export function attempt(action) {
 export function shortcuts(buttons) {
   addEventListener("keydown", (event) => {
     const button = byId(buttons[event.key.toLowerCase()]);
-    const isTyping = event.target.matches("input:not([type=file], [type=range], [type=checkbox])");
+    const isTyping = event.target.matches(TEXT_FIELDS);
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
     if (!button?.offsetParent || isTyping || isChord) return;
     event.preventDefault();

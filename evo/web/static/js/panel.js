@@ -1,8 +1,9 @@
-// The play page's heading and buttons, and the words for what players think.
+// The play page's heading and buttons.
 
 import { byId, capitalised } from "./dom.js";
 import { COLOURS } from "./drawing.js";
-import { isWatched, playerDue, undone } from "./game.js";
+import { boardOf, isWatched, playerDue, undone } from "./game.js";
+import { linkTo } from "./memory.js";
 import { showStatus } from "./page.js";
 import { renamed } from "./rows.js";
 import { bargainOf } from "./swap2.js";
@@ -20,21 +21,12 @@ export function showPanel(game, position, { detail, isBusy, isBlocked }) {
   byId("hint").disabled = !isBusy && (isOver || isRunning);
   byId("undo").disabled = !isBusy && !undone(game);
   byId("save").disabled = !isBusy && !game.moves.length && !game.setup;
+  byId("analyse").href = linkTo("analysis.html", boardOf(game));
   byId("pause").hidden = !isWaiting && !isRunning;
   byId("pause").textContent = game.isPaused ? "Go on" : "Pause";
   byId("bring-back").hidden = !game.replaced;
   byId("choices").hidden = !options.length;
   for (const choice of CHOICES) byId(`choose-${choice}`).hidden = !options.includes(choice);
-}
-
-/** What a player's answer comes to, with its verb in the `past` tense or as advice. */
-export function told({ move, thought, stones, takes }, size, past) {
-  const [plays, places, take] = past
-    ? ["played", "placed", "took"]
-    : ["would play", "would place", "would take"];
-  if (takes) return `${take} ${capitalised(takes)}.`;
-  if (stones) return `${places} ${renamed(stones.join(", "), size)}.`;
-  return `${plays} ${renamed(move, size)}. ${opinion(thought)}`;
 }
 
 function heading(game, { to_move: mover, winner, verdict }) {
@@ -49,11 +41,4 @@ function heading(game, { to_move: mover, winner, verdict }) {
   if (!bargain.stonesLeft) return ["Choose a colour"];
   const count = game.moves.length;
   return [`Place stone ${count + 1} of ${count + bargain.stonesLeft}`, mover];
-}
-
-function opinion(thought) {
-  if (!thought?.depth) return "";
-  const { plies_to_five: plies, score, depth } = thought;
-  if (plies) return `It sees a forced ${plies > 0 ? "win" : "loss"}.`;
-  return `Score ${score > 0 ? "+" : ""}${score}, looking ${depth} moves ahead.`;
 }

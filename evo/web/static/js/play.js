@@ -9,12 +9,13 @@ import { COLOURS, ownersOf } from "./drawing.js";
 import * as games from "./game.js";
 import { recalled, remember, takeLinkedGame } from "./memory.js";
 import { attempt, frame, shortcuts, showAlert } from "./page.js";
-import { CHOICES, showPanel, told } from "./panel.js";
+import { CHOICES, showPanel } from "./panel.js";
 import { Queue } from "./queue.js";
 import { offerRows, renamed, rowsGoUp } from "./rows.js";
 import { hasGenome, nameOf, seatProblem } from "./seat.js";
 import { budgetOf, Setup } from "./setup.js";
 import { bargainOf, withAnswer, withChoice } from "./swap2.js";
+import { told } from "./words.js";
 
 const MEMORY = "evo-gomoku game 1";
 const WATCHING_PACE = 450; // the least milliseconds between moves

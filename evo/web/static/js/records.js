@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
 import { byId, capitalised, facts, html, option } from "./dom.js";
 import { moverAfter } from "./drawing.js";
-import { playLink, recalled, remember } from "./memory.js";
+import { linkTo, playOnLink, recalled, remember } from "./memory.js";
 import { attempt, frame, shortcuts, showStatus } from "./page.js";
 import { offerRows, renamed, rowsGoUp } from "./rows.js";
 
@@ -79,9 +79,9 @@ async function goTo(index, move = Infinity) {
   byId("move").value = place.move;
 
   const shown = { size, rule, setup, moves: moves.slice(0, place.move) };
-  const opponent = moverAfter(shown) === "white" && { black: { player: "champion" }, white: null };
   const authors = shown.moves.map((_, ply) => game[moverAfter(shown, ply)]);
-  byId("play").href = playLink({ ...shown, authors, ...opponent });
+  byId("play").href = playOnLink({ ...shown, authors });
+  byId("analyse").href = linkTo("analysis.html", shown);
   const position = await ask("position", shown, newErrand());
   board.show(position, { isNumbered: true, rowsGoUp: rowsGoUp() });
   showStatus(...heading(position, place.move === moves.length && result));

@@ -19,13 +19,15 @@ const RULE_NOTES = {
 };
 const SWAP2_NOTE = "Whoever sits at Black places the first three stones.";
 
+export const sizeOptions = () => SIZES.map((size) => option(size, `${size} × ${size}`));
+
 export const budgetOf = (game) => THINKING[game.thinking];
 
 export class Setup {
   #seats;
 
   constructor(players, { onSeat, onThinking, onRestart }) {
-    byId("size").append(...SIZES.map((size) => option(size, `${size} × ${size}`)));
+    byId("size").append(...sizeOptions());
     byId("thinking").append(...Object.keys(THINKING).map((title) => option(title, title)));
     this.#seats = COLOURS.map(
       (colour) => new Seat(byId(colour), players, (player) => onSeat(colour, player)),

@@ -1,0 +1,32 @@
+// What players and the solver have found, in words.
+
+import { capitalised } from "./dom.js";
+import { renamed } from "./rows.js";
+
+export const lineText = (line, size) => renamed(line.join(" "), size);
+
+/** What a player's answer comes to, with its verb in the `past` tense or as advice. */
+export function told({ move, thought, stones, takes }, size, past) {
+  const [plays, places, take] = past
+    ? ["played", "placed", "took"]
+    : ["would play", "would place", "would take"];
+  if (takes) return `${take} ${capitalised(takes)}.`;
+  if (stones) return `${places} ${renamed(stones.join(", "), size)}.`;
+  const expects = !past && thought?.line.length > 1;
+  const line = expects ? ` It expects ${lineText(thought.line, size)}.` : "";
+  return `${plays} ${renamed(move, size)}. ${opinion(thought)}${line}`;
+}
+
+export function solved({ win, line, by_fours: isByFours }, { to_move: mover, size }) {
+  const attacker = capitalised(mover);
+  if (win === null) return "Undecided: the time ran out.";
+  if (!win) return `${attacker} has no win by fours and threes. A quieter win may still exist.`;
+  return `${attacker} wins by ${isByFours ? "fours" : "fours and threes"}: ${lineText(line, size)}.`;
+}
+
+function opinion(thought) {
+  if (!thought?.depth) return "";
+  const { plies_to_five: plies, score, depth } = thought;
+  if (plies) return `It sees a forced ${plies > 0 ? "win" : "loss"}.`;
+  return `Score ${score > 0 ? "+" : ""}${score}, looking ${depth} moves ahead.`;
+}
