@@ -1,11 +1,18 @@
 import signal
 import threading
+from collections import Counter
 
 import pytest
 
+from evo.arena.books import book
+from evo.arena.games import play_game
+from evo.arena.openings import Purpose
 from evo.board.board import Board
+from evo.board.rules import Rule
 from evo.errors import IllegalMoveError, SettingError
+from evo.roster import player_named
 from evo.search.solver import solve
+from experiments.puzzles import referee_agrees
 from tests.boards import setup
 
 
@@ -59,3 +66,17 @@ def test_misuse_is_named():
         solve(setup("a1 a2 a3 a4 a5"))
     with pytest.raises(SettingError, match="nodes"):
         solve(Board(), nodes=0)
+
+
+def test_renju_puzzles_from_whole_games_replay_as_wins():
+    """The twin of the public puzzles: the winner's last few turns, on the full board."""
+    bots, kinds = (player_named("tg3"), player_named("tg1")), Counter()
+    for opening in book(15, Rule.RENJU, Purpose.EVALUATION)[:20]:
+        moves = play_game(Board(rule="renju"), *bots, opening).moves
+        for plies in (3, 5, 7, 9):
+            board = Board(rule="renju", moves=moves[:-plies])
+            solution = solve(board, nodes=20_000)
+            if solution.win:
+                assert referee_agrees(board, solution.line)
+                kinds[solution.by_fours] += 1
+    assert min(kinds[True], kinds[False]) >= 3
