@@ -1,11 +1,20 @@
 """Running the command line in tests."""
 
 import json
+import os
+import shlex
+import subprocess
 import sys
 
 from evo.cli.main import run
 
 EVO_GOMOKU = [sys.executable, "-m", "evo"]
+
+
+def python_engine(*arguments):
+    """The name of an engine that is a Python program, quoted as this system's shell would."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return "engine:" + join([sys.executable, *map(str, arguments)])
 
 
 class Commands:

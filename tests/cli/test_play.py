@@ -1,11 +1,11 @@
 import io
-import shlex
 import sys
 
 import pytest
 
 from evo.board.points import point_names
 from evo.records.formats import read_records
+from tests.commands import python_engine
 
 # The random player does not block, and with this seed it keeps out of the way.
 IDLER = ("random", "--seed", 1)
@@ -68,7 +68,7 @@ def test_saving_never_overwrites(play, cli, tmp_path):
 
 def test_an_engine_that_dies_forfeits(cli, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.StringIO("h8"))
-    printed = cli("play", "engine:" + shlex.join([sys.executable, "-S", "-c", "pass"]))
+    printed = cli("play", python_engine("-S", "-c", "pass"))
     assert "forfeits" in printed
     assert "the game is over" in printed
 

@@ -1,6 +1,5 @@
 import copy
 import pickle
-import shlex
 import subprocess
 import sys
 import time
@@ -20,6 +19,7 @@ from evo.errors import SettingError
 from evo.players import engine
 from evo.players.player import Forfeit
 from evo.roster import player_named
+from tests.commands import python_engine
 
 MOCK = Path(__file__).with_name("mock_engine.py")
 OPENING = tuple(parse_points("e5 f6"))
@@ -30,7 +30,7 @@ class Mock:
         self.folder = folder
 
     def name(self, fault=""):
-        return "engine:" + shlex.join([sys.executable, "-S", str(MOCK), str(self.folder), fault])
+        return python_engine("-S", MOCK, self.folder, fault)
 
     def player(self, fault="", budget=""):
         return closing(player_named(self.name(fault) + budget))
@@ -196,8 +196,8 @@ def test_a_program_that_is_gone_by_the_game_forfeits(tmp_path):
 def test_pbrain_evo_plays_as_its_genome_does():
     board, opponent = Board(rule="renju"), player_named("tg3")
     direct = play_game(board, player_named("champion,depth=3", Rule.RENJU), opponent, OPENING)
-    command = shlex.join([sys.executable, "-m", "evo.cli.pbrain"])
-    with closing(player_named(f"engine:{command},depth=3,ms=300000")) as player:
+    name = python_engine("-m", "evo.cli.pbrain")
+    with closing(player_named(f"{name},depth=3,ms=300000")) as player:
         assert play_game(board, player, opponent, OPENING)[:3] == direct[:3]
 
 
