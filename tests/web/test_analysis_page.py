@@ -48,6 +48,8 @@ def test_a_pasted_position_keeps_the_chosen_rule_and_a_bad_one_changes_nothing(o
     expect(page.locator(".ring")).to_have_attribute("cy", "4")
     expect(page.locator("#rule")).to_have_value("renju")
 
+    set_up(page, " ")
+    expect(page.locator("#alert")).to_contain_text("type some moves first")
     set_up(page, "a1 a1")
     expect(page.locator("#alert")).to_contain_text("a1 is already taken")
     page.select_option("#size", "5")

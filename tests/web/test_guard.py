@@ -1,9 +1,7 @@
 """What requests cannot do. Every target is this test's own server and folder."""
 
 import http.client
-import shlex
 import shutil
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -13,12 +11,13 @@ import pytest
 from evo.search.searcher import Searcher
 from evo.web.games import LONGEST_MS, MOST_SEARCHES
 from evo.web.guard import BODY_LIMIT
+from tests.commands import python_engine
 from tests.web.serving import refusal
 
 
 def test_a_request_cannot_start_an_engine(client, tmp_path):
     trace = tmp_path / "started"
-    engine = "engine:" + shlex.join([sys.executable, "-c", f"open({str(trace)!r}, 'w')"])
+    engine = python_engine("-c", f"open({str(trace)!r}, 'w')")
     assert "player must be one of" in refusal(client.post("/api/move", json={"player": engine}))
     assert "has no run" in refusal(client.post("/api/move", json={"run": engine}), 404)
     assert not trace.exists()

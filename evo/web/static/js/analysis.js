@@ -74,6 +74,7 @@ function inquire(kind) {
 }
 
 async function pasted(text, { size, rule }) {
+  if (!text.trim()) throw new Error("Paste or type some moves first, such as h8 i9 g7.");
   const file = { name: nameForText(text), text, size, rows: rowsGoUp() ? "up" : "down" };
   const { games, warnings } = await ask("records", { ...file, usual_rule: rule });
   const count = games.length > 1 ? [`This is the first of ${games.length} games.`] : [];
