@@ -18,13 +18,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Kernels inline constants and callees from all these; numba watches only a kernel's own file.
 KERNEL_SOURCES = (
     "jit.py",
+    "simd.py",
     "board/*.py",
     "genome/features.py",
+    "genome/folding.py",
+    "genome/network.py",
+    "genome/tuning.py",
     "genome/weights.py",
+    "genome/windows.py",
     "search/*.py",
     "players/tg.py",
     "arena/botgame.py",
     "training/foresight.py",
+    "training/learning/*.py",
 )
 
 # An unsigned index spares numba's test for counting from the end.

@@ -4,14 +4,15 @@ import logging
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from evo.board.rules import Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
-from evo.genome.layout import FIRST_GENE, GENE_NAMES, Genes, unevolved
+from evo.genome.layout import Genes, Kind, as_kind, kind_of, unevolved
+from evo.genome.network import Network
 from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.chance import RandomPlayer
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
     from evo.runs.settings import Settings
 
 BOTS = {f"tg{level}": level for level in LEVELS}
-BUILT_IN = (*BOTS, "random", "unevolved", "champion")
+SHIPPED = {"champion": "{rule}.json", "champion1": "champion1-{rule}.json"}  # a learner; a table
+BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED)
 ENGINE_PREFIX = "engine:"
 CHAMPIONS = Path(__file__).with_name("champions")
 
@@ -58,12 +60,12 @@ def opponent_named(text: str, rule: Rule) -> Player | Genome:
 
 
 def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
-    """The genome behind `unevolved`, `champion`, a `.json` file or a member of a run."""
+    """The genome behind `unevolved`, a shipped champion, a `.json` file or a member of a run."""
     _point_out_clash(name)
     if name.lower() == "unevolved":
         return Genome(unevolved())
-    if name.lower() == "champion":
-        return read_genome(CHAMPIONS / f"{rule}.json")
+    if name.lower() in SHIPPED:
+        return read_genome(CHAMPIONS / SHIPPED[name.lower()].format(rule=rule))
     if _is_genome_file(name):
         return read_genome(Path(name).expanduser())
     run, generation = run_named(name)
@@ -75,22 +77,28 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
     return run.champion_genome(generation)
 
 
-def founders_named(name: str | None, settings: "Settings") -> Genes:
+class Founders(NamedTuple):
+    genes: Genes
+    network: Network | None
+
+
+def founders_named(name: str | None, settings: "Settings") -> Founders:
     """A new run's first population: another run's, fittest first, or copies of one genome."""
     if name is None:
-        genomes = unevolved(settings.genome)[None]
+        genomes = [Genome(unevolved(settings.genome))]
     elif name.lower() in BUILT_IN or _is_genome_file(name) or _split_member(name)[2]:
-        genomes = genome_named(name, settings.rule).genes[None]
+        genomes = [genome_named(name, settings.rule)]
     else:
         run, generation = run_named(name)
         checkpoint = run.latest if generation is None else run.checkpoint(generation)
-        genomes = checkpoint.population.genes[np.argsort(-checkpoint.fitness, kind="stable")]
-    missing = len(GENE_NAMES[settings.genome]) - genomes.shape[1]
-    if missing < 0:
+        genomes = checkpoint.fittest(settings.population)
+    genes = np.array([genome.genes for genome in genomes])
+    if kind_of(genes) is Kind.NETWORK and settings.genome is Kind.TABLE:
         raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')
-    # A table grows into a network whose hidden layer is still silent.
-    genomes = np.pad(genomes, ((0, 0), (0, missing)), constant_values=FIRST_GENE)
-    return genomes[np.arange(settings.population) % len(genomes)]
+    if kind_of(genes) is Kind.LEARNER and settings.genome is not Kind.LEARNER:
+        log.warning('Warning: only genome = "learner" keeps the network of %s.', name)
+    rows = np.arange(settings.population) % len(genes)
+    return Founders(as_kind(genes, settings.genome)[rows], genomes[0].network)
 
 
 def run_named(name: str) -> tuple["Run", int | None]:

@@ -23,13 +23,13 @@ SEARCH_BUDGET = Budget(depth=8)
 class Speed(NamedTuple):
     games_per_second: float  # tg3 against itself
     moves_per_second: float
-    nodes_per_second: float  # the shipped champion's search
+    nodes_per_second: float  # a table genome's search
     signature: int  # the bots' moves plus the search's nodes
 
 
 def bench() -> Speed:
     """Time the workload on one core."""
-    board, bot, agent = Board(), TgBot(3), Agent(genome_named("champion"), SEARCH_BUDGET)
+    board, bot, agent = Board(), TgBot(3), Agent(genome_named("champion1"), SEARCH_BUDGET)
     openings = book(DEFAULT_SIZE, Rule.FREESTYLE, Purpose.EVALUATION)
     warm_up(bot, agent)
 

@@ -150,10 +150,14 @@ class _Sweeper:
 
 def _origin(settings: Settings) -> str:
     """A fingerprint of the settings, and of the genomes that names among them stand for today."""
-    founders = hashlib.sha256(founders_named(settings.start, settings).tobytes()).hexdigest()
+    genes, network = founders_named(settings.start, settings)
+    founders = hashlib.sha256(genes.tobytes()).hexdigest() + (network.digest if network else "")
     opponents = [_identity(player_named(name, settings.rule)) for name in settings.opponents]
     return fingerprint(facts_of(settings), founders, opponents)
 
 
 def _identity(player: Player) -> object:
-    return (player.genes.tolist(), str(player.budget)) if isinstance(player, Agent) else player.name
+    if not isinstance(player, Agent):
+        return player.name
+    network = player.genome.network
+    return player.genes.tolist(), str(player.budget), *([network.digest] if network else [])

@@ -97,13 +97,18 @@ def _reshape_line(position: Position, point: int, direction: int, end: int) -> i
     return end
 
 
+@inlined
+def key_after(position: Position, point: int) -> int:
+    return integer(position.key ^ STONE_KEYS[position.mover, unsigned(point)] ^ TURN_KEY)
+
+
 @kernel
 def play(position: Position, point: int) -> None:
     """Place the mover's stone on an empty point."""
     start = integer(position.journal_ends[position.count])
     black_tally = position.tallies[position.count, BLACK]
     white_tally = position.tallies[position.count, WHITE]
-    position.key ^= STONE_KEYS[position.mover, point] ^ TURN_KEY
+    position.key = key_after(position, point)
     put(position, point, position.mover)
 
     position.journal[start].point = point

@@ -8,7 +8,7 @@ from typer import Option
 from evo.board.rules import MAX_SIZE, MIN_SIZE, Rule
 
 PLAYER_HELP = (
-    "tg1, tg2, tg3, random, unevolved, champion, RUN, RUN@GENERATION, GENOME.json or "
+    "tg1, tg2, tg3, random, unevolved, champion, champion1, RUN, RUN@GENERATION, GENOME.json or "
     "engine:COMMAND. A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200."
 )
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from evo.genome.layout import Genes
+from evo.genome.network import Network
 
 
 @dataclass(frozen=True, eq=False)
 class Genome:
     genes: Genes
+    network: Network | None = None  # a learner's

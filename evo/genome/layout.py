@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.genome.features import FEATURE_NAMES, NEARNESS_NAMES
+from evo.genome.tuning import USUAL
 
 Genes = NDArray[np.float64]  # one chromosome, or one a row
 
@@ -18,6 +19,7 @@ HIDDEN_UNITS = 8
 class Kind(StrEnum):
     TABLE = "table"
     NETWORK = "network"  # the table's genes, then a hidden layer's
+    LEARNER = "learner"  # the table's genes, then the search's; it comes with a learnt network
 
 
 SIDES = ("mover", "waiter")  # the side to move and the other, in a position's value
@@ -36,7 +38,9 @@ _TABLE = (
 )
 _UNIT = ("output", "bias", *(f"{side}.{name}" for side in SIDES for name in _SIDED))
 _HIDDEN = tuple(f"unit{unit}.{name}" for unit in range(HIDDEN_UNITS) for name in _UNIT)
-GENE_NAMES = {Kind.TABLE: _TABLE, Kind.NETWORK: _TABLE + _HIDDEN}
+_SEARCH = tuple(f"search.{name}" for name in USUAL)
+GENE_NAMES = {Kind.TABLE: _TABLE, Kind.NETWORK: _TABLE + _HIDDEN, Kind.LEARNER: _TABLE + _SEARCH}
+TABLE_GENES = len(_TABLE)
 
 
 def kind_of(genes: Genes) -> Kind:
@@ -45,6 +49,14 @@ def kind_of(genes: Genes) -> Kind:
 
 def unevolved(kind: Kind = Kind.TABLE) -> Genes:
     return np.full(len(GENE_NAMES[kind]), FIRST_GENE)
+
+
+def as_kind(genomes: Genes, kind: Kind) -> Genes:
+    """Keep the table's genes. Those of another kind are dropped, and new ones start at 0.5."""
+    if kind_of(genomes) is kind:
+        return genomes
+    added = len(GENE_NAMES[kind]) - TABLE_GENES
+    return np.pad(genomes[:, :TABLE_GENES], ((0, 0), (0, added)), constant_values=FIRST_GENE)
 
 
 def bounded(genes: Genes) -> Genes:

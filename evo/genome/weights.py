@@ -4,7 +4,8 @@ With x for twice a gene, a shape weighs x ** 8: useful weights span three orders
 long way in steps of ten per cent. A pair weighs the product of its shapes and its own x ** 4. So a
 few genes settle the outline, and the rest refine it. The initiative gene multiplies a weight by x
 for the side to move and divides it for the other; the attack and defence genes give x ** 4 in the
-order of moves. A hidden unit's inputs need a sign, and are linear in the gene.
+order of moves. A hidden unit's inputs need a sign, and are linear in the gene. A search gene
+multiplies its usual number by x ** 4.
 """
 
 from collections.abc import Iterable
@@ -28,10 +29,12 @@ from evo.genome.layout import (
     PURPOSES,
     ROLES,
     SIDES,
+    TABLE_GENES,
     Genes,
     Kind,
     kind_of,
 )
+from evo.genome.tuning import TUNING, USUAL
 from evo.jit import kernel
 
 HALF_BITS = 32
@@ -49,6 +52,7 @@ MAX_WEIGHT = 2000  # keeps a whole board's sum within HALF_BITS
 INPUT_GAIN = 20
 BIAS_GAIN = 500
 TEMPO_GAIN = 16
+TUNING_RANGE = 4  # the most that a gene multiplies or divides a number of the search by
 
 WEIGHTS = np.dtype(
     [
@@ -57,6 +61,7 @@ WEIGHTS = np.dtype(
         ("priorities", "i4", PRIORITIES),
         ("biases", "i4", HIDDEN_UNITS),
         ("outputs", "i4", HIDDEN_UNITS),
+        ("tuning", TUNING),
         ("tempo", "i4"),
         ("is_network", "?"),
     ],
@@ -87,6 +92,7 @@ _INPUTS = _loci(
 ).reshape(-1, HIDDEN_LANES)
 _BIASES = _loci(f"{unit}.bias" for unit in _UNITS)
 _OUTPUTS = _loci(f"{unit}.output" for unit in _UNITS)
+_SEARCH = TABLE_GENES + np.arange(len(USUAL))
 _OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
 
 
@@ -117,6 +123,7 @@ def feature_weights(genomes: Genes, role: str) -> Genes:
 def express(genomes: Genes) -> NDArray[np.void]:
     """One WEIGHTS record for each row of genes."""
     weights = np.zeros(len(genomes), WEIGHTS)
+    weights["tuning"] = tuple(USUAL.values())
     mover, waiter, attack, defence = (
         _fixed_point(feature_weights(genomes, role)[..., None]) for role in ROLES
     )
@@ -126,6 +133,10 @@ def express(genomes: Genes) -> NDArray[np.void]:
     _sum_features(defence, weights["priorities"][:, DEFENCE:, None])
     for start, loci in _NEARNESS.items():
         weights["priorities"][:, start : start + FAR] = _fixed_point(_eighth_power(genomes, loci))
+    if kind_of(genomes) is Kind.LEARNER:
+        factors = _fourth_power(genomes, _SEARCH).clip(1 / TUNING_RANGE, TUNING_RANGE)
+        for name, factor in zip(USUAL, factors.T, strict=True):
+            weights["tuning"][name] = np.ceil(USUAL[name] * factor - 0.5).clip(min(USUAL[name], 1))
     if kind_of(genomes) is Kind.NETWORK:
         weights["is_network"] = True
         weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)

@@ -40,7 +40,7 @@ class Agent(Player):
     def searcher(self) -> Searcher:
         if self.weights is None:
             self.weights = express(self.genes[None])[0]
-        return Searcher(self.weights, self.budget)
+        return Searcher(self.weights, self.budget, self.genome.network)
 
     def start(self, board: Board, seed: int) -> None:
         self.searcher.forget()

@@ -1,5 +1,6 @@
 """A generation's checkpoint: plain arrays in a NumPy `.npz`, whose checksums reveal damage."""
 
+import hashlib
 import io
 import math
 import zipfile
@@ -18,12 +19,15 @@ from evo.files import MEGABYTE, write_atomically
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
 from evo.runs.population import Numbers, Population
+from evo.runs.schooling import Schooling
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
-VERSION = 1
+VERSION = 2
+PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
+_SCHOOLING_PREFIX = "schooling."
 
 # What numpy and zipfile raise for a file that is cut short or has changed bytes.
 _DAMAGE = (
@@ -52,10 +56,18 @@ class Checkpoint:
     promotions: tuple[int, ...] = ()
     gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
     is_final: bool = False  # training reached its goal here
+    schooling: Schooling | None = None  # of learners
+
+    @property
+    def digest(self) -> str:
+        if self.schooling is None:
+            return self.population.digest
+        both = self.population.digest + self.schooling.network.digest
+        return hashlib.sha256(both.encode()).hexdigest()[: len(self.population.digest)]
 
     def genome_with(self, genes: Genes) -> Genome:
         """The whole player that `genes` make in this generation."""
-        return Genome(genes)
+        return Genome(genes, self.schooling.network if self.schooling else None)
 
     def centre_genome(self) -> Genome:
         return self.genome_with(self.centre)
@@ -65,9 +77,13 @@ class Checkpoint:
         return [self.genome_with(genes) for genes in self.population.genes[rows]]
 
     def write(self, path: Path) -> None:
-        arrays = {"version": VERSION, **vars(self), **vars(self.population)}
+        arrays = {"version": PLAIN_VERSION, **vars(self), **vars(self.population)}
         arrays["gate"] = astuple(self.gate)
-        del arrays["population"], arrays["memory"]
+        del arrays["population"], arrays["memory"], arrays["schooling"]
+        if self.schooling:
+            arrays["version"] = VERSION
+            for part in fields(Schooling):
+                arrays[_SCHOOLING_PREFIX + part.name] = getattr(self.schooling, part.name)
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
         content = io.BytesIO()
@@ -78,7 +94,7 @@ class Checkpoint:
     def read(cls, path: Path) -> "Checkpoint":
         try:
             arrays = _read_arrays(path)
-            if arrays["version"] != VERSION:
+            if arrays["version"] not in (PLAIN_VERSION, VERSION):
                 raise RunError(f"{path}: version {arrays['version']} needs a newer evo-gomoku")
             count, total, squares = map(float, arrays.get("gate", (0, 0, 0)))
             return cls(
@@ -94,9 +110,16 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
+                _schooling_in(arrays) if arrays["version"] == VERSION else None,
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error
+
+
+def _schooling_in(arrays: Mapping[str, NDArray[Any]]) -> Schooling:
+    parts = [arrays[_SCHOOLING_PREFIX + part.name] for part in fields(Schooling)]
+    values: list[Any] = [part if part.ndim else part.item() for part in parts]
+    return Schooling(*values)
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:

@@ -124,7 +124,7 @@ class Run:
 
     @property
     def digest(self) -> str:
-        return self.latest.population.digest
+        return self.latest.digest
 
     @cached_property
     def history(self) -> History:

@@ -58,6 +58,7 @@ class Settings(BaseModel):
     opponents: tuple[str, ...] = ()
     hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)
     foresight: Share = 0.9
+    reuse: float = Field(default=8.0, gt=0, le=1000, strict=True)
 
     depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
     nodes: Nodes | None = 200

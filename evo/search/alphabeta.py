@@ -1,73 +1,30 @@
 """Principal-variation search, and the iterative deepening that drives it."""
 
-import numpy as np
-
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
-from evo.board.position import Position, is_full, recent_move
+from evo.board.position import EMPTY, Position, is_full, recent_move
 from evo.board.threats import (
     find_threat,
     has_threat,
     is_allowed,
+    key_after,
     play,
     refresh,
     threat_at,
     undo,
 )
+from evo.genome.folding import Folded
+from evo.genome.tuning import PLY
 from evo.genome.weights import Weights
-from evo.jit import inlined, integer, kernel
-from evo.search.evaluation import evaluate, sum_afresh, sum_after_move
-from evo.search.moves import (
-    ABOVE_ALL,
-    POINT_BITS,
-    POINT_MASK,
-    list_candidates,
-    list_defences,
-    next_move,
-    rank_moves,
-    update_history,
-)
+from evo.jit import integer, kernel
+from evo.search.appraisal import appraise, list_ranked_moves
+from evo.search.evaluation import sum_afresh, sum_after_move
+from evo.search.moves import ABOVE_ALL, POINT_BITS, POINT_MASK, next_move, update_history
+from evo.search.pruning import is_faint, late_reduction, moves_worth_trying, telling_values
 from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
 from evo.search.table import AT_LEAST, AT_MOST, Table, entry_for, holds, recalled_score, store
-from evo.search.tactics import MAX_FOURS, can_make_open_four, settled_score, win_by_fours
-
-PLY = 4  # depth is counted in quarter plies, so that a threat can extend by less than one
-DEFENCE_COST = 2  # the depth spent on parrying an open three; blocking a four is free
-PARRY_HORIZON = -3  # an open three is still parried this far past the leaves
-SHALLOW = 6 * PLY  # below this, a value far outside the window is trusted
-AHEAD_MARGIN = 3  # how far, for each quarter ply left
-BEHIND_MARGIN = 20
-DELAY_DEPTH = 4 * PLY  # below this, a four that only puts off a parry is skipped
-DELAY_REDUCTION = 6
-THREAT_RELIEF = 6  # a move that makes a three is reduced by this much less
-FAINT_DEPTH = 4 * PLY  # below this, a move with a small share of the top priority is dropped
-FAINT_RATIO = 4
-ASPIRATION_DEPTH = 5  # from this many plies, a score is first sought near the last one
-ASPIRATION_WIDTH = 25
-
-# Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
-LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
-
-
-@inlined
-def _reduction(depth: int, tried: int) -> int:
-    return integer(LOGS[depth // PLY + 1] * LOGS[tried + 1] * 11 >> 10)
-
-
-@inlined
-def _moves_worth_trying(depth: int, is_improving: bool) -> int:
-    return 5 + depth * depth * 10 // 256 + 4 * is_improving
-
-
-@kernel
-def _list_moves(search: Search, position: Position, ply: int) -> int:
-    moves, waiter = search.moves[ply], 1 - position.mover
-    if has_threat(position, waiter, Threat.FIVE):
-        moves[0] = find_threat(position, waiter, Threat.FIVE)
-        return integer(is_allowed(position, moves[0], position.mover))
-    if can_make_open_four(position, waiter):
-        return list_defences(position, moves)
-    return list_candidates(position, moves)
+from evo.search.tactics import can_make_open_four, list_moves, settled_score, win_by_fours
+from evo.simd import prefetch
 
 
 @kernel
@@ -75,6 +32,7 @@ def alpha_beta(
     search: Search,
     position: Position,
     weights: Weights,
+    network: Folded,
     table: Table,
     depth: int,
     alpha: int,
@@ -82,7 +40,7 @@ def alpha_beta(
     ply: int,
 ) -> int:
     """The mover's score: exact between `alpha` and `beta`, and a bound outside them."""
-    mover = position.mover
+    mover, tuning = position.mover, weights.tuning
     is_root = ply == 0
     is_principal = beta - alpha > 1
 
@@ -96,97 +54,122 @@ def alpha_beta(
         if alpha >= WIN - ply - 1:
             return alpha
         sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
-    value = search.values[ply] = evaluate(search.sums[ply], mover, weights)
-    if ply >= MAX_PLY - 1:
-        return value
+
+    # 2. Value the position, with care only where the value can matter.
     faces_four = has_threat(position, 1 - mover, Threat.FIVE)
     faces_three = not faces_four and can_make_open_four(position, 1 - mover)
     is_quiet = not faces_four and not faces_three
-
-    # 2. At a leaf, or too far behind for anything else to help, only a run of fours counts.
-    is_hopeless = is_quiet and not is_principal and value + BEHIND_MARGIN * depth <= alpha
-    is_leaf = not faces_four and depth <= PARRY_HORIZON * faces_three
-    if is_leaf or (is_hopeless and depth < SHALLOW):
-        if value >= beta:
-            return value
-        win = win_by_fours(search, position, integer(ply), integer(NO_POINT), integer(MAX_FOURS))
-        return win if win else value
-
-    # 3. Ask the transposition table.
+    is_leaf = not faces_four and depth <= -tuning.parry_horizon * faces_three
     key = position.key
     entry = entry_for(table, key)
-    favourite = NO_POINT
+    low, high = (alpha, beta) if is_leaf else telling_values(tuning, depth, alpha, beta, is_quiet)
+    value = search.values[ply] = appraise(search, position, weights, network, entry, ply, low, high)
+    if ply >= MAX_PLY - 1:
+        return value
+
+    # 3. At a leaf, or too far behind for anything else to help, only a run of fours counts.
+    trusts_value = is_quiet and not is_principal
+    if is_leaf or (trusts_value and value <= low):
+        if value >= beta:
+            return value
+        fours = integer(tuning.leaf_fours)
+        win = win_by_fours(search, position, integer(ply), integer(NO_POINT), fours)
+        return win if win else value
+
+    # 4. Ask the transposition table.
+    recalled = NO_POINT  # the transposition move
     if holds(entry, key):
-        favourite = entry.move
-        score = recalled_score(entry, ply)
+        recalled, score = integer(entry.move), recalled_score(entry, ply)
         is_cut = entry.bound & (AT_LEAST if score >= beta else AT_MOST)
         if is_cut and not is_principal and (entry.depth >= depth or abs(score) >= PROVEN):
             return score
     if is_root and search.depth > 0:
-        favourite = search.best_move
+        recalled = search.best_move
 
-    # 4. Far enough ahead, the mover needs no search of its moves.
-    is_comfortable = value - AHEAD_MARGIN * depth >= beta > -PROVEN
-    if is_quiet and not is_principal and depth < SHALLOW and is_comfortable:
+    # 5. Far enough ahead, the mover needs no search of its moves.
+    if trusts_value and value >= high and beta > -PROVEN:
         return value
 
-    # 5. Try the moves, most promising first. A position with no favourite yet gets less depth.
-    if is_quiet and not is_root and favourite == NO_POINT and depth >= 3 * PLY:
-        depth -= PLY
-    moves, history = search.moves[ply, : _list_moves(search, position, ply)], search.history[mover]
-    counters, last_move = search.counters[mover], recent_move(position, 1)
-    rank_moves(position, weights, history, moves, favourite, integer(counters[last_move]))
-    enough = _moves_worth_trying(depth, ply > 1 and value > search.values[ply - 2])
-    best, best_move, bound = ply + 4 - WIN, favourite, AT_MOST
-    ranked, top_priority = ABOVE_ALL, 0
-    for tried in range(len(moves)):
-        # 6. Drop unlikely moves near the leaves, but never before one has been found that holds.
+    # 6. A position with no transposition move gets less depth.
+    if is_quiet and not is_root and recalled == NO_POINT and depth >= tuning.unknown_depth:
+        depth -= tuning.unknown_reduction
+    # Two positions can share an entry's check, so its move may not be playable here.
+    if (
+        faces_four
+        or position.stones[recalled] != EMPTY
+        or not is_allowed(position, recalled, mover)
+    ):
+        recalled = NO_POINT
+
+    moves, history = search.moves[ply, :0], search.history[mover]
+    enough = moves_worth_trying(tuning, depth, ply > 1 and value > search.values[ply - 2])
+    best, best_move, bound = ply + 4 - WIN, recalled, AT_MOST
+    ranked, top_priority, tried = ABOVE_ALL, 0, -1
+    while True:
+        # 7. Take the next move. The transposition move often spares the listing of the others.
+        # Unlikely moves are dropped, but never before one has been found that holds.
         may_drop = best > -PROVEN and not is_root
-        if may_drop and is_quiet and tried >= enough:
+        if may_drop and is_quiet and tried + 1 >= enough:
             break
-        ranked = next_move(moves, ranked)
-        point, priority = ranked & POINT_MASK, ranked >> POINT_BITS
-        if point != favourite:
+        if tried < 0 and recalled != NO_POINT:
+            point = recalled
+        else:
+            if ranked == ABOVE_ALL:
+                count = list_ranked_moves(search, position, weights, network, depth, ply)
+                moves = search.moves[ply, :count]
+            ranked = next_move(moves, ranked)
+            if ranked == 0:
+                break
+            point, priority = ranked & POINT_MASK, ranked >> POINT_BITS
+            if point == recalled:
+                continue
             top_priority = max(top_priority, priority)
-        if may_drop and is_quiet and depth < FAINT_DEPTH and priority * FAINT_RATIO < top_priority:
-            break
+            if may_drop and is_quiet and is_faint(tuning, depth, priority, top_priority):
+                break
+        tried += 1
         threat = threat_at(position, point, mover)
         is_delay = faces_three and threat >= Threat.FOUR
-        if (may_drop and is_delay and depth < DELAY_DEPTH) or (
-            is_root and search.is_excluded[point]
-        ):
+        if may_drop and is_delay and depth < tuning.delay_depth:
+            continue
+        if is_root and search.is_excluded[point]:
             continue
 
-        # 7. Forced replies cost little depth, and late moves cost more.
+        # 8. Forced replies cost little depth, and late moves cost more.
         rest, reduction = depth - PLY, 0
         if faces_four:
             rest = depth
         elif faces_three and not is_delay:
-            rest = depth - DEFENCE_COST
+            rest = depth - tuning.defence_cost
         elif tried > 0 and rest > 0 and is_delay:
-            reduction = DELAY_REDUCTION
+            reduction = integer(tuning.delay_reduction)
         elif tried > 0 and rest > 0:
-            is_sharp = threat >= Threat.THREE and threat != Threat.FOUR
-            reduction = _reduction(depth, tried) - THREAT_RELIEF * is_sharp
+            reduction = late_reduction(tuning, depth, tried, threat)
 
-        # 8. Expect a later move to fail, and search it in full only if it does not.
+        # 9. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
+        prefetch(entry_for(table, key_after(position, point)))
         play(position, point)
-        score, floor = alpha + 1, -alpha - 1
+        score, floor, after = alpha + 1, -alpha - 1, ply + 1
         if reduction > 0:
             less = rest - reduction
-            score = -alpha_beta(search, position, weights, table, less, floor, -alpha, ply + 1)
+            score = -alpha_beta(
+                search, position, weights, network, table, less, floor, -alpha, after
+            )
         if score > alpha and (tried > 0 or not is_principal):
-            score = -alpha_beta(search, position, weights, table, rest, floor, -alpha, ply + 1)
+            score = -alpha_beta(
+                search, position, weights, network, table, rest, floor, -alpha, after
+            )
         if is_principal and (tried == 0 or score > alpha):
-            score = -alpha_beta(search, position, weights, table, rest, -beta, -alpha, ply + 1)
+            score = -alpha_beta(
+                search, position, weights, network, table, rest, -beta, -alpha, after
+            )
         undo(position)
         if search.stopped:
             return 0
 
         best = max(best, score)
         if not faces_four and (score <= alpha or score >= beta):
-            update_history(history, point, depth, score >= beta)
+            update_history(tuning, history, point, depth, score >= beta)
         if score > alpha:
             alpha, best_move, bound = score, point, AT_LEAST | AT_MOST
             if is_root:
@@ -194,10 +177,10 @@ def alpha_beta(
             if score >= beta:
                 bound = AT_LEAST
                 if not faces_four:
-                    counters[last_move] = point
+                    search.counters[mover, recent_move(position, 1)] = point
                 break
 
-    # 9. Remember the result.
+    # 10. Remember the result.
     if not is_root:
         store(entry, key, depth, best, bound, best_move, ply)
     return best
@@ -205,22 +188,26 @@ def alpha_beta(
 
 @kernel
 def _search_root(
-    search: Search, position: Position, weights: Weights, table: Table, plies: int
+    search: Search, position: Position, weights: Weights, network: Folded, table: Table, plies: int
 ) -> None:
     """One iteration, in a window around the last score that widens until the new one fits."""
-    score, width = search.best_score, ASPIRATION_WIDTH
+    score, width = search.best_score, integer(weights.tuning.aspiration_width)
     while not search.stopped:
         alpha, beta = integer(score - width), integer(score + width)
-        if plies < ASPIRATION_DEPTH or abs(score) + width >= PROVEN:
+        if plies * PLY < weights.tuning.aspiration_depth or abs(score) + width >= PROVEN:
             alpha, beta = integer(-INFINITE), integer(INFINITE)
-        score = alpha_beta(search, position, weights, table, plies * PLY, alpha, beta, integer(0))
+        score = alpha_beta(
+            search, position, weights, network, table, plies * PLY, alpha, beta, integer(0)
+        )
         if alpha < score < beta:
             return
         width *= 3
 
 
 @kernel
-def deepen(search: Search, position: Position, weights: Weights, table: Table) -> None:
+def deepen(
+    search: Search, position: Position, weights: Weights, network: Folded, table: Table
+) -> None:
     """Search one ply deeper at a time, leaving the result in `search`.
 
     The best move stays NO_POINT if every move that the search would consider loses at once.
@@ -237,10 +224,10 @@ def deepen(search: Search, position: Position, weights: Weights, table: Table) -
         if not search.is_excluded[search.best_move]:
             return
     search.best_move, search.best_score = NO_POINT, 2 - WIN
-    has_choice = _list_moves(search, position, 0) > 1
+    has_choice = list_moves(position, search.moves[0]) > 1
     for depth in range(1, search.max_depth + 1):
         earlier_move = search.best_move
-        _search_root(search, position, weights, table, depth)
+        _search_root(search, position, weights, network, table, depth)
         if search.stopped:
             return
         search.depth = depth

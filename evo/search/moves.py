@@ -10,7 +10,8 @@ from evo.board.shapes import Shape
 from evo.board.threats import board_end, is_allowed, list_threats, threat_at, threat_mask
 from evo.board.vectors import BLOCK, trailing_zeros
 from evo.genome.features import NEARNESS
-from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, WEIGHT_ONE, Weights
+from evo.genome.tuning import Tuning
+from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, Weights
 from evo.jit import inlined, integer, kernel, unsigned
 
 Moves = NDArray[np.int32]
@@ -22,8 +23,6 @@ POINT_BITS = 11
 POINT_MASK = (1 << POINT_BITS) - 1
 TOP_PRIORITY = (1 << 31 - POINT_BITS) - 1
 ABOVE_ALL = TOP_PRIORITY << POINT_BITS | POINT_MASK
-
-MAX_HISTORY = 64 * WEIGHT_ONE
 
 # Indexed by the difference between two points, plus CELLS: the line that puts both in one five.
 NO_LINE = DIRECTIONS
@@ -120,32 +119,32 @@ def priority_of(position: Position, weights: Weights, point: int, turn: Turn) ->
     return integer(table[attack] + table[defence] + table[near_last] + table[near_own])
 
 
-@kernel
-def rank_moves(
-    position: Position,
-    weights: Weights,
-    history: History,
-    moves: Moves,
-    favourite: int,
-    counter: int,
-) -> None:
-    """Turn points into ranked moves, with `favourite` above all and `counter` raised."""
+@inlined
+def list_priorities(position: Position, weights: Weights, moves: Moves, out: Moves) -> None:
     turn = turn_of(position)
     for index in range(len(moves)):
-        point = moves[index]
-        priority = priority_of(position, weights, point, turn) + history[unsigned(point)]
-        priority += (point == counter) * (priority * 3 >> 2)
-        priority = min(priority, TOP_PRIORITY - 1)
-        moves[index] = (TOP_PRIORITY if point == favourite else priority) << POINT_BITS | point
+        out[index] = priority_of(position, weights, moves[index], turn)
 
 
 @inlined
-def update_history(history: History, point: int, depth: int, has_refuted: bool) -> None:
+def rank_moves(
+    tuning: Tuning, history: History, moves: Moves, priorities: Moves, counter: int
+) -> None:
+    """Turn points into ranked moves, with `counter` raised."""
+    for index in range(len(moves)):
+        point = moves[index]
+        priority = priorities[index] + history[unsigned(point)]
+        priority += (point == counter) * (priority * tuning.counter_bonus >> 6)
+        moves[index] = min(priority, TOP_PRIORITY - 1) << POINT_BITS | point
+
+
+@inlined
+def update_history(
+    tuning: Tuning, history: History, point: int, depth: int, has_refuted: bool
+) -> None:
     """Move a point's history toward the top or toward zero, faster after a deeper search."""
-    goal = MAX_HISTORY if has_refuted else 0
-    history[unsigned(point)] += (
-        (goal - history[unsigned(point)]) * min(max(depth, 0), 64) * 6 // 1024
-    )
+    gap = (tuning.history_ceiling if has_refuted else 0) - history[unsigned(point)]
+    history[unsigned(point)] += gap * min(max(depth, 0) * tuning.history_rate, 4096) >> 13
 
 
 @inlined

@@ -10,12 +10,16 @@ from evo.board.board import Board
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT, Point, point_at
 from evo.board.position import Position
+from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
 from evo.errors import IllegalMoveError
+from evo.genome.folding import Folded, fold
+from evo.genome.network import Network
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
+from evo.search.judgement import MIND
 from evo.search.moves import priority_of, turn_of
 from evo.search.state import (
     NODES_BETWEEN_CLOCKS,
@@ -27,9 +31,10 @@ from evo.search.state import (
     plain_interrupts,
 )
 from evo.search.table import ENTRY, Table, entry_for, holds
+from evo.simd import aligned_record
 
 SMALLEST_TABLE_BITS = 8
-LARGEST_TABLE_BITS = 20  # 12 MB
+LARGEST_TABLE_BITS = 20  # 16 MB
 
 
 class Thought(NamedTuple):
@@ -51,10 +56,13 @@ class Thought(NamedTuple):
 class Searcher:
     """Searches with one genome's weights, and remembers what it found until told to forget."""
 
-    def __init__(self, weights: Weights, budget: Budget) -> None:
+    def __init__(self, weights: Weights, budget: Budget, network: Network | None = None) -> None:
         self.weights = weights
         self.budget = budget
-        self._search = np.zeros(1, SEARCH)[0]
+        self.network = network
+        self._search = aligned_record(SEARCH)
+        self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
+        self._folded: Folded = None
         self._table = np.zeros(1 << _table_bits(budget), ENTRY)
 
     def forget(self) -> None:
@@ -106,7 +114,15 @@ class Searcher:
             for point in board.allowed_points()
         }
 
+    def _prepare_for(self, board: Board) -> None:
+        if self._game != (board.size, board.rule):
+            if self._game is not None:
+                self._search["mind"] = np.zeros((), MIND)
+                self.forget()
+            self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
+
     def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> Thought:
+        self._prepare_for(board)
         now, to_move = time.perf_counter(), board.to_move
         limits = (
             budget.depth or LIMITS["depth"],
@@ -116,7 +132,9 @@ class Searcher:
         )
         try:
             with plain_interrupts():
-                found = _think(self._search, board.position, self.weights, self._table, *limits)
+                found = _think(
+                    self._search, board.position, self.weights, self._folded, self._table, *limits
+                )
             return Thought(*found)
         except KeyboardInterrupt:
             board.drop_search_stones(to_move)
@@ -163,6 +181,7 @@ def _think(
     search: Search,
     position: Position,
     weights: Weights,
+    network: Folded,
     table: Table,
     max_depth: int,
     max_nodes: int,
@@ -171,8 +190,8 @@ def _think(
 ) -> tuple[Point, int, int, int]:
     search.max_depth, search.max_nodes = max_depth, max_nodes
     search.deadline, search.soft_deadline = deadline, soft_deadline
-    search.nodes = search.depth = 0
+    search.nodes = search.toll = search.depth = 0
     search.next_check = min(NODES_BETWEEN_CLOCKS, max_nodes)
     search.stopped = False
-    deepen(search, position, weights, table)
+    deepen(search, position, weights, network, table)
     return search.best_move, search.best_score, search.depth, search.nodes

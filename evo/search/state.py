@@ -9,6 +9,7 @@ from numba import objmode
 from evo.board.points import CELLS, MAX_POINTS
 from evo.jit import inlined, interpreted
 from evo.search.evaluation import SUMS
+from evo.search.judgement import MIND
 
 MAX_PLY = 96
 WIN = 30_000  # less the plies to the five
@@ -20,13 +21,16 @@ NODES_BETWEEN_CLOCKS = 2048
 
 SEARCH = np.dtype(
     [
+        ("mind", MIND),  # first, so that it starts on a cache line
         ("sums", SUMS, MAX_PLY + 1),  # by ply
         ("values", "i8", MAX_PLY + 1),
+        ("corrections", "i8", MAX_PLY + 1),  # the network's, or else a guess at it
         ("max_depth", "i8"),
         ("max_nodes", "i8"),
         ("deadline", "f8"),
         ("soft_deadline", "f8"),  # after this, stop once the best move holds for an iteration
         ("nodes", "i8"),
+        ("toll", "i8"),  # the network's work, in nodes' worth of time
         ("next_check", "i8"),
         ("stopped", "?"),
         ("best_move", "i8"),
@@ -66,7 +70,8 @@ class plain_interrupts:
 @inlined
 def is_out_of_budget(search: Search) -> bool:
     """The first iteration always finishes, so that there is a move to play."""
-    if search.nodes >= search.next_check and search.depth > 0:
-        search.next_check = min(search.nodes + NODES_BETWEEN_CLOCKS, search.max_nodes)
-        search.stopped = search.nodes >= search.max_nodes or clock() >= search.deadline
+    spent = search.nodes + search.toll
+    if spent >= search.next_check and search.depth > 0:
+        search.next_check = min(spent + NODES_BETWEEN_CLOCKS, search.max_nodes)
+        search.stopped = spent >= search.max_nodes or clock() >= search.deadline
     return bool(search.stopped)

@@ -11,7 +11,17 @@ from evo.search.state import PROVEN
 AT_LEAST, AT_MOST = 1, 2  # an exact score is both
 
 ENTRY = np.dtype(
-    [("check", "i4"), ("score", "i2"), ("move", "u2"), ("depth", "i2"), ("bound", "u1")], align=True
+    [
+        ("check", "i4"),
+        ("score", "i2"),
+        ("move", "u2"),
+        ("depth", "i2"),
+        ("bound", "u1"),
+        # The network's latest correction for any position that falls here, a leaf included.
+        ("correction_check", "i2"),
+        ("correction", "i2"),
+    ],
+    align=True,
 )
 Entry: TypeAlias = Any  # an ENTRY record
 Table = NDArray[np.void]  # its length is a power of two

@@ -17,10 +17,8 @@ from evo.board.threats import (
     undo,
 )
 from evo.jit import inlined, integer, kernel
-from evo.search.moves import NO_LINE, shared_line
+from evo.search.moves import NO_LINE, Moves, list_candidates, list_defences, shared_line
 from evo.search.state import MAX_PLY, WIN, Search
-
-MAX_FOURS = 8  # in one run at a leaf
 
 # A four leads on to another only if it also makes a three on a second line.
 LEADS_ON = np.array([len(shapes) > 1 and shapes[1] >= Shape.CLOSED_THREE for shapes in PATTERNS])
@@ -31,6 +29,18 @@ def can_make_open_four(position: Position, colour: int) -> bool:
     if not has_threat(position, colour, Threat.OPEN_FOUR):
         return False
     return not position.has_fouls or find_threat(position, colour, Threat.OPEN_FOUR) != NO_POINT
+
+
+@kernel
+def list_moves(position: Position, out: Moves) -> int:
+    """The moves that a search considers: only those that answer a threat, if there is one."""
+    waiter = 1 - position.mover
+    if has_threat(position, waiter, Threat.FIVE):
+        out[0] = find_threat(position, waiter, Threat.FIVE)
+        return integer(is_allowed(position, out[0], position.mover))
+    if can_make_open_four(position, waiter):
+        return list_defences(position, out)
+    return list_candidates(position, out)
 
 
 @kernel

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
 from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena
@@ -16,6 +14,7 @@ from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.roster import player_named, run_named, split_budget
 from evo.runs.run import Run
+from evo.runs.sampling import evenly
 from evo.search.budget import Budget
 from evo.testbed.archive import fingerprint
 from evo.testbed.sources import (
@@ -40,7 +39,7 @@ class Trial:
     def of(cls, source: str, champions: int, opponents: Sequence[str]) -> "Trial":
         name, budget = split_budget(source)
         run, generation = run_named(name)
-        generations = _spread(run.promotions, champions) if generation is None else [generation]
+        generations = evenly(run.promotions, champions) if generation is None else [generation]
         return cls(
             run,
             budget,
@@ -75,9 +74,3 @@ class Trial:
                         learner=Colour(index % 2),
                         generation=generation,
                     )
-
-
-def _spread(promotions: list[int], count: int) -> list[int]:
-    """At most `count`, evenly taken, with the last and then the first among them."""
-    places = np.linspace(len(promotions) - 1, 0, min(count, len(promotions)))
-    return sorted({promotions[round(place)] for place in places})

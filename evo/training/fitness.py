@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,16 +13,20 @@ from evo.arena.games import Pairing
 from evo.arena.openings import Purpose
 from evo.board.rules import Colour
 from evo.genome.layout import Genes
+from evo.genome.network import Network
 from evo.players.player import Player
 from evo.records.record import Opening
 from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
+from evo.training.learning.experience import Experience
+from evo.training.learning.variety import shifted
 from evo.training.trials import Trial, run_trial
 from evo.workers import Workers
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
 CHEAP_NODES = 200  # games with a larger budget are worth sending in smaller batches
+MOST_SHIFTED = 500  # openings for one generation of learners
 ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
 
 
@@ -37,6 +42,12 @@ class Standings:
     fitness: Numbers  # the two blended, as the `foresight` setting says
 
 
+class Results(NamedTuple):
+    standings: Standings
+    games: int
+    experience: list[Experience]  # of learners, in the order of the draw
+
+
 def hold_tournament(
     genes: Genes,
     guests: Sequence[Player],
@@ -44,9 +55,14 @@ def hold_tournament(
     generation: int,
     rng: np.random.Generator,
     workers: Workers,
-) -> tuple[Standings, int]:
-    """The standings, and how many games were played."""
-    openings = book(settings.size, settings.rule, Purpose.TRAINING)
+    network: Network | None = None,
+) -> Results:
+    """Learners play with `network`."""
+    openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
+    if network:
+        openings = shifted(
+            openings, min(len(genes) * settings.games, MOST_SHIFTED), settings.size, rng
+        )
     leagues = split_into_leagues(len(genes))
     fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
     budget = settings.budget_at(generation)
@@ -62,16 +78,17 @@ def hold_tournament(
             pairings,
             settings.max_moves,
             tests_foresight=settings.foresight > 0,
+            network=network,
         )
         for league, pairings in batches
     )
     points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
     errors = np.zeros((len(genes), 2), np.int64)
-    for (league, pairings), (outcomes, more_errors) in zip(
-        batches, workers.map(run_trial, trials), strict=True
-    ):
-        errors[league] += more_errors
-        for pairing, outcome in zip(pairings, outcomes, strict=True):
+    experience: list[Experience] = []
+    for (league, pairings), findings in zip(batches, workers.map(run_trial, trials), strict=True):
+        errors[league] += findings.errors
+        experience += findings.experience
+        for pairing, outcome in zip(pairings, findings.outcomes, strict=True):
             for colour, seat in zip(Colour, pairing[:2], strict=True):
                 if seat >= 0:
                     earned = outcome.score_for(colour)
@@ -81,7 +98,8 @@ def hold_tournament(
     score = points / settings.games
     foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
     fitness = score + settings.foresight * (foresight - score)
-    return Standings(generation, genes, wins, score, foresight, fitness), sum(map(len, fixtures))
+    standings = Standings(generation, genes, wins, score, foresight, fitness)
+    return Results(standings, sum(map(len, fixtures)), experience)
 
 
 def split_into_leagues(population: int) -> list[slice]:

@@ -17,7 +17,8 @@ from evo.board.points import MAX_POINTS
 from evo.board.position import Position, clear
 from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.jit import integer, kernel
+from evo.search.chances import CERTAIN, chance_of
 from evo.search.evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
@@ -26,12 +27,6 @@ from evo.search.tactics import can_make_open_four
 Numbers = NDArray[np.int32]
 
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
-
-CERTAIN = 1 << 12  # a chance of one
-VALUE_SCALE = 200  # the value at which the odds of winning are e to 1
-VALUE_RANGE = 8 * VALUE_SCALE
-_VALUES = np.arange(-VALUE_RANGE, VALUE_RANGE + 1)
-CHANCES = np.rint(CERTAIN / (1 + np.exp(-_VALUES / VALUE_SCALE))).astype(np.int32)
 
 # A position's target is this many sixteenths the next one's, and for the rest the search's own
 # score. The game's result is the last target, so it reaches back with less noise than on its own.
@@ -81,16 +76,11 @@ class _League(NamedTuple):
     candidates: Numbers
 
 
-@inlined
-def _chance(value: int) -> int:
-    return integer(CHANCES[unsigned(min(max(value, -VALUE_RANGE), VALUE_RANGE) + VALUE_RANGE)])
-
-
 @kernel
 def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
     later = result
     for turn in range(len(scores) - 1, -1, -1):
-        targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * _chance(scores[turn]) + 8) // 16
+        targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * chance_of(scores[turn]) + 8) // 16
         later = CERTAIN - targets[turn]
 
 
@@ -111,7 +101,7 @@ def _replay(
         mover = position.mover
         if abs(scores[turn]) < PROVEN and not has_threat(position, 1 - mover, Threat.FIVE):
             for genome in range(len(weights)):
-                miss = _chance(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
+                miss = chance_of(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
                 league.errors[genome, OUTCOME_ERROR] += miss * miss
             if targets[turn] >= AHEAD and not can_make_open_four(position, 1 - mover):
                 _add_surprise(league, position, move)

@@ -28,6 +28,9 @@ from evo.workers import Workers
 TOP_SCORERS = 2  # who enter beside the strategy's centre
 HEAT_SHARE = 4  # a heat has this many times fewer games than the final
 HEAT_Z = 2.0  # a top scorer is mostly lucky, so it must beat the centre by this many errors
+# Early play-offs come thick and fast, so a final does at most this part of all the training's work.
+WORK_SHARE = 24
+FEWEST_GAMES = 24
 
 
 def is_playoff_due(generation: int, settings: Settings) -> bool:
@@ -37,11 +40,23 @@ def is_playoff_due(generation: int, settings: Settings) -> bool:
     return generation % settings.playoff_every == 0
 
 
+def affordable_games(checkpoint: Checkpoint, settings: Settings) -> int:
+    earned = checkpoint.work // WORK_SHARE // settings.playoff_nodes // 8 * 8
+    return min(max(earned, FEWEST_GAMES), settings.playoff_games)
+
+
 class Playoff:
     def __init__(
-        self, settings: Settings, rater: Rater, rng: np.random.Generator, workers: Workers
+        self,
+        settings: Settings,
+        rater: Rater,
+        rng: np.random.Generator,
+        workers: Workers,
+        games: int | None = None,
     ) -> None:
+        """`games` is the most that the final may have: all that the settings allow, by default."""
         self._settings = settings
+        self._games = games or settings.playoff_games
         self._rater = rater
         self._rng = rng
         self._workers = workers
@@ -52,7 +67,7 @@ class Playoff:
         centre = checkpoint.centre_genome()
         rivals = checkpoint.fittest(TOP_SCORERS) if champion else []
         pairs = self._rater.fixtures(checkpoint, centre)
-        heat_games = max(self._settings.playoff_games // HEAT_SHARE, 2)
+        heat_games = max(self._games // HEAT_SHARE, 2)
         heats = [Fixture(self._agent(rival), self._agent(centre), heat_games) for rival in rivals]
         matches = self._arena().matches([*heats, *pairs.values()])
         rating = self._rater.record(checkpoint, pairs, matches[len(heats) :])
@@ -70,7 +85,7 @@ class Playoff:
         self, challenger: Genome, champion: Genome, carried: Evidence
     ) -> tuple[bool, Evidence]:
         """Whether the challenger takes the title, and the evidence to carry to the next final."""
-        gate = Gate(carried, self._settings.playoff_games)
+        gate = Gate(carried, self._games)
         players = self._agent(challenger), self._agent(champion)
         match = self._arena().match(*players, gate.games, gate)
         is_open = match.verdict is None
@@ -78,7 +93,7 @@ class Playoff:
 
     def _test_against_tg(self, champion: Genome) -> Row:
         """The history's columns for the highest level, and for those not yet outgrown."""
-        curve, games = self._rater.curve, max(self._settings.playoff_games // 2, 2)
+        curve, games = self._rater.curve, max(self._games // 2, 2)
         levels = [n for n in LEVELS if n == max(LEVELS) or not curve.has_outgrown(f"tg{n}")]
         fixtures = [Fixture(Agent(champion, DEFAULT_BUDGET), TgBot(n), games) for n in levels]
         columns: dict[str, float] = {}

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -11,22 +12,28 @@ from numpy.typing import ArrayLike
 
 from evo.arena.games import Pairing, warm_up
 from evo.arena.ratings import Evidence
+from evo.board.board import Board
 from evo.board.points import all_points
 from evo.board.rules import MIN_SIZE, Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes, centre_of, unevolved
+from evo.genome.layout import Genes, Kind, centre_of, unevolved
+from evo.genome.network import WEIGHT_COUNT, Network
+from evo.genome.weights import express
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
+from evo.roster import Founders
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.population import Numbers, Population
+from evo.runs.schooling import Schooling
 from evo.runs.writer import Honours, RunWriter
 from evo.search.budget import Budget
-from evo.training.fitness import Standings, hold_tournament
-from evo.training.playoff import Playoff, is_playoff_due
+from evo.training.fitness import Results, Standings, hold_tournament
+from evo.training.learning.learner import Learner, first_schooling, with_games
+from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
 from evo.training.strategies import STRATEGIES, Strategy
 from evo.training.trials import Trial, run_trial
@@ -35,7 +42,7 @@ from evo.workers import Workers
 FitnessFunction = Callable[[Standings], ArrayLike]
 
 # Each generation has a random stream of its own for each job, so no generator state is stored.
-BREEDING, TOURNAMENT, PLAYOFF = range(3)
+BREEDING, TOURNAMENT, PLAYOFF, LEARNING = range(4)
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ class Trainer:
         self,
         writer: RunWriter,
         workers: Workers,
-        founders: Genes | None,
+        founders: Founders | None,
         opponents: Sequence[Player | Genome] = (),
         fitness: FitnessFunction | None = None,
     ) -> None:
@@ -76,6 +83,9 @@ class Trainer:
         self._last: Checkpoint | None = None
         self._champion: Genome | None = None
         self._strategy: Strategy
+        is_learning = settings.genome is Kind.LEARNER
+        board = Board(settings.size, settings.rule)
+        self._learner = Learner(board, settings.reuse) if is_learning else None
         run = writer.resumed
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]))
         if run:
@@ -95,13 +105,14 @@ class Trainer:
         first = self._last.generation + 1 if self._last else 0
         if first > goal:
             return
-        self._workers.prepare(_warm_up)
+        self._workers.prepare(partial(_warm_up, settings.genome))
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
         for number in count(first):
             checkpoint, honours = self._evolve(number), Honours()
             is_final = number >= goal or time.monotonic() >= deadline
             if has_playoff := is_final or is_playoff_due(number, settings):
-                checkpoint, honours = self._hold_playoff(checkpoint)
+                games = None if is_final else affordable_games(checkpoint, settings)
+                checkpoint, honours = self._hold_playoff(checkpoint, games)
                 is_final = is_final or self._has_lost_patience()
             self._last = checkpoint = replace(checkpoint, is_final=is_final)
             row = self._row(checkpoint, honours)
@@ -127,17 +138,14 @@ class Trainer:
             hall_of_fame = last.hall_of_fame
         else:
             assert self._founders is not None
-            population = Population.founded(self._founders)
-            hall_of_fame = centre_of(self._founders)[None]
+            population = Population.founded(self._founders.genes)
+            hall_of_fame = centre_of(self._founders.genes)[None]
 
-        budget = settings.budget_at(number)
-        guests, rng = self._guests(hall_of_fame, budget), self._rng(number, TOURNAMENT)
-        standings, games = hold_tournament(
-            population.genes, guests, settings, number, rng, self._workers
-        )
+        (standings, games, _), schooling = self._play(number, population.genes, hall_of_fame)
         fitness = self._fitness(standings)
 
         if last:
+            self._strategy.tell_scores(population.genes, standings.score)
             self._strategy.tell(population.genes, fitness)
         else:
             self._strategy = STRATEGIES[settings.strategy](settings, population.genes, fitness)
@@ -153,14 +161,39 @@ class Trainer:
             hall_of_fame=hall_of_fame[-settings.hall_of_fame :],
             memory=self._strategy.memory(),
             centre=centre,
-            work=games * budget.likely_nodes + (last.work if last else 0),
+            work=games * settings.budget_at(number).likely_nodes + (last.work if last else 0),
             promotions=last.promotions if last else (),
             gate=last.gate if last else Evidence(),
+            schooling=schooling,
         )
 
-    def _guests(self, hall_of_fame: Genes, budget: Budget) -> list[Player]:
+    def _play(
+        self, number: int, genes: Genes, hall_of_fame: Genes
+    ) -> tuple[Results, Schooling | None]:
+        """Learners study the last generation's games while this one's are played."""
+
+        def tournament(network: Network | None) -> Results:
+            guests = self._guests(hall_of_fame, network, self._settings.budget_at(number))
+            rng = self._rng(number, TOURNAMENT)
+            return hold_tournament(
+                genes, guests, self._settings, number, rng, self._workers, network
+            )
+
+        if self._learner is None:
+            return tournament(None), None
+        rng = self._rng(number, LEARNING)
+        if self._last and self._last.schooling:
+            schooling, centre = self._last.schooling, self._last.centre
+        else:
+            assert self._founders is not None
+            schooling, centre = first_schooling(self._founders.network, rng), hall_of_fame[0]
+        with self._learner.studying(schooling, express(centre[None])[0], rng) as study:
+            results = tournament(schooling.network)
+            return results, with_games(study.result(), results.experience)
+
+    def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:
         """The user's opponents share half of the guest games, however full the hall is."""
-        famous: list[Player] = [Agent(genes, budget) for genes in hall_of_fame]
+        famous: list[Player] = [Agent(Genome(genes, network), budget) for genes in hall_of_fame]
         opponents = [
             Agent(each, budget) if isinstance(each, Genome) else each for each in self._opponents
         ]
@@ -174,9 +207,11 @@ class Trainer:
             raise SettingError("the fitness function must give one finite number for each genome")
         return fitness
 
-    def _hold_playoff(self, checkpoint: Checkpoint) -> tuple[Checkpoint, Honours]:
+    def _hold_playoff(
+        self, checkpoint: Checkpoint, games: int | None = None
+    ) -> tuple[Checkpoint, Honours]:
         began, rng = time.monotonic(), self._rng(checkpoint.generation, PLAYOFF)
-        playoff = Playoff(self._settings, self._rater, rng, self._workers)
+        playoff = Playoff(self._settings, self._rater, rng, self._workers, games)
         checkpoint, honours = playoff.hold(checkpoint, self._champion)
         self._champion = honours.champion or self._champion
         return replace(checkpoint, seconds=checkpoint.seconds + time.monotonic() - began), honours
@@ -212,8 +247,11 @@ class Trainer:
         )
 
 
-def _warm_up() -> None:
+def _warm_up(kind: Kind) -> None:
     warm_up(Agent(unevolved()), TgBot(1))
     # Two genomes, since arrays of one row have another layout and so other machine code.
     genes, pairings = np.array([unevolved()] * 2), [Pairing(0, 1, all_points(MIN_SIZE)[:1])]
-    run_trial(Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, True))
+    network = Network(np.zeros(WEIGHT_COUNT, np.int16)) if kind is Kind.LEARNER else None
+    run_trial(
+        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, True, network)
+    )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,16 @@ from numpy.typing import NDArray
 from evo.arena.games import Batch, Pairing
 from evo.board.board import Board
 from evo.board.rules import Outcome, Rule
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes
+from evo.genome.network import Network
 from evo.genome.weights import express
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
 from evo.training.foresight import Examiner
+from evo.training.learning.experience import Experience, experience_of
+from evo.training.learning.variety import Explorer, detours_in
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,13 @@ class Trial:
     pairings: list[Pairing]
     max_moves: int
     tests_foresight: bool
+    network: Network | None = None  # of a league of learners
+
+
+class Findings(NamedTuple):
+    outcomes: list[Outcome]
+    errors: NDArray[np.int64]  # each genome's two, over all the games
+    experience: list[Experience]  # of learners
 
 
 @lru_cache(maxsize=1)
@@ -37,18 +49,22 @@ def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
     return express(np.frombuffer(genes).reshape(genomes, -1))
 
 
-def run_trial(trial: Trial) -> tuple[list[Outcome], NDArray[np.int64]]:
-    """Each game's outcome, and each genome's two errors over all the games."""
+def run_trial(trial: Trial) -> Findings:
     weights = _expressed(trial.genes.tobytes(), len(trial.genes))
-    players = dict(trial.guests)
+    players, member = dict(trial.guests), Explorer if trial.network else Agent
     for row in {row for pairing in trial.pairings for row in pairing[:2] if row >= 0}:
-        players[row] = Agent(trial.genes[row], trial.budget, weights=weights[row])
-    examiner = Examiner(weights, Board(trial.size, trial.rule))
-    outcomes = []
+        genome = Genome(trial.genes[row], trial.network)
+        players[row] = member(genome, trial.budget, weights=weights[row])
+    board = Board(trial.size, trial.rule)
+    examiner = Examiner(weights, board)
+    findings = Findings([], examiner.errors, [])
     games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
-        outcomes.append(game.outcome)
+        findings.outcomes.append(game.outcome)
         # Nothing is learnt from the moves of a bot or an outside engine.
-        if trial.tests_foresight and all(isinstance(players[row], Agent) for row in pairing[:2]):
-            examiner.examine(game)
-    return outcomes, examiner.errors
+        if all(isinstance(players[row], Agent) for row in pairing[:2]):
+            if trial.tests_foresight:
+                examiner.examine(game)
+            if trial.network and game.scores:
+                findings.experience.append(experience_of(game, detours_in(pairing.seed), board))
+    return findings

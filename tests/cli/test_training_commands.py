@@ -124,4 +124,4 @@ def test_every_public_name_exists():
 
 def test_the_bench_signature(cli):
     # It changes with any move of the TG bot or any node of the search, and with nothing else.
-    assert cli.json("bench")["signature"] == 2263691
+    assert cli.json("bench")["signature"] == 2202553

@@ -11,11 +11,13 @@ from evo.board.patterns import Threat
 from evo.board.points import MAX_POINTS, parse_point, parse_points, point_name
 from evo.board.rules import Colour, Outcome, Rule
 from evo.board.threats import find_threat, play
+from evo.genome.folding import fold
 from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
+from evo.genome.tuning import PLY
 from evo.genome.weights import WEIGHT_ONE, express
 from evo.players.agent import Agent
 from evo.roster import genome_named
-from evo.search.alphabeta import PLY, alpha_beta
+from evo.search.alphabeta import alpha_beta
 from evo.search.budget import Budget
 from evo.search.evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
 from evo.search.moves import list_defences
@@ -155,11 +157,11 @@ def score_below_the_root(board, player):
     board.refresh()
     sum_afresh(search["sums"][0], board.position, weights)
     play(board.position, last)
-    table = np.zeros(256, ENTRY)
-    return alpha_beta(search, board.position, weights, table, PLY, -INFINITE, INFINITE, 1)
+    table, network = np.zeros(256, ENTRY), fold(None, board.rule)
+    return alpha_beta(search, board.position, weights, network, table, PLY, -INFINITE, INFINITE, 1)
 
 
-@pytest.mark.parametrize("player", ["unevolved", "champion"])
+@pytest.mark.parametrize("player", ["unevolved", "champion1"])
 def test_the_only_defences_to_a_run_of_fours_are_never_dropped(player):
     # The solver says which moves hold. One genome has no sense of where to look, and the other
     # gives some moves a faint priority.

@@ -15,11 +15,12 @@ from evo.players.agent import Agent
 from evo.roster import genome_named
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
+from evo.search.chances import CERTAIN, VALUE_SCALE
 from evo.search.evaluation import SUMS, evaluate, sum_afresh
 from evo.search.moves import list_candidates
 from evo.search.state import PROVEN
 from evo.training.fitness import LEAGUE, draw, split_into_leagues
-from evo.training.foresight import AHEAD, CERTAIN, HINDSIGHT, VALUE_SCALE, Examiner
+from evo.training.foresight import AHEAD, HINDSIGHT, Examiner
 
 
 @pytest.mark.parametrize("members", [2, 3, 8, 33])

@@ -1,9 +1,7 @@
 import errno
 import json
 import os
-import shlex
 import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +13,7 @@ from evo.genome.layout import Kind, kind_of
 from evo.roster import BUILT_IN, genome_named
 from evo.runs.run import checkpoint_path
 from evo.training.fitness import hold_tournament
+from tests.commands import python_engine
 from tests.runs import TINY, contents, write_recipe
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -152,7 +151,7 @@ def test_a_change_on_resuming_is_recorded(reference, folder):
     assert run.history["nodes"][-3:].tolist() == [30, 40, 40]
     assert evo.train(folder, workers=1).changes == run.changes
     assert "aberrance → 0.5, nodes → 40" in [
-        text.get_text() for text in evo.plot(run).axes[0].texts
+        text.get_text() for text in evo.plot(run).axes[1].texts
     ]
 
 
@@ -281,7 +280,7 @@ def test_own_opponents_are_played(tmp_path):
 
 def test_an_outside_engine_is_a_training_opponent(tmp_path):
     mock = Path(__file__).parents[1] / "players/mock_engine.py"
-    engine = "engine:" + shlex.join([sys.executable, str(mock), str(tmp_path)])
+    engine = python_engine(mock, tmp_path)
     run = train(tmp_path / "run", 0, population=4, opponents=[engine], guest_games=5)
     assert (tmp_path / "processes").exists()
     assert run.latest.population.wins.sum() > 5

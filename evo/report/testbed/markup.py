@@ -9,6 +9,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+from evo.report.fonts import choose_fonts
+
 DPI = 110
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -55,6 +57,7 @@ def gallery(figures: Iterable[Html]) -> Html:
 
 def picture(figure: Figure, description: str) -> Html:
     png = io.BytesIO()
+    choose_fonts(figure)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure.savefig(png, format="png", dpi=DPI)

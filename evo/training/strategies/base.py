@@ -24,6 +24,9 @@ class Strategy(ABC):
     def tell(self, genes: Genes, fitness: Numbers) -> None:
         """Learn how the genomes that were last asked for did."""
 
+    def tell_scores(self, genes: Genes, scores: Numbers) -> None:  # noqa: B027
+        """Just before `tell`: the share of points that each genome won in its own games."""
+
     @abstractmethod
     def centre(self) -> Genes:
         """The one genome that best stands for what has been learnt."""

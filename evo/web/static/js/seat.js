@@ -6,6 +6,7 @@ import { html, option } from "./dom.js";
 
 const TITLES = {
   champion: "Champion",
+  champion1: "First champion (a table)",
   unevolved: "Unevolved agent",
   tg1: "TG bot, level 1",
   tg2: "TG bot, level 2",
@@ -14,7 +15,7 @@ const TITLES = {
 };
 
 export const hasGenome = (choice) =>
-  Boolean(choice?.run) || ["champion", "unevolved"].includes(choice?.player);
+  Boolean(choice?.run) || ["champion", "champion1", "unevolved"].includes(choice?.player);
 
 /** As on the command line. */
 export function nameOf(choice) {

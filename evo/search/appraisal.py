@@ -1,0 +1,62 @@
+"""A node's value and the order of its moves: the table's, and the network's where that pays."""
+
+from evo.board.position import Position, recent_move
+from evo.genome.folding import Folded
+from evo.genome.weights import Weights
+from evo.jit import inlined, integer, kernel
+from evo.search.evaluation import MAX_VALUE, evaluate
+from evo.search.judgement import correction, share_out
+from evo.search.moves import list_priorities, rank_moves
+from evo.search.state import Search
+from evo.search.table import Entry
+from evo.search.tactics import list_moves
+
+# Using the network costs about this many nodes' time. A node budget is charged for it, or the genes
+# that call on it more often would seem to buy strength for nothing.
+VALUE_TOLL = 3
+POLICY_TOLL = 2
+
+
+@inlined
+def appraise(
+    search: Search,
+    position: Position,
+    weights: Weights,
+    network: Folded,
+    entry: Entry,
+    ply: int,
+    low: int,
+    high: int,
+) -> int:
+    """The mover's value. Outside `low` to `high` its size does not matter, and a guess will do."""
+    value = evaluate(search.sums[ply], position.mover, weights)
+    if not network.is_present:
+        return value
+    check, margin = position.key >> 48, weights.tuning.lazy_margin
+    added = -search.corrections[ply - 1] * weights.tuning.inheritance >> 4 if ply else 0
+    if entry.correction_check == check:
+        added = integer(entry.correction)
+    elif low - margin < value + added < high + margin and low < high:
+        search.toll += VALUE_TOLL
+        added = correction(search.mind, position, network, value) * weights.tuning.trust >> 6
+        added = min(max(added, -MAX_VALUE), MAX_VALUE)
+        entry.correction_check, entry.correction = check, added
+    search.corrections[ply] = added
+    return value + added
+
+
+@kernel
+def list_ranked_moves(
+    search: Search, position: Position, weights: Weights, network: Folded, depth: int, ply: int
+) -> int:
+    """Fill `search.moves[ply]` with ranked moves, and count them."""
+    moves = search.moves[ply, : list_moves(position, search.moves[ply])]
+    mover, priorities = position.mover, search.mind.shares
+    if network.is_present and depth >= weights.tuning.policy_depth and len(moves) > 1:
+        search.toll += POLICY_TOLL
+        share_out(search.mind, position, weights, network, moves)
+    else:
+        list_priorities(position, weights, moves, priorities)
+    counter = search.counters[mover, recent_move(position, 1)]
+    rank_moves(weights.tuning, search.history[mover], moves, priorities, counter)
+    return len(moves)

@@ -1,0 +1,1 @@
+"""How a population of learners teaches its shared network from its own games."""

@@ -1,0 +1,72 @@
+"""The network in plain NumPy, from scratch and in doubles."""
+
+import numpy as np
+
+from evo.board.points import MAX_POINTS, all_points, coordinates
+from evo.board.position import EMPTY
+from evo.genome.network import LAYOUT, LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.genome.windows import NO_PART, windows_of
+from evo.search.chances import VALUE_SCALE
+from evo.search.evaluation import SUMS, evaluate, sum_afresh
+from evo.search.judgement import LOG_ONE, logarithm
+from evo.search.moves import priority_of, turn_of
+from evo.search.tactics import list_moves
+
+
+def random_network(seed):
+    spreads = for_each_weight(dict.fromkeys(LAYOUT, 0.15) | {"parts": 0.1, "mix": 0.3})
+    weights = np.random.default_rng(seed).normal(0, spreads, WEIGHT_COUNT).astype(np.float32)
+    named(weights)["parts"][NO_PART] = 0
+    return Network.rounded(weights.clip(-for_each_weight(LIMITS), for_each_weight(LIMITS)))
+
+
+def table_value(board, table):
+    sums = np.zeros(1, SUMS)[0]
+    sum_afresh(sums, board.position, table)
+    return evaluate(sums, int(board.position["mover"]), table)
+
+
+def listed_moves(board):
+    moves = np.zeros(MAX_POINTS, np.int32)
+    return moves[: list_moves(board.position, moves)]
+
+
+def features_of(board, weights, colour):
+    """By row, column and channel."""
+    windows, position, size = windows_of(board.rule), board.position, board.size
+    points = np.array(all_points(size))
+    numbers = windows.row_numbers[position["lines"][:, points], colour]
+    sums = sum(weights["parts"][windows.parts[numbers[n], n // 2]].sum(axis=1) for n in range(4))
+    sums[position["stones"][points] != EMPTY] = 0
+    direct, unmixed = sums.clip(0, 8).reshape(size, size, 2, -1).transpose(2, 0, 1, 3)
+    padded = np.pad(unmixed, ((1, 1), (1, 1), (0, 0)))
+    mixed = sum(
+        padded[y : y + size, x : x + size] * weights["mix"][(y != 1) + (x != 1)]
+        for y in range(3)
+        for x in range(3)
+    )
+    return np.concatenate([direct, mixed.clip(0, 8)], axis=-1)
+
+
+def judge(board, numbers, table):
+    """The mover's log odds of winning, and each listed move's chance of being chosen."""
+    board.refresh()
+    weights, mover = named(numbers.astype(np.float64)), int(board.to_move)
+    features = np.concatenate([features_of(board, weights, c) for c in (mover, 1 - mover)], -1)
+
+    def layer(name, inputs, leak):
+        sums = np.append(inputs, 1) @ weights[name]
+        return np.maximum(sums, leak * sums)
+
+    first = layer("first", features.sum(axis=(0, 1)) / 16, 1 / 8)
+    bias, value_factor, priority_power = weights["singles"][:3]
+    odds = layer("second", first, 1 / 8) @ weights["value"] + bias
+    odds += (1 + value_factor) * table_value(board, table) / VALUE_SCALE
+
+    policy, turn, logits = layer("policy", first, 1), turn_of(board.position), {}
+    for point in listed_moves(board).tolist():
+        column, row = coordinates(point)
+        prior = logarithm(priority_of(board.position, table, point, turn)) / LOG_ONE
+        logits[point] = features[row, column] @ policy + (1 + priority_power) * prior
+    whole = sum(2**logit for logit in logits.values())
+    return odds, {point: 2**logit / whole for point, logit in logits.items()}

@@ -1,0 +1,118 @@
+import json
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from evo.board.board import Board
+from evo.board.points import coordinates, point_at
+from evo.board.rules import Rule
+from evo.errors import NotationError
+from evo.genome.folding import fold
+from evo.genome.genome import Genome
+from evo.genome.layout import Kind, as_kind, unevolved
+from evo.genome.network import LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.genome.storage import read_genome, write_genome
+from evo.genome.tuning import USUAL
+from evo.genome.weights import express
+from evo.genome.windows import NO_PART
+from evo.roster import genome_named
+from evo.search.chances import VALUE_SCALE
+from evo.search.judgement import MIND, correction, share_out
+from evo.search.sight import look
+from evo.simd import aligned_record
+from tests.boards import crowded_game
+from tests.learning.slow_network import (
+    features_of,
+    judge,
+    listed_moves,
+    random_network,
+    table_value,
+)
+
+NETWORK = random_network(0)
+(TABLE,) = express(as_kind(genome_named("champion1").genes[None], Kind.LEARNER))
+
+
+def corrected(board, network=NETWORK, mind=None, value=0):
+    board.refresh()
+    mind = aligned_record(MIND) if mind is None else mind
+    return correction(mind, board.position, fold(network, board.rule), value)
+
+
+@pytest.mark.parametrize("size", [5, 15, 26])
+@pytest.mark.parametrize("rule", Rule)
+def test_the_integers_follow_the_float_twin(rule, size):
+    mind, values = aligned_record(MIND), []
+    for board in islice(crowded_game(3, size, rule), 1, 40, 3):
+        odds, chances = judge(board, NETWORK.as_floats(), TABLE)
+        value = table_value(board, TABLE)
+        values.append(value + corrected(board, mind=mind, value=value))
+        assert values[-1] == pytest.approx(odds * VALUE_SCALE, abs=12)
+        moves = listed_moves(board)
+        share_out(mind, board.position, TABLE, fold(NETWORK, rule), moves)
+        shares = mind["shares"][: len(moves)] / USUAL["policy_mass"]
+        assert shares == pytest.approx([chances[move] for move in moves], abs=0.015)
+    assert np.ptp(values) > 24
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_weights_at_their_limits_overflow_nothing(sign):
+    numbers = for_each_weight(LIMITS)
+    named(numbers)["parts"][NO_PART] = 0
+    named(numbers)["mix"] *= sign
+    *_, board = crowded_game(2, 26, "renju")
+    board.refresh()
+    sight = aligned_record(MIND)["sight"]
+    look(sight, board.position, fold(Network.rounded(numbers), Rule.RENJU))
+    expected = features_of(board, named(numbers), 0).sum(axis=(0, 1))
+    assert sight["sums"][:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
+
+
+@pytest.mark.parametrize("size", [7, 26])
+@pytest.mark.parametrize("rule", Rule)
+def test_what_it_saw_before_leaves_no_trace(rule, size):
+    games = [crowded_game(seed, size, rule) for seed in range(4)]
+    boards = [board.copy() for game in games for board in islice(game, 1, 30)]
+    mind = aligned_record(MIND)
+    for number in [*range(20), *np.random.default_rng(0).permutation(len(boards))[:40]]:
+        fresh = aligned_record(MIND)
+        assert corrected(boards[number], mind=mind) == corrected(boards[number], mind=fresh)
+        assert (mind["sight"]["points"] == fresh["sight"]["points"]).all()
+
+
+@pytest.mark.parametrize("rule", Rule)
+def test_a_mirrored_position_has_the_same_value_and_only_renju_tells_colours_apart(rule):
+    *_, board = islice(crowded_game(5, 11, rule), 14)
+    places = [coordinates(point) for point in board.moves]
+    for images in ([(y, x) for x, y in places], [(10 - x, y) for x, y in places]):
+        assert corrected(Board(11, rule, [point_at(*at) for at in images])) == corrected(board)
+    stones = [(point, colour.other) for point, colour in board.stones()]
+    swapped = Board.from_stones(stones, board.to_move.other, 11, rule)
+    assert (corrected(swapped) == corrected(board)) == (rule is not Rule.RENJU)
+
+
+def test_a_network_of_zeros_corrects_nothing():
+    *_, board = crowded_game(1)
+    assert corrected(board, Network(np.zeros(WEIGHT_COUNT, np.int16)), value=300) == 0
+
+
+def test_search_genes_start_at_the_usual_numbers_and_scale_them():
+    genes = np.array([unevolved(Kind.LEARNER)] * 3)
+    genes[1, -1], genes[2, -1] = 0.55, 1.5
+    tunings = express(genes)["tuning"]
+    assert tunings[0].tolist() == express(unevolved()[None])["tuning"][0].tolist()
+    assert tunings["policy_mass"].tolist() == [16384, 23988, 65536]
+
+
+def test_a_genome_file_keeps_its_network_and_notices_damage(tmp_path):
+    path = tmp_path / "learner.json"
+    write_genome(path, Genome(unevolved(Kind.LEARNER), NETWORK))
+    assert read_genome(path).network == NETWORK
+    content = json.loads(path.read_text())
+    packed = content["network"]["weights"]
+    for damaged in (packed[:1000], packed[:5000] + packed[5004:], 7):
+        content["network"]["weights"] = damaged
+        path.write_text(json.dumps(content))
+        with pytest.raises(NotationError, match="its network is damaged"):
+            read_genome(path)
