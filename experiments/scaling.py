@@ -1,6 +1,6 @@
 """How training scales: with time, with the population, and on Dask. Run it on a quiet machine.
 
-python experiments/scaling.py [long] [population] [serial] [stop] [dask]
+python experiments/scaling.py [long] [population] [serial] [busy] [stop] [dask] [hundred]
 """
 
 import signal
@@ -9,17 +9,23 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 import psutil
+from distributed import LocalCluster
 
 import evo
-from evo.api.training import train_with
+from evo.api.training import train_with, wishes_from
+from evo.arena.games import Batch
+from evo.training.trials import Trial, run_trial
 from evo.workers.base import InProcess
+from evo.workers.cluster import Cluster
 
 SMALL = {"size": 7, "population": 4, "nodes": 10, "playoff_games": 4, "playoff_nodes": 10}
-QUIET = {"start": "champion", "playoff_games": 2, "playoff_nodes": 10}
+QUIET = {"start": "champion1", "playoff_games": 2, "playoff_nodes": 10}
 
 
 def long(scratch: Path) -> None:
@@ -85,6 +91,25 @@ def serial(scratch: Path) -> None:
         )
 
 
+def busy(scratch: Path) -> None:
+    """The `long` recipe at the budget of its second hour, on two workers and with its play-offs."""
+    marks = []
+
+    def mark(_: evo.Generation) -> None:
+        trainer = psutil.Process()
+        workers = sum(sum(child.cpu_times()[:2]) for child in trainer.children())
+        memory = max(each.memory_info().rss for each in [trainer, *trainer.children()])
+        times = time.perf_counter(), time.thread_time(), time.process_time(), workers
+        marks.append((*times, memory))
+
+    settings = {"start": "champion", "nodes": 2000, "generations": 7, "workers": 2}
+    evo.train(scratch, "long", on_generation=mark, **settings)
+    wall, alone, trainer, workers, _ = np.subtract(marks[-2], marks[1])
+    print(f"Of two cores, the workers use {workers / wall / 2:.1%} and learning", end=" ")
+    print(f"{(trainer - alone) / wall / 2:.1%}. Serial share {alone / (trainer + workers):.2%}.")
+    print(f"The largest process has {marks[-1][-1] / 2**20:.0f} MB.")
+
+
 def stop(scratch: Path) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         for workers in ("1", "2"):
@@ -97,31 +122,97 @@ def stop(scratch: Path) -> None:
             print(f"{number.name}, {workers} workers: {time.perf_counter() - began:.2f} s to stop")
 
 
-def dask(scratch: Path) -> None:
-    from distributed import LocalCluster
-
-    with LocalCluster(
+def loopback_cluster(threads: int) -> LocalCluster:
+    return LocalCluster(
         n_workers=2,
-        threads_per_worker=1,
+        threads_per_worker=threads,
         processes=True,
         protocol="tcp",
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
-    ) as cluster:
-        for turn in range(3):
-            places = {"local": {"workers": 2}, "dask": {"scheduler": cluster.scheduler_address}}
-            local, remote = (
-                seconds_a_generation(scratch / f"{name}{turn}", 20, **place)
-                for name, place in places.items()
-            )
-            is_same = len({evo.Run(scratch / f"{name}{turn}").digest for name in places}) == 1
-            print(f"Dask runs at {local / remote:.0%} of local speed; same digest: {is_same}")
+    )
+
+
+def dask(scratch: Path) -> None:
+    """A default run of 200 generations from launch to exit, on new Dask workers."""
+
+    def seconds_for(name: str, *place: str) -> float:
+        command = [sys.executable, "-m", "evo", "train", "--generations", "200", *place]
+        began = time.perf_counter()
+        subprocess.run([*command, "--out", scratch / name], check=True, capture_output=True)
+        return time.perf_counter() - began
+
+    local = seconds_for("local", "--workers", "2")
+    with loopback_cluster(threads=1) as cluster:
+        remote = seconds_for("dask", "--scheduler", cluster.scheduler_address)
+    is_same = evo.Run(scratch / "local").digest == evo.Run(scratch / "dask").digest
+    print(f"{local:.0f} s and {remote:.0f} s: {local / remote:.0%}; same digest: {is_same}")
+
+
+class SleepingCluster(Cluster):
+    """Tasks sleep for as long as their games would take, and answer with copies of a few games."""
+
+    SAMPLE = 8
+    slept = 0.0
+
+    def __init__(self, scheduler: str) -> None:
+        super().__init__(scheduler)
+        self._samples: dict[object, tuple[float, object]] = {}
+
+    def map(self, function, tasks):
+        tasks = list(tasks)
+        naps = [(task, *self._sample(function, task)) for task in tasks]
+        for nap, result in zip(naps, super().map(_sleep_through, naps), strict=True):
+            self.slept += nap[1] * len(nap[0].pairings)
+            yield result
+
+    def _sample(self, function, task: Trial | Batch) -> tuple[float, object]:
+        """The seconds of one game of this kind, and some real results."""
+        is_trial = function is run_trial
+        players = [task] if is_trial else task.players.values()
+        kind = function, *(getattr(player, "budget", None) for player in players)
+        if kind not in self._samples:
+            few = replace(task, pairings=(task.pairings * self.SAMPLE)[: self.SAMPLE])
+            function(replace(few, pairings=few.pairings[:1]))
+            began = time.thread_time()
+            results = function(few)
+            self._samples[kind] = (time.thread_time() - began) / self.SAMPLE, results
+        return self._samples[kind]
+
+
+def _sleep_through(nap):
+    (task, seconds, sample), games = nap, len(nap[0].pairings)
+    time.sleep(seconds * games)
+    if isinstance(task, Batch):
+        return (sample * games)[:games]
+    outcomes, experience = (sample.outcomes * games)[:games], (sample.experience * games)[:games]
+    errors = np.zeros((len(task.genes), 2), np.int64)
+    return sample._replace(outcomes=outcomes, errors=errors, experience=experience)
+
+
+def hundred(scratch: Path) -> None:
+    """A simulation of the `cluster` recipe on 100 cores. Only the trainer and Dask do real work."""
+    marks = []
+    wishes = wishes_from("cluster", {"start": "champion", "generations": 6})
+    with (
+        loopback_cluster(threads=50) as cluster,
+        SleepingCluster(cluster.scheduler_address) as workers,
+    ):
+        train_with(
+            workers,
+            scratch,
+            wishes,
+            on_generation=lambda _: marks.append((time.perf_counter(), workers.slept)),
+        )
+    wall, slept = np.subtract(marks[-2], marks[2])
+    print(f"Generations 3 to 5, with a play-off: {slept:.0f} s of games in {wall:.0f} s,", end=" ")
+    print(f"{slept / wall:.0f} times as fast as one core")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (long, population, serial, stop, dask)}
+    parts = {part.__name__: part for part in (long, population, serial, busy, stop, dask, hundred)}
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

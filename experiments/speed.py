@@ -1,33 +1,88 @@
 """Speed as ratios measured side by side. Run it on a quiet machine:
 
-uv run --group bench python experiments/speed.py
+uv run --group bench python experiments/speed.py [ENGINE]
+
+With the command of an engine that reports its speed as Rapfi does, it is timed too.
 """
 
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import psutil
 import pyspiel
 
 import evo
+from evo.arena.books import book
+from evo.arena.openings import Purpose
+from evo.board.points import coordinates
 
 ROUNDS = 5
 GENERATIONS = 8
+MILLISECONDS = 100
 
 
 def open_spiel_moves_per_second() -> float:
+    """At its fastest: every game's moves are shuffled beforehand."""
     game, moves = pyspiel.load_game("gomoku"), 0
+    orders = [random.sample(range(225), 225) for _ in range(4000)]
     began = time.perf_counter()
-    while time.perf_counter() - began < 1:
+    for order in orders:
         state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(random.choice(state.legal_actions()))
-            moves += 1
+        apply_action, is_terminal = state.apply_action, state.is_terminal
+        for action in order:
+            apply_action(action)
+            if is_terminal():
+                break
+        moves += state.move_number()
     return moves / (time.perf_counter() - began)
+
+
+@cache
+def positions() -> list[evo.Board]:
+    """From the first moves of some games."""
+    player, boards = evo.player("champion,nodes=5000"), []
+    for opening in book(15, evo.Rule.FREESTYLE, Purpose.EVALUATION)[:6]:
+        board = evo.Board(moves=opening)
+        while board.outcome is None and len(board.moves) < 16:
+            boards.append(board.copy())
+            board.play(player.move(board))
+    return boards[::3]
+
+
+def nodes_per_second(name: str) -> float:
+    searcher = evo.player(f"{name},ms={MILLISECONDS}").searcher
+    searcher.think(positions()[0])
+    searcher.forget()
+    began = time.perf_counter()
+    nodes = sum(searcher.think(board).nodes for board in positions())
+    return nodes / (time.perf_counter() - began)
+
+
+def engine_nodes_per_second(command: str) -> float:
+    """By its own account, which leaves out its start and the protocol."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    nodes = seconds = 0.0
+    with subprocess.Popen([command], cwd=Path(command).parent, **pipes) as engine:
+        print(f"START 15\nINFO timeout_turn {MILLISECONDS + 30}", file=engine.stdin)
+        for board in positions():
+            stones = [
+                "{},{},{}".format(*coordinates(point), 1 + (len(board.moves) - number) % 2)
+                for number, point in enumerate(board.moves)
+            ]
+            print("BOARD", *stones, "DONE", sep="\n", file=engine.stdin, flush=True)
+            while not re.match(r"\d+,\d+", line := engine.stdout.readline()):
+                assert line, "the engine has exited"
+                if found := re.search(r"Speed (\d+)K .* Time (\d+)ms", line):
+                    nodes += int(found[1]) * int(found[2])
+                    seconds += int(found[2]) / 1000
+        engine.communicate("END\n")
+    return nodes / seconds
 
 
 def games_per_second(**workers: object) -> float:
@@ -40,7 +95,7 @@ def games_per_second(**workers: object) -> float:
     with tempfile.TemporaryDirectory() as folder:
         evo.train(
             folder,
-            start="champion",
+            start="champion1",
             generations=2 * GENERATIONS + 8,
             playoff_games=2,
             on_generation=mark,
@@ -75,10 +130,17 @@ def largest_process_megabytes() -> float:
 
 def measure() -> dict[str, float]:
     peer, speed = open_spiel_moves_per_second(), evo.bench()
+    table, learner = nodes_per_second("champion1"), nodes_per_second("champion")
     return {
         "OpenSpiel, million moves a second": peer / 1e6,
         "tg3 moves / OpenSpiel": speed.moves_per_second / peer,
-        "search nodes / OpenSpiel": speed.nodes_per_second / peer,
+        "the table, million nodes a second": table / 1e6,
+        "the table's nodes / OpenSpiel": table / peer,
+        "the learner's nodes / the table's": learner / table,
+        **{
+            f"the learner's / {Path(command).name}": learner / engine_nodes_per_second(command)
+            for command in sys.argv[1:]
+        },
         "two workers / one": games_per_second(workers=2) / games_per_second(workers=1),
         "--help, seconds": seconds_for("--help"),
         "a two-game match from launch, seconds": seconds_for(

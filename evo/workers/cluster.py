@@ -1,21 +1,22 @@
 """Workers on a Dask cluster. A task carries all that it needs, so no disk is shared."""
 
 import logging
-import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-import cloudpickle
 import distributed
+from distributed.client import ClosedClientError
 
 from evo.errors import EvoError
 from evo.jit import KERNEL_SOURCES, source_digest
 from evo.workers.base import Result, Task, Workers
+from evo.workers.parcels import Depot, Sealed, unseal
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 3
@@ -42,6 +43,7 @@ class Cluster(Workers):
             )
         except (OSError, ValueError) as error:
             raise EvoError(f"no Dask scheduler answers at {scheduler!r}") from error
+        self._depot = Depot(self._client)
         if not self._threads():
             log.warning("Waiting for workers to join %s", scheduler)
 
@@ -60,14 +62,17 @@ class Cluster(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         # Sealed as bytes, a task is opened only by a worker that has passed the check.
-        waiting = (cloudpickle.dumps((function, task)) for task in tasks)
-        running: deque[tuple[bytes, Any]] = deque()
+        waiting = (self._depot.seal((function, task)) for task in tasks)
+        running: deque[tuple[Sealed, Any]] = deque()
         ahead = TASKS_AHEAD * self.count
         try:
             while True:
-                jobs = list(islice(waiting, ahead - len(running)))
+                with self._reaching_scheduler():
+                    jobs = list(islice(waiting, ahead - len(running)))
                 running.extend(zip(jobs, self._submit(jobs), strict=True))
                 if not running:
+                    with self._reaching_scheduler():
+                        self._depot.drop_unused()
                     return
                 yield self._result(*running.popleft())
         finally:
@@ -75,29 +80,38 @@ class Cluster(Workers):
                 future.release()
 
     def close(self) -> None:
+        if self._client.status == "running":
+            with suppress(OSError):
+                self._depot.clear()
         self._client.close(timeout=1)
 
     def _threads(self) -> dict[str, int]:
         """The threads of each worker that has not been refused."""
-        try:
+        with self._reaching_scheduler():
             threads = self._client.nthreads()
-        except OSError as error:
-            raise self._lost() from error
         return {address: threads[address] for address in threads.keys() - self._refused}
+
+    @contextmanager
+    def _reaching_scheduler(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ClosedClientError) as error:
+            raise self._lost() from error
 
     def _lost(self) -> EvoError:
         return EvoError(f"lost the Dask scheduler at {self._address!r}")
 
-    def _submit(self, jobs: list[bytes]) -> Any:
+    def _submit(self, jobs: list[Sealed]) -> Any:
         if not jobs:
             return []
         placement = {}
         if self._refused:
             placement = {"workers": list(self._threads()), "allow_other_workers": True}
-        digests = [_code_digest()] * len(jobs)
-        return self._client.map(_run_if_same_code, digests, jobs, pure=False, **placement)
+        columns = [_code_digest()] * len(jobs), *zip(*jobs, strict=True)
+        with self._reaching_scheduler():
+            return self._client.map(_run_if_same_code, *columns, pure=False, **placement)
 
-    def _result(self, job: bytes, future: Any) -> Any:
+    def _result(self, job: Sealed, future: Any) -> Any:
         for _ in range(MAX_ATTEMPTS):
             try:
                 result = future.result()
@@ -125,12 +139,18 @@ class Cluster(Workers):
 @cache
 def _code_digest() -> str:
     """Covers all the code that decides how a batch turns out."""
-    others = ("genome/*.py", "players/*.py", "arena/games.py", "training/trials.py")
+    others = (
+        "genome/*.py",
+        "players/*.py",
+        "arena/games.py",
+        "training/trials.py",
+        "workers/parcels.py",
+    )
     return source_digest(*KERNEL_SOURCES, *others)
 
 
-def _run_if_same_code(digest: str, job: bytes) -> Any:
+def _run_if_same_code(digest: str, content: bytes, parcel_names: tuple[str, ...]) -> Any:
     if digest != _code_digest():
         return _Refusal(distributed.get_worker().address)
-    function, task = pickle.loads(job)
+    function, task = unseal(content, parcel_names)
     return function(task)

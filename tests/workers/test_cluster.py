@@ -45,6 +45,20 @@ def test_a_killed_worker_changes_nothing(client, tmp_path):
     assert remote.promotions == local.promotions
 
 
+def test_a_network_reaches_each_worker_once_and_gives_the_same_digest(client, tmp_path):
+    def fetches():
+        from evo.workers.parcels import _fetch
+
+        return _fetch.cache_info()
+
+    settings = TINY | {"genome": "learner", "generations": 2, "population": 32}
+    remote = evo.train(tmp_path / "remote", scheduler=client.scheduler.address, **settings)
+    assert remote.digest == evo.train(tmp_path / "local", workers=1, **settings).digest
+    counts = client.run(fetches).values()
+    assert 0 < max(count.misses for count in counts) <= 3 < sum(count.hits for count in counts)
+    assert not client.list_datasets()
+
+
 def test_the_commands_take_a_scheduler(client, cli, tmp_path):
     on_dask = ("--scheduler", client.scheduler.address)
     for command, key in (
