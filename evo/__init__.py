@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from evo.board.board import Board
     from evo.board.points import Point, parse_points, point_name
     from evo.errors import EvoError
-    from evo.players.player import Player
+    from evo.players.player import Player, Thought
     from evo.runs.run import Run
     from evo.sweeps.results import Sweep
     from evo.training.fitness import Standings
@@ -36,6 +36,7 @@ __all__ = [
     "Sprt",
     "Standings",
     "Sweep",
+    "Thought",
     "Tournament",
     "bench",
     "match",
@@ -60,7 +61,7 @@ _HOMES = {
     "board.board": ("Board",),
     "board.points": ("Point", "parse_points", "point_name"),
     "errors": ("EvoError",),
-    "players.player": ("Player",),
+    "players.player": ("Player", "Thought"),
     "training.fitness": ("Standings",),
     "runs.run": ("Run",),
     "sweeps.results": ("Sweep",),

@@ -12,13 +12,10 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS, Point, all_points
 from evo.board.rules import MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError
-from evo.genome.layout import unevolved
-from evo.players.agent import Agent
 from evo.players.player import Forfeit, Player
 from evo.players.tg import TgBot
 from evo.records.bargain import Bargain
 from evo.records.record import Opening
-from evo.search.budget import Budget
 
 log = logging.getLogger(__name__)
 
@@ -111,9 +108,9 @@ def play_batch(batch: Batch) -> list[Game]:
 def warm_up(*players: Player) -> None:
     """Compile, or load from the cache, the kernels that games between these players need."""
     board = Board(MIN_SIZE, moves=all_points(MIN_SIZE)[:1])
-    if any(isinstance(player, Agent) for player in players):
-        Agent(unevolved(), Budget(depth=1)).move(board)
-    if any(isinstance(player, TgBot) for player in players):
+    for player in players:
+        player.warm_up(board)
+    if any(type(player) is TgBot for player in players):
         bot = TgBot(1)
         bot.move(board)
         finish_bot_game(board, bot, bot)

@@ -12,9 +12,8 @@ from evo.board.board import Board
 from evo.board.rules import Colour, Outcome
 from evo.errors import IllegalMoveError
 from evo.players.agent import Agent
-from evo.players.engine import Engine
 from evo.players.player import Forfeit, Player
-from evo.players.swap2 import OFFER, Answer, agents_answer
+from evo.players.swap2 import OFFER
 from evo.records.bargain import Bargain
 from evo.records.record import Opening
 
@@ -28,7 +27,7 @@ def play_swap2(board: Board, first: Player, second: Player, adviser: Agent, seed
     try:
         while True:
             has_added = len(board.moves) > OFFER
-            stones, taken = _answer(seats[seat], adviser, board, rng)
+            stones, taken = seats[seat].swap2_answer(board, rng) or adviser.swap2_answer(board, rng)
             for point in stones:
                 board.play(point)
             if taken is not None:
@@ -41,14 +40,6 @@ def play_swap2(board: Board, first: Player, second: Player, adviser: Agent, seed
     bargain = Bargain(has_added, taken)
     black, white = seats[::-1] if bargain.is_swapped else seats
     return play_game(board, black, white, tuple(board.moves), seed)._replace(bargain=bargain)
-
-
-def _answer(player: Player, adviser: Agent, board: Board, rng: random.Random) -> Answer:
-    if isinstance(player, Engine):
-        return player.swap2_answer(board)
-    agent = player if isinstance(player, Agent) else adviser
-    agent.start(board, 0)
-    return agents_answer(agent, board, rng)
 
 
 @dataclass(frozen=True)

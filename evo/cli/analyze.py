@@ -1,11 +1,10 @@
 """`evo-gomoku analyze`: the best moves of a position, and the points forbidden to Black."""
 
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from evo.board.points import Point
 from evo.cli.options import PLAYER_HELP, AsJson, Seed
 from evo.cli.output import print_json, print_table
 from evo.cli.position import (
@@ -29,20 +28,10 @@ from evo.records.rows import Rows
 if TYPE_CHECKING:
     from evo.board.board import Board
     from evo.cli.board_view import BoardView
-    from evo.players.player import Player
+    from evo.players.player import Player, Thought
 
 DEFAULT_NODES = 200_000  # for each move listed; nodes, unlike time, give the same answer anywhere
 MAX_TOP = 9  # each is one digit on the board
-
-
-class Choice(NamedTuple):
-    """A move, with as much as its player can say about it."""
-
-    move: Point
-    score: int | None = None
-    plies_to_five: int | None = None
-    depth: int | None = None
-    nodes: int | None = None
 
 
 def analyze(
@@ -78,7 +67,7 @@ def analyze(
         {
             "move": view.name(choices[0].move) if choices else None,
             "forbidden": view.names(board.forbidden_points()),
-            "best": [choice._asdict() | {"move": view.name(choice.move)} for choice in choices],
+            "best": [_facts(choice, view) for choice in choices],
             "to_move": None if board.outcome else str(board.to_move),
             "winner": board.outcome,
             "player": analyst.name,
@@ -86,25 +75,29 @@ def analyze(
     )
 
 
-def _choices(player: "Player", board: "Board", top: int, seed: int) -> list[Choice]:
-    from evo.players.agent import Agent
+def _choices(player: "Player", board: "Board", top: int, seed: int) -> list["Thought"]:
     from evo.players.player import Forfeit
 
     try:
         player.start(board, seed)
-        if isinstance(player, Agent):
-            return [
-                Choice(best.move, best.score, best.plies_to_five, best.depth, best.nodes)
-                for best in player.searcher.best_moves(board, top)
-            ]
-        point = player.move(board)
-        board.copy().play(point)
+        best = player.think(board, runners_up=top - 1)
+        board.copy().play(best.move)
     except (Forfeit, IllegalMoveError) as failure:
         raise EvoError(f"{player.name} gave no move: {failure}") from failure
-    return [Choice(point, player.score)]
+    return [best, *best.runners_up]
 
 
-def _print_analysis(view: "BoardView", choices: list[Choice], name: str) -> None:
+def _facts(choice: "Thought", view: "BoardView") -> dict[str, object]:
+    return {
+        "move": view.name(choice.move),
+        "score": choice.score,
+        "plies_to_five": choice.plies_to_five,
+        "depth": choice.depth,
+        "nodes": choice.nodes,
+    }
+
+
+def _print_analysis(view: "BoardView", choices: list["Thought"], name: str) -> None:
     ranks = {choice.move: str(rank) for rank, choice in enumerate(choices, 1)}
     print(view.diagram(ranks), end="\n\n")
     if not choices:
@@ -124,7 +117,7 @@ def _print_analysis(view: "BoardView", choices: list[Choice], name: str) -> None
         )
 
 
-def _score(choice: Choice) -> str:
+def _score(choice: "Thought") -> str:
     if (plies := choice.plies_to_five) is None:
         return f"{choice.score:+}"
     return f"wins in {plies}" if plies > 0 else f"loses in {-plies}"

@@ -128,7 +128,8 @@ class TerminalGame:
 
     def _hint(self) -> None:
         self._check_under_way()
-        best = [thought.move for thought in self.adviser.searcher.best_moves(self.board, HINTS)]
+        advice = self.adviser.think(self.board, runners_up=HINTS - 1)
+        best = [thought.move for thought in (advice, *advice.runners_up)]
         self._show({point: str(rank) for rank, point in enumerate(best, 1)})
         print("Best first:", *self.view.names(best))
 

@@ -10,12 +10,10 @@ from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance, now
 from evo.engine.reflex import reflex_move
 from evo.errors import SettingError
-from evo.players.agent import Agent
 from evo.players.engine_protocol import xy_of
-from evo.players.player import Player
+from evo.players.player import Player, Thought
 from evo.roster import ENGINE_PREFIX, player_named
 from evo.search.budget import LIMITS, Budget
-from evo.search.searcher import Searcher, Thought
 
 # Own and opposing stones whose searches call every kernel: a quiet position and a lost one.
 REHEARSALS = (("h8", "i9"), ("a1 c1 e1 o15", "e8 f8 g8 h8"))
@@ -46,8 +44,7 @@ class Search:
 
     def stop(self) -> None:
         """From another thread: end the search that is under way, if there is one."""
-        if isinstance(self.player, Agent):
-            self.player.searcher.stop()
+        self.player.stop()
 
     def choose(self, game: ProtocolGame, allowance: Allowance, count: int = 1) -> Choice:
         """The best move, with a note on each of the `count` best."""
@@ -57,17 +54,14 @@ class Search:
         if self._seat != (board.size, board.to_move):
             self._seat = board.size, board.to_move
             self.player.start(board, len(board.moves))
-        if not isinstance(self.player, Agent):
-            return Choice(self.player.move(board))
-        searcher = self.player.searcher
         if count > 1:
-            searcher.budget = _budget(self.player.budget, allowance.share(count))
-            thoughts = searcher.best_moves(board, count)
+            budget, soft_ms = _budget(self.player.budget, allowance.share(count)), None
         else:
+            budget = _budget(self.player.budget, allowance)
             soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None
-            thoughts = [searcher.think(board, _budget(self.player.budget, allowance), soft_ms)]
-        note = "\n".join(_note(searcher, board, thought) for thought in thoughts)
-        return Choice(thoughts[0].move, thoughts[0].score, note)
+        best = self.player.think(board, budget, runners_up=max(count - 1, 0), soft_ms=soft_ms)
+        searched = [each for each in (best, *best.runners_up) if each.depth is not None]
+        return Choice(best.move, best.score, "\n".join(map(_note, searched)))
 
 
 def _budget(own: Budget, allowance: Allowance) -> Budget:
@@ -84,6 +78,6 @@ def _least(limit: str, *amounts: int | None) -> int:
     return min(filter(None, (LIMITS[limit], *amounts)))
 
 
-def _note(searcher: Searcher, board: Board, thought: Thought) -> str:
-    line = " ".join(map(xy_of, searcher.line(board, thought.move) or [thought.move]))
+def _note(thought: Thought) -> str:
+    line = " ".join(map(xy_of, thought.line))
     return f"depth {thought.depth} score {thought.score} nodes {thought.nodes} line {line}"

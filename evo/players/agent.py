@@ -1,13 +1,16 @@
 """An evolved agent: a genome that searches."""
 
+from dataclasses import replace
 from functools import cached_property
+from random import Random
 
 from evo.board.board import Board
 from evo.board.points import Point
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.weights import Weights, express
-from evo.players.player import Player
+from evo.players.player import Player, Thought
+from evo.players.swap2 import Answer, agents_answer
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, warm_clock
 
@@ -50,6 +53,50 @@ class Agent(Player):
     def move(self, board: Board) -> Point:
         point, self.score, _, _ = self.searcher.think(board)
         return point
+
+    def think(
+        self,
+        board: Board,
+        budget: Budget | None = None,
+        *,
+        runners_up: int = 0,
+        soft_ms: float | None = None,
+    ) -> Thought:
+        searcher = self.searcher
+        searcher.budget = budget or self.budget
+        try:
+            if runners_up:
+                found = searcher.best_moves(board, 1 + runners_up)
+            else:
+                found = [searcher.think(board, soft_ms=soft_ms)]
+        finally:
+            searcher.budget = self.budget
+        best, *others = (
+            Thought(
+                each.move,
+                each.score,
+                tuple(searcher.line(board, each.move) or [each.move]),
+                each.depth,
+                each.nodes,
+                each.plies_to_five,
+            )
+            for each in found
+        )
+        self.score = best.score
+        return replace(best, runners_up=tuple(others))
+
+    def swap2_answer(self, board: Board, rng: Random) -> Answer:
+        self.start(board, 0)
+        return agents_answer(self, board, rng)
+
+    def warm_up(self, board: Board) -> None:
+        # A stand-in, since a player that has searched is too heavy to send to a worker.
+        Agent(self.genome, Budget(depth=1), weights=self.weights).move(board)
+
+    def stop(self) -> None:
+        # Until its own thread has made the searcher, there is nothing to stop.
+        if "searcher" in self.__dict__:
+            self.searcher.stop()
 
     def close(self) -> None:
         self.weights = None

@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from random import Random
 
 from evo.board.board import Board
 from evo.board.points import Point
@@ -69,7 +70,7 @@ class Engine(Player):
         self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
         return point
 
-    def swap2_answer(self, board: Board) -> Answer:
+    def swap2_answer(self, board: Board, rng: Random | None = None) -> Answer:
         """Begin a game of Swap2, or go on with one that has three stones or five."""
         self.start(board, 0)
         stones = ["SWAP2BOARD", *map(xy_of, board.moves), "DONE"]

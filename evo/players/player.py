@@ -1,13 +1,30 @@
 """The one interface through which games are played."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from random import Random
 
 from evo.board.board import Board
 from evo.board.points import Point
+from evo.players.swap2 import Answer
+from evo.search.budget import Budget
 
 
 class Forfeit(Exception):
     """Raised by a player that cannot go on with this game. The message is the reason."""
+
+
+@dataclass(frozen=True)
+class Thought:
+    """A move, with as much as its player can say about it."""
+
+    move: Point
+    score: int | None = None  # for the side that plays it
+    line: tuple[Point, ...] = ()  # the play that it expects, from the move on
+    depth: int | None = None
+    nodes: int | None = None
+    plies_to_five: int | None = None  # once the result is forced; negative for a loss
+    runners_up: tuple["Thought", ...] = ()  # the next best moves, best first
 
 
 class Player(ABC):
@@ -19,6 +36,7 @@ class Player(ABC):
 
     name: str
     score: int | None = None  # what it thought of its last move, if it can say
+    budget = Budget()  # for each move; empty if it does not search
 
     @property
     def is_slow(self) -> bool:
@@ -31,6 +49,32 @@ class Player(ABC):
     @abstractmethod
     def move(self, board: Board) -> Point:
         """Choose for the side to move, and leave the board as it is."""
+
+    def think(
+        self,
+        board: Board,
+        budget: Budget | None = None,
+        *,
+        runners_up: int = 0,
+        soft_ms: float | None = None,
+    ) -> Thought:
+        """Choose as `move` does, and say why. A player that does not search ignores the rest.
+
+        `budget` replaces the player's own, and is spent again on each of the `runners_up`. With
+        none of those, the search ends after `soft_ms` as soon as its choice holds steady.
+        """
+        point = self.move(board)
+        return Thought(point, self.score, (point,))
+
+    def swap2_answer(self, board: Board, rng: Random) -> Answer | None:
+        """Its part in a Swap2 opening. With None, an adviser bargains in its place."""
+        return None
+
+    def warm_up(self, board: Board) -> None:  # noqa: B027
+        """Load any kernels by trying them on `board`, so that workers need not compile them."""
+
+    def stop(self) -> None:  # noqa: B027
+        """From another thread: end the search that is under way, if there is one."""
 
     def close(self) -> None:  # noqa: B027
         """No more games will come."""

@@ -15,7 +15,6 @@ from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.players.swap2 import agents_answer
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.formats import Reader
 from evo.records.record import Puzzle, Record
@@ -181,17 +180,17 @@ def answer(
         raise IllegalMoveError(f"the game is over: {verdict_text(board)}")
     with closing(_player(question, folder)) as player:
         player.start(board, question.seed)
-        if not isinstance(player, Agent):
-            return {"move": point_name(player.move(board)), "thought": None}
-        enlist(player.searcher)
-        best = player.searcher.think(board)
+        enlist(player)
+        best = player.think(board)
+        if best.depth is None:
+            return {"move": point_name(best.move), "thought": None}
         thought = {
             "score": best.score,
             "plies_to_five": best.plies_to_five,
             "depth": best.depth,
             "nodes": best.nodes,
-            "line": point_names(player.searcher.line(board, best.move) or [best.move]),
-            "heat": _heat(player, board),
+            "line": point_names(best.line),
+            "heat": _heat(player, board) if isinstance(player, Agent) else {},
         }
         return {"move": point_name(best.move), "thought": thought}
 
@@ -201,10 +200,11 @@ def _swap2_answer(question: Question, folder: ServedFolder, enlist: Enlist) -> d
     if question.setup:
         raise SettingError("Swap2 begins on an empty board")
     board, player = question.board(), _player(question, folder)
-    if not isinstance(player, Agent):
-        player = Agent(genome_named("champion", board.rule), _budget(question))
-    enlist(player.searcher)
-    stones, takes = agents_answer(player, board, random.Random(question.seed))
+    adviser = Agent(genome_named("champion", board.rule), _budget(question))
+    enlist(player)
+    enlist(adviser)
+    rng = random.Random(question.seed)
+    stones, takes = player.swap2_answer(board, rng) or adviser.swap2_answer(board, rng)
     return {"stones": point_names(stones), "takes": None if takes is None else str(takes)}
 
 

@@ -8,13 +8,13 @@ from typing import TypeVar
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from evo.search.searcher import Searcher
+from evo.players.player import Player
 
 MOST_SEARCHES = 8  # at once: far fewer than the server has threads, so pages always find one
 SECONDS_BETWEEN_LOOKS = 0.02
 
 Result = TypeVar("Result")
-Enlist = Callable[[Searcher], None]
+Enlist = Callable[[Player], None]
 
 
 class Searches:
@@ -22,18 +22,18 @@ class Searches:
         self._under_way = 0
 
     async def run(self, request: Request, work: Callable[[Enlist], Result]) -> Result:
-        """`work` enlists its searcher, which is stopped if the page cancels or goes away."""
+        """`work` enlists its player, which is stopped if the page cancels or goes away."""
         if self._under_way >= MOST_SEARCHES:
             cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
             raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)
         self._under_way += 1
-        searchers: list[Searcher] = []
+        players: list[Player] = []
         try:
-            working = asyncio.ensure_future(run_in_threadpool(work, searchers.append))
+            working = asyncio.ensure_future(run_in_threadpool(work, players.append))
             while not working.done():
                 if await request.is_disconnected():
-                    for searcher in searchers:
-                        searcher.stop()  # again and again, since it may have yet to begin
+                    for player in players:
+                        player.stop()  # again and again, since it may have yet to begin
                 await asyncio.wait([working], timeout=SECONDS_BETWEEN_LOOKS)
             return working.result()
         finally:

@@ -22,7 +22,7 @@ TAKE_BLACK, TAKE_WHITE = (Answer(takes=colour) for colour in Colour)
 def test_scores_follow_the_players_and_records_keep_the_seats(monkeypatch, answers, black, told):
     script = {0: OFFER} | answers
     monkeypatch.setattr(
-        "evo.arena.swap2.agents_answer", lambda agent, board, rng: script[len(board.moves)]
+        "evo.players.agent.agents_answer", lambda agent, board, rng: script[len(board.moves)]
     )
     match = evo.match("tg3", "random", 2, size=9, swap2=True, workers=1)
     first, second = match.records()

@@ -119,7 +119,7 @@ def test_a_foul_is_named(black, foul):
 def test_a_search_stops_when_its_request_is_dropped(client, monkeypatch):
     began, ended, think = threading.Event(), threading.Event(), Searcher.think
 
-    def think_for_ten_minutes(searcher, board):
+    def think_for_ten_minutes(searcher, board, soft_ms):
         began.set()
         thought = think(searcher, board, Budget(ms=600_000))
         ended.set()

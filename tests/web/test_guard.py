@@ -88,7 +88,7 @@ def test_the_clock_also_ends_a_search_to_a_depth(client):
 def test_long_searches_block_no_page(client, monkeypatch):
     thinking, may_finish, think = threading.Semaphore(0), threading.Event(), Searcher.think
 
-    def think_on_and_on(searcher, board):
+    def think_on_and_on(searcher, board, soft_ms):
         thinking.release()
         while not may_finish.is_set():
             think(searcher, board)

@@ -160,7 +160,7 @@ def test_a_phone_on_its_side_shows_the_whole_board_and_asks_for_a_second_tap(pla
 
 
 def test_swap2_can_be_undone_and_a_player_changes_seats(play, tmp_path, monkeypatch):
-    monkeypatch.setattr("evo.web.games.agents_answer", lambda *_: Answer(takes=Colour.BLACK))
+    monkeypatch.setattr("evo.players.agent.agents_answer", lambda *_: Answer(takes=Colour.BLACK))
     page = play(white=None, opening="swap2")
     click(page, "h8 a1 i8")
     page.click("#choose-add")
