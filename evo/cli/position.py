@@ -138,7 +138,7 @@ def cut_short(record: "Record", move: int | None) -> "Record":
         return record
     if abs(move) > len(record.moves):
         raise SettingError(f"--move is {move}, but the game ends at move {len(record.moves)}")
-    return replace(record, moves=record.moves[:move], result=None, forfeit="")
+    return replace(record, moves=record.moves[:move], result=None, forfeit="", resigned=False)
 
 
 def _set_up(black: str, white: str, to_move: Side | None, size: int, rule: Rule | None) -> "Board":

@@ -130,6 +130,7 @@ def _summary(game: FiledGame, rows: Rows) -> dict[str, object]:
         "black": record.black,
         "white": record.white,
         "forfeit": record.forfeit,
+        "resigned": record.resigned,
         "comment": record.comment,
     }
 
@@ -169,4 +170,6 @@ def _result(record: "Record", board: "Board") -> str:
     result = verdict_text(board)
     if record.result not in (None, board.outcome):
         result += f"; declared: {record.result}"
+    if record.resigned and not board.outcome:
+        result += ", by resignation"
     return f"{result}; forfeit by {one_line(record.forfeit, 100)}" if record.forfeit else result

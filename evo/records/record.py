@@ -1,6 +1,6 @@
 """A game as it is stored, whatever the file format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from evo.board.board import Board
 from evo.board.points import Point
@@ -20,6 +20,7 @@ class Record:
     result: Outcome | None = None  # as declared; the board has the last word
     forfeit: str = ""  # why the loser forfeited, if it did
     comment: str = ""
+    resigned: bool = field(default=False, kw_only=True)  # whether the loser did
 
     def board(self, rule: Rule | None = None) -> Board:
         """Replay the moves under `rule`, or else the record's own, or else freestyle."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from evo.board.points import Point
 from evo.board.rules import DEFAULT_SIZE, RULE_CODES, Colour, Outcome, Rule, check_size
 from evo.errors import NotationError
 from evo.records.reading import Warn, blaming, check_room, log_warning
@@ -24,6 +25,7 @@ _OUTCOMES = {
     Outcome.BLACK: re.compile(r"b(?:lack)?\s*(?:\+|$|wins|won)"),
     Outcome.WHITE: re.compile(r"w(?:hite)?\s*(?:\+|$|wins|won)"),
 }
+_RESIGNED = re.compile(r"(?:b|w|black|white)\s*\+\s*r(?:esign)?$")
 
 
 def sgf_text(records: Iterable[Record]) -> str:
@@ -51,9 +53,24 @@ def parse_sgf(
 
 
 def _game_text(record: Record) -> str:
+    moves = [move_text(*move) for move in enumerate(record.moves, first_mover_of(record))]
+    lines = ["".join(moves[at : at + MOVES_A_LINE]) for at in range(0, len(moves), MOVES_A_LINE)]
+    return "(;" + "\n".join([root_text(record), *lines]) + ")\n"
+
+
+def first_mover_of(record: Record) -> Colour:
+    return record.first_mover if isinstance(record, Puzzle) else Colour.BLACK
+
+
+def move_text(ply: int, point: Point) -> str:
+    """Even plies are Black's."""
+    return f";{_LETTERS[ply % 2]}[{letters_of(point)}]"
+
+
+def root_text(record: Record) -> str:
     result = record.result and _RESULTS[record.result]
-    if record.forfeit and record.result in (Outcome.BLACK, Outcome.WHITE):
-        result = f"{result}F"
+    if (record.forfeit or record.resigned) and record.result in (Outcome.BLACK, Outcome.WHITE):
+        result = f"{result}{'F' if record.forfeit else 'R'}"
     root = {
         "FF": 4,
         "GM": GOMOKU,
@@ -66,17 +83,8 @@ def _game_text(record: Record) -> str:
         FORFEIT: record.forfeit,
         "C": record.comment,
     }
-    lines = ["".join(property_text(*item) for item in root.items() if item[1] not in (None, ""))]
-    first_mover = Colour.BLACK
-    if isinstance(record, Puzzle):
-        first_mover = record.first_mover
-        lines.append(_set_up_text(record))
-    moves = [
-        f";{_LETTERS[ply % 2]}[{letters_of(point)}]"
-        for ply, point in enumerate(record.moves, first_mover)
-    ]
-    lines += ["".join(moves[at : at + MOVES_A_LINE]) for at in range(0, len(moves), MOVES_A_LINE)]
-    return "(;" + "\n".join(lines) + ")\n"
+    text = "".join(property_text(*item) for item in root.items() if item[1] not in (None, ""))
+    return f"{text}\n{_set_up_text(record)}" if isinstance(record, Puzzle) else text
 
 
 def _set_up_text(puzzle: Puzzle) -> str:
@@ -112,6 +120,7 @@ def _heading(nodes: list[Node], source: str, rule: Rule | None, size: int, warn:
         result=next((outcome for outcome, form in _OUTCOMES.items() if form.match(result)), None),
         forfeit=texts.get(FORFEIT, ""),
         comment=_first_comment(nodes) or texts.get("GC", ""),
+        resigned=bool(_RESIGNED.match(result)) and FORFEIT not in texts,
     )
 
 

@@ -85,7 +85,8 @@ class MainLine:
         if letters in ("", "pass", "resign") or is_tt_pass:
             self.ending = self.ending or found._replace(values=[value])
             if letters == "resign" and not self.heading.result:
-                self.heading = replace(self.heading, result=Outcome.win_for(colour.other))
+                result = Outcome.win_for(colour.other)
+                self.heading = replace(self.heading, result=result, resigned=True)
             return
         if self.ending:
             raise self._fault(self.ending, "is a pass, which is not supported before the end")

@@ -166,3 +166,18 @@ def test_a_rule_is_known_by_name_or_gets_a_warning(name, rule):
     warnings = []
     assert parse_sgf(f"(;RU[{name}])", "a.sgf", warn=warnings.append)[0].rule is rule
     assert [name in warning for warning in warnings] == ([] if rule else [True])
+
+
+@pytest.mark.parametrize(
+    ("properties", "written"),
+    [
+        ("RE[W+Resign]", "RE[W+R]"),
+        (";B[hh];W[resign]", "RE[B+R]"),
+        ("RE[W+T]", "RE[W+]"),
+        ("RE[W+R]FR[it hung]", "RE[W+F]"),
+    ],
+)
+def test_a_resignation_is_kept(properties, written):
+    (record,) = parse_sgf(f"(;{properties})", "a.sgf")
+    assert written in sgf_text([record])
+    assert record.resigned == written.endswith("R]")
