@@ -16,6 +16,7 @@ from evo.genome.network import Network
 from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.chance import RandomPlayer
+from evo.players.levels import SKILLS, Level
 from evo.players.player import Player
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 BOTS = {f"tg{level}": level for level in LEVELS}
 SHIPPED = {"champion": "{rule}.json", "champion1": "champion1-{rule}.json"}  # a learner; a table
-BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED)
+BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED, *SKILLS)
 ENGINE_PREFIX = "engine:"
 CHAMPIONS = Path(__file__).with_name("champions")
 
@@ -50,6 +51,11 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
         if own_budget:
             raise SettingError(f"{name} does not search, so it takes no budget")
         return TgBot(BOTS[name.lower()]) if name.lower() in BOTS else RandomPlayer()
+    if name.lower() in SKILLS:
+        _point_out_clash(name)
+        if own_budget:
+            raise SettingError(f"{name} has a budget of its own, so it takes no other")
+        return Level(name.lower(), genome_named("champion1", rule))
     return Agent(genome_named(name, rule), own_budget or budget, name=text)
 
 
@@ -109,8 +115,9 @@ def run_named(name: str) -> tuple["Run", int | None]:
         raise SettingError(f"{name} has no genome")
     folder, generation, _ = _split_member(name)
     if not name or not folder.exists():
+        names = ", ".join(each for each in BUILT_IN if each not in SKILLS)
         raise SettingError(
-            f"no player or run {name!r}; use {', '.join(BUILT_IN)}, RUN, RUN@GENERATION, "
+            f"no player or run {name!r}; use {names}, level1 to level10, RUN, RUN@GENERATION, "
             "RUN@GENERATION:centre, RUN@GENERATION:best, GENOME.json or engine:COMMAND"
         )
     return Run(folder), generation

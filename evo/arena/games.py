@@ -12,6 +12,7 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS, Point, all_points
 from evo.board.rules import MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError
+from evo.players.levels import would_resign
 from evo.players.player import Forfeit, Player
 from evo.players.tg import TgBot
 from evo.records.bargain import Bargain
@@ -35,6 +36,7 @@ class Game(NamedTuple):
     forfeit: str = ""  # the loser's name and the reason
     scores: tuple[int | None, ...] = ()  # the movers' own, for the last so many moves
     bargain: Bargain | None = None  # if it opened by Swap2
+    resigned: bool = False  # whether the loser did
 
     def colour_of(self, seat: Colour) -> Colour:
         """The colour that was played by whoever the pairing seated at this one."""
@@ -64,7 +66,11 @@ def play_game(
             players[colour].start(board, 2 * seed + colour)
         while board.outcome is None and len(scores) < max_moves:
             colour = board.to_move
-            board.play(players[colour].move(board))
+            point = players[colour].move(board)
+            if would_resign(players[colour]):
+                outcome = Outcome.win_for(colour.other)
+                return Game(tuple(board.moves), outcome, scores=tuple(scores), resigned=True)
+            board.play(point)
             scores.append(players[colour].score)
     except (Forfeit, IllegalMoveError) as failure:
         reason = f"{players[colour].name}: {failure}"

@@ -86,7 +86,15 @@ class Match:
         black, white = (seats[game.colour_of(seat)] for seat in Colour)
         comment = game.bargain.comment(*seats) if game.bargain else ""
         return Record(
-            game.moves, self.size, self.rule, black, white, game.outcome, game.forfeit, comment
+            game.moves,
+            self.size,
+            self.rule,
+            black,
+            white,
+            game.outcome,
+            game.forfeit,
+            comment,
+            resigned=game.resigned,
         )
 
 

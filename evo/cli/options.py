@@ -8,8 +8,9 @@ from typer import Option
 from evo.board.rules import MAX_SIZE, MIN_SIZE, Rule
 
 PLAYER_HELP = (
-    "tg1, tg2, tg3, random, unevolved, champion, champion1, RUN, RUN@GENERATION, GENOME.json or "
-    "engine:COMMAND. A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200."
+    "level1 to level10, tg1, tg2, tg3, random, unevolved, champion, champion1, RUN, "
+    "RUN@GENERATION, GENOME.json or engine:COMMAND. "
+    "A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200."
 )
 
 SIZE = Option(min=MIN_SIZE, max=MAX_SIZE, help="The board's width and height.")

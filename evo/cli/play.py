@@ -23,7 +23,7 @@ def play(
     size: Size = DEFAULT_SIZE,
     rule: RuleName = Rule.FREESTYLE,
     seed: Annotated[
-        int | None, Option(min=0, help="Fixes the random player's moves, and Swap2 offers.")
+        int | None, Option(min=0, help="Fixes the moves of a level or random, and Swap2 offers.")
     ] = None,
     save: Annotated[
         Path | None, Option(metavar="FILE.sgf", help="Save the game when it ends, or you do.")

@@ -10,6 +10,7 @@ from evo.board.rules import Colour, Outcome
 from evo.cli.board_view import BoardView
 from evo.errors import EvoError, IllegalMoveError, SettingError
 from evo.players.agent import Agent
+from evo.players.levels import would_resign
 from evo.players.player import Forfeit, Player
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
@@ -52,6 +53,7 @@ class TerminalGame:
         )
         self.seed = seed
         self.forfeit = ""
+        self.resigned = False  # whether the opponent has
 
     def play(self) -> None:
         """Go on until the person leaves. A finished game can still be saved or taken back."""
@@ -76,13 +78,13 @@ class TerminalGame:
     def _record(self) -> Record:
         board, names = self.board, [PERSON, self.opponent.name]
         black, white = names if self.colour is Colour.BLACK else reversed(names)
-        result = Outcome.win_for(self.colour) if self.forfeit else board.outcome
-        moves = tuple(board.moves)
-        return Record(moves, board.size, board.rule, black, white, result, self.forfeit)
+        result = Outcome.win_for(self.colour) if self.forfeit or self.resigned else board.outcome
+        game = tuple(board.moves), board.size, board.rule
+        return Record(*game, black, white, result, self.forfeit, resigned=self.resigned)
 
     @property
     def _is_over(self) -> bool:
-        return bool(self.board.outcome or self.forfeit)
+        return bool(self.board.outcome or self.forfeit or self.resigned)
 
     def _prompt(self) -> str:
         return "undo, save FILE.sgf or quit> " if self._is_over else f"{self.colour}> "
@@ -123,7 +125,7 @@ class TerminalGame:
         self.board.undo()
         if self.board.to_move is not self.colour:
             self.board.undo()
-        self.forfeit = ""
+        self.forfeit, self.resigned = "", False
         self._go_on(is_new_line=True)
 
     def _hint(self) -> None:
@@ -144,8 +146,7 @@ class TerminalGame:
             if is_new_line:
                 self.opponent.start(board, self.seed)
             if not board.outcome and board.to_move is not self.colour:
-                board.play(self.opponent.move(board))
-                news.append(f"{name} plays {self.view.name(board.moves[-1])}.")
+                news.append(f"{name} {self._let_opponent_act()}.")
         except (Forfeit, IllegalMoveError) as failure:
             self.forfeit = str(failure)
             news.append(f"{name} forfeits: {one_line(self.forfeit, 200)}")
@@ -154,6 +155,15 @@ class TerminalGame:
         self._show(dict.fromkeys(board.winning_line(), "*"))
         if news:
             print(*news)
+
+    def _let_opponent_act(self) -> str:
+        """Say what it did."""
+        point = self.opponent.move(self.board)
+        self.resigned = would_resign(self.opponent)
+        if self.resigned:
+            return "resigns"
+        self.board.play(point)
+        return f"plays {self.view.name(point)}"
 
     def _show(self, marks: Mapping[Point, str]) -> None:
         print(f"\n{self.view.diagram(marks)}\n")

@@ -11,9 +11,10 @@ from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
-from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
 from evo.players.agent import Agent
+from evo.players.levels import would_resign
 from evo.players.player import Player
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.formats import Reader
@@ -88,6 +89,17 @@ class NamedGame(SentGame):
     black: Name = ""
     white: Name = ""
     comment: Annotated[str, Field(max_length=10_000)] = ""
+    result: Outcome | None = None  # for a game that the board does not decide
+    resigned: bool = False
+
+    def named_record(self) -> Record:
+        outcome = self.board().outcome
+        return replace(
+            self.record(),
+            **self.model_dump(include={"black", "white", "comment"}),
+            result=outcome or self.result,
+            resigned=self.resigned and not outcome,
+        )
 
 
 class RecordFile(Body):
@@ -136,9 +148,8 @@ def game_routes(folder: ServedFolder) -> APIRouter:
 
     @routes.post("/sgf")
     def write_sgf(game: NamedGame) -> Response:
-        texts = game.model_dump(include={"black", "white", "comment"})
-        record = replace(game.record(), result=game.board().outcome, **texts)
-        return Response(sgf_text([record]), media_type="application/x-go-sgf; charset=utf-8")
+        text = sgf_text([game.named_record()])
+        return Response(text, media_type="application/x-go-sgf; charset=utf-8")
 
     @routes.post("/records")
     def read_record_file(file: RecordFile) -> dict[str, Any]:
@@ -183,7 +194,8 @@ def answer(
         enlist(player)
         best = player.think(board)
         if best.depth is None:
-            return {"move": point_name(best.move), "thought": None}
+            resignation = {"resigns": True} if would_resign(player) else {}
+            return {"move": point_name(best.move), "thought": None} | resignation
         thought = {
             "score": best.score,
             "plies_to_five": best.plies_to_five,

@@ -5,7 +5,7 @@ import pytest
 from evo.board.points import parse_point
 from evo.players.player import Forfeit, Player
 
-QUICK = ("--player", "champion,depth=2")
+QUICK = ("--player", "champion1,depth=2")
 FOUR = "a1a3b1b3c1c3d1h8"
 
 

@@ -9,7 +9,7 @@ from tests.commands import python_engine
 
 # The random player does not block, and with this seed it keeps out of the way.
 IDLER = ("random", "--seed", 1)
-SWAP2 = ("champion,depth=4", "--swap2", "--seed", 1)
+SWAP2 = ("champion1,depth=4", "--swap2", "--seed", 1)
 
 
 @pytest.fixture
@@ -60,10 +60,20 @@ def test_a_forbidden_point_is_marked_and_refused(play):
 
 def test_saving_never_overwrites(play, cli, tmp_path):
     path = tmp_path / "My Game.sgf"
-    printed, _ = play(["h8", f"save {path}", "a1", f"save {path}"], "champion,depth=1")
+    printed, _ = play(["h8", f"save {path}", "a1", f"save {path}"], "champion1,depth=1")
     assert "exists already" in printed
     assert len(read_records(path)[0].moves) == 2
     assert "exists already" in cli.error("play", "--save", path)
+
+
+def test_a_level_resigns_and_undo_takes_that_back(play, monkeypatch):
+    monkeypatch.setattr("evo.cli.terminal_game.would_resign", lambda _: next(answers))
+    answers = iter([False, True, True])
+    printed, record = play(["h8", "a1", "a2", "undo", "o15"], "level7")
+    assert printed.count("level7 resigns.") == 2
+    assert "the game is over" in printed
+    assert point_names(record.moves)[::2] == ["h8", "o15"]
+    assert (len(record.moves), record.result, record.resigned) == (3, "black", True)
 
 
 def test_an_engine_that_dies_forfeits(cli, monkeypatch):
@@ -78,7 +88,7 @@ def test_swap2_against_a_lopsided_offer_and_no_undo_into_it(play):
     assert "no move to take back since the opening" in printed
     assert point_names(record.moves)[:4] == ["h8", "a1", "i8", "c3"]
     assert (record.white, len(record.moves)) == ("human", 5)
-    assert record.comment == "Swap2: human opened; champion,depth=4 took black."
+    assert record.comment == "Swap2: human opened; champion1,depth=4 took black."
 
 
 @pytest.mark.parametrize(("choice", "stones"), [("Black", 4), ("take white", 3)])
@@ -91,5 +101,5 @@ def test_swap2_lets_the_second_seat_take_either_colour(play, choice, stones):
 def test_swap2_lets_the_second_seat_add_two_stones(play):
     _, record = play(["add", "undo", "add", "h8", "i9"], *SWAP2, "--as", "white")
     assert point_names(record.moves)[3:5] == ["h8", "i9"]
-    assert "human added two stones; champion,depth=4 took" in record.comment
-    assert getattr(record, record.comment[-6:-1]) == "champion,depth=4"
+    assert "human added two stones; champion1,depth=4 took" in record.comment
+    assert getattr(record, record.comment[-6:-1]) == "champion1,depth=4"

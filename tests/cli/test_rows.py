@@ -27,7 +27,7 @@ def test_shown_points(cli):
     assert cli.json("solve", "a.sgf", "--nodes", 99)["line"] == ["e8"]
     assert cli.json("solve", "a.sgf", "--nodes", 99, *UP)["line"] == ["e2"]
     assert "white wins, a2 to e2" in cli("solve", "a.sgf", "--nodes", 99, *UP)
-    printed = cli("analyze", "a.sgf", "--player", "champion,depth=1", "--top", 1, *UP)
+    printed = cli("analyze", "a.sgf", "--player", "champion1,depth=1", "--top", 1, *UP)
     assert " 2 O O O O 1 . . . . 2" in printed
     assert "plays e2" in printed
 

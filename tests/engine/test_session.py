@@ -17,7 +17,7 @@ from evo.players.engine_protocol import parse_xy, xy_of
 from tests.boards import setup
 
 MOVE = re.compile(r"\d+,\d+")
-loaded = cache(partial(load_search, "champion"))
+loaded = cache(partial(load_search, "champion1"))
 
 
 class Manager:

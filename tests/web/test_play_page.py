@@ -180,6 +180,21 @@ def test_swap2_can_be_undone_and_a_player_changes_seats(play, tmp_path, monkeypa
     assert record.comment == "Swap2: human opened; champion took black."
 
 
+def test_a_level_resigns_and_undo_takes_that_back(play, tmp_path):
+    page = play(moves=["h8", "a1", "i8", "a3", "j8", "a5"])
+    page.select_option("#white select", label="Level 8")
+    click(page, "k8")
+    expect(page.locator("#detail")).to_have_text("level8 resigned.")
+    page.reload()
+    expect(page.locator("#status")).to_have_text("White resigns")
+    expect(page.locator(".board.open")).to_have_count(0)
+    record = saved(page, tmp_path)
+    assert (len(record.moves), record.result, record.resigned) == (7, "black", True)
+    page.click("#undo")
+    expect(page.locator("#status")).to_have_text("Your move")
+    expect_stones(page, 6)
+
+
 def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_path):
     path, page = tmp_path / "a.sgf", open_page("/records.html")
     for text, stones in (("(;B[aa])", 1), ("(;B[aa]", 0)):

@@ -20,6 +20,12 @@ export const facts = (entries) =>
     .filter(([, text]) => text)
     .flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, text)]);
 
+export function download(name, blob) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 function filled(element, attributes = {}, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   for (const child of children.flat(Infinity)) element.append(child);

@@ -2,7 +2,7 @@
 
 import { COLOURS, moverAfter } from "./drawing.js";
 import { nameOf } from "./seat.js";
-import { bargainOf, withoutChoice } from "./swap2.js";
+import { bargainOf, withAnswer, withoutChoice } from "./swap2.js";
 
 const LONGEST_NAME = 1000;
 const UNPLAYED = {
@@ -11,6 +11,7 @@ const UNPLAYED = {
   authors: [], // for each move, the name of who made it, if that is known
   choices: [], // those made in Swap2
   comment: "",
+  resigned: false, // whether the side to move has
 };
 
 export const FIRST_GAME = {
@@ -28,6 +29,23 @@ export const FIRST_GAME = {
 /** What the server needs to know of it. */
 export const boardOf = ({ size, rule, setup, moves }) => ({ size, rule, setup, moves });
 
+/** With who played it and how it ended, for saving. */
+export function recordOf(game) {
+  const [black, white] = COLOURS.map((colour) => creditFor(game, colour));
+  const { comment, resigned } = game;
+  const result = resigned ? lastMover(game) : null;
+  return { ...boardOf(game), black, white, comment, result, resigned };
+}
+
+/** The server's view of the board, with a resignation added. */
+export function standing(game, position) {
+  if (!game.resigned) return position;
+  const verdict = `${moverAfter(game)} resigns`;
+  return { ...position, to_move: null, winner: lastMover(game), verdict };
+}
+
+const lastMover = (game) => moverAfter(game, game.moves.length + 1);
+
 export const isWatched = (game) => COLOURS.every((colour) => game[colour]);
 
 /** Who is to act, if the game is not over; null for a person. */
@@ -37,6 +55,12 @@ export function withMove(game, point, player) {
   const author = bargainOf(game) ? null : nameOf(player);
   const authors = [...game.moves.map((_, ply) => game.authors[ply] ?? null), author];
   return { ...game, moves: [...game.moves, point], authors };
+}
+
+/** A player's answer, as the server gives it. */
+export function withDeed(game, answer, player) {
+  if (answer.resigns) return { ...game, resigned: true };
+  return answer.move ? withMove(game, answer.move, player) : withAnswer(game, answer);
 }
 
 /** A player that would move at once waits, since the other seat may be about to change too. */
@@ -67,7 +91,7 @@ export function undone(game) {
 }
 
 /** Everyone who made a move for this colour, or else whoever sits there. */
-export function creditFor(game, colour) {
+function creditFor(game, colour) {
   const authors = game.authors.filter((name, ply) => name && moverAfter(game, ply) === colour);
   return ([...new Set(authors)].join(" and ") || nameOf(game[colour])).slice(0, LONGEST_NAME);
 }
@@ -82,6 +106,6 @@ function beforeLastTurn(game) {
   const { moves, authors } = game;
   if (!moves.length) return null;
   const shorter = { moves: moves.slice(0, -1), authors: authors.slice(0, moves.length - 1) };
-  const earlier = withoutChoice(game) ?? { ...game, ...shorter };
+  const earlier = { ...(withoutChoice(game) ?? { ...game, ...shorter }), resigned: false };
   return isWatched(earlier) || !playerDue(earlier) ? earlier : beforeLastTurn(earlier);
 }

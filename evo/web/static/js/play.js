@@ -4,8 +4,8 @@
 
 import { ask, request } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, html } from "./dom.js";
-import { COLOURS, ownersOf } from "./drawing.js";
+import { byId, download } from "./dom.js";
+import { ownersOf } from "./drawing.js";
 import * as games from "./game.js";
 import { recalled, remember, takeLinkedGame } from "./memory.js";
 import { attempt, frame, shortcuts, showAlert } from "./page.js";
@@ -14,7 +14,7 @@ import { Queue } from "./queue.js";
 import { offerRows, renamed, rowsGoUp } from "./rows.js";
 import { hasGenome, nameOf, seatProblem } from "./seat.js";
 import { budgetOf, Setup } from "./setup.js";
-import { bargainOf, withAnswer, withChoice } from "./swap2.js";
+import { bargainOf, withChoice } from "./swap2.js";
 import { told } from "./words.js";
 
 const MEMORY = "evo-gomoku game 1";
@@ -24,7 +24,8 @@ const board = new Board(byId("board"), onPoint);
 const queue = new Queue();
 let setup;
 let game = games.FIRST_GAME;
-let position = null; // the server's view of `game`
+let judged = null; // the server's view of its board
+let position = null; // and how the game stands
 let problem = ""; // with a seat; nothing moves while there is one
 let placed = []; // stones that are shown while they wait in the queue
 let news = null; // the latest answer of a player: { name, answer, isHint, before }
@@ -35,12 +36,13 @@ let errand = null; // a player's thinking, to cancel it
 async function adopt(next, signal) {
   const differs = (part) => !position || JSON.stringify(part(next)) !== JSON.stringify(part(game));
   const seats = ({ black, white }) => [black, white];
-  const [judged, problems] = await Promise.all([
-    differs(games.boardOf) ? ask("position", games.boardOf(next), signal) : position,
+  const [view, problems] = await Promise.all([
+    differs(games.boardOf) ? ask("position", games.boardOf(next), signal) : judged,
     problem || differs(seats) ? Promise.all(seats(next).map(seatProblem)) : [],
   ]);
   signal?.throwIfAborted();
-  [game, position, problem] = [next, judged, problems.find(Boolean) ?? ""];
+  [game, judged, problem] = [next, view, problems.find(Boolean) ?? ""];
+  position = games.standing(game, judged);
   remember(MEMORY, game);
 }
 
@@ -109,8 +111,7 @@ async function letPlayerAct(signal) {
   const player = games.playerDue(game);
   const pace = new Promise((done) => setTimeout(done, games.isWatched(game) ? WATCHING_PACE : 0));
   const [answer] = await Promise.all([consult(player, signal), pace]);
-  const next = answer.move ? games.withMove(game, answer.move, player) : withAnswer(game, answer);
-  await adopt(next, signal);
+  await adopt(games.withDeed(game, answer, player), signal);
   // A choice of colour is still news when its first move follows.
   const before = news?.answer.takes && !news.isHint ? news : null;
   news = { name: nameOf(player), answer, before };
@@ -153,11 +154,7 @@ function detail() {
 }
 
 async function save() {
-  const [black, white] = COLOURS.map((colour) => games.creditFor(game, colour));
-  const record = { ...games.boardOf(game), black, white, comment: game.comment };
-  const href = URL.createObjectURL(await (await request("sgf", record)).blob());
-  html("a", { href, download: "game.sgf" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download("game.sgf", await (await request("sgf", games.recordOf(game))).blob());
 }
 
 function followLink(linked = takeLinkedGame()) {

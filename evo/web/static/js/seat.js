@@ -12,7 +12,12 @@ const TITLES = {
   tg2: "TG bot, level 2",
   tg3: "TG bot, level 3",
   random: "Random moves",
+  level1: "Level 1 (easiest)",
+  level10: "Level 10 (hardest)",
 };
+
+const isLevel = (player) => player.startsWith("level");
+const titleOf = (player) => TITLES[player] ?? player.replace("level", "Level ");
 
 export const hasGenome = (choice) =>
   Boolean(choice?.run) || ["champion", "champion1", "unevolved"].includes(choice?.player);
@@ -44,10 +49,16 @@ export class Seat {
   constructor(element, players, onChoice) {
     this.#select = element.querySelector("select");
     this.#generation = element.querySelector("input");
-    const builtIn = players.built_in.map((player) => entry({ player }, TITLES[player] ?? player));
-    const runs = players.runs.map((run) => entry({ run }, run));
-    this.#select.append(entry(null, "You"), html("optgroup", { label: "Built in" }, builtIn));
-    if (runs.length) this.#select.append(html("optgroup", { label: "Your runs" }, runs));
+    const builtIn = (player) => entry({ player }, titleOf(player));
+    const groups = Object.entries({
+      Levels: players.built_in.filter(isLevel).map(builtIn),
+      "Built in": players.built_in.filter((player) => !isLevel(player)).map(builtIn),
+      "Your runs": players.runs.map((run) => entry({ run }, run)),
+    }).filter(([, entries]) => entries.length);
+    this.#select.append(
+      entry(null, "You"),
+      ...groups.map(([label, entries]) => html("optgroup", { label }, entries)),
+    );
 
     this.#select.onchange = () => {
       const who = JSON.parse(this.#select.value);

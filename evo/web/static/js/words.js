@@ -6,10 +6,11 @@ import { renamed } from "./rows.js";
 export const lineText = (line, size) => renamed(line.join(" "), size);
 
 /** What a player's answer comes to, with its verb in the `past` tense or as advice. */
-export function told({ move, thought, stones, takes }, size, past) {
+export function told({ move, thought, stones, takes, resigns }, size, past) {
   const [plays, places, take] = past
     ? ["played", "placed", "took"]
     : ["would play", "would place", "would take"];
+  if (resigns) return "resigned.";
   if (takes) return `${take} ${capitalised(takes)}.`;
   if (stones) return `${places} ${renamed(stones.join(", "), size)}.`;
   const expects = !past && thought?.line.length > 1;
