@@ -61,13 +61,13 @@ def analyze(
     with closing(player_named(player, board.rule, Budget(nodes=DEFAULT_NODES))) as analyst:
         choices = [] if board.outcome else _choices(analyst, board, top, seed)
     if not as_json:
-        _print_analysis(view, choices, analyst.name)
+        _print_analysis(view, choices, analyst)
         return
     print_json(
         {
             "move": view.name(choices[0].move) if choices else None,
             "forbidden": view.names(board.forbidden_points()),
-            "best": [_facts(choice, view) for choice in choices],
+            "best": [_facts(choice, view, analyst) for choice in choices],
             "to_move": None if board.outcome else str(board.to_move),
             "winner": board.outcome,
             "player": analyst.name,
@@ -87,34 +87,50 @@ def _choices(player: "Player", board: "Board", top: int, seed: int) -> list["Tho
     return [best, *best.runners_up]
 
 
-def _facts(choice: "Thought", view: "BoardView") -> dict[str, object]:
+def _facts(choice: "Thought", view: "BoardView", analyst: "Player") -> dict[str, object]:
+    from evo.players.odds import chance_of
+
+    chance = chance_of(analyst, choice)
     return {
         "move": view.name(choice.move),
         "score": choice.score,
         "plies_to_five": choice.plies_to_five,
         "depth": choice.depth,
         "nodes": choice.nodes,
+        "chance": chance and round(chance, 3),
+        "line": view.names(choice.line),
     }
 
 
-def _print_analysis(view: "BoardView", choices: list["Thought"], name: str) -> None:
+def _print_analysis(view: "BoardView", choices: list["Thought"], analyst: "Player") -> None:
     ranks = {choice.move: str(rank) for rank, choice in enumerate(choices, 1)}
     print(view.diagram(ranks), end="\n\n")
     if not choices:
         print(f"The game is over: {view.verdict()}. For earlier positions, use --move.")
         return
-    print(f"{view.verdict().capitalize()}; {name} plays {view.name(choices[0].move)}.")
+    print(f"{view.verdict().capitalize()}; {analyst.name} plays {view.name(choices[0].move)}.")
     if forbidden := view.board.forbidden_points():
         print("Forbidden to Black:", *view.names(forbidden))
     if choices[0].depth is not None:
         print()
         print_table(
-            ("rank", "move", "score", "depth", "nodes"),
-            (
-                (rank, view.name(choice.move), _score(choice), choice.depth, f"{choice.nodes:,}")
-                for rank, choice in enumerate(choices, 1)
-            ),
+            ("rank", "move", "chance", "score", "depth", "nodes", "line"),
+            ((rank, *_row(choice, view, analyst)) for rank, choice in enumerate(choices, 1)),
         )
+
+
+def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:
+    from evo.players.odds import chance_of, percent
+
+    chance = chance_of(analyst, choice)
+    return (
+        view.name(choice.move),
+        "" if chance is None else percent(chance),
+        _score(choice),
+        choice.depth,
+        f"{choice.nodes:,}",
+        " ".join(view.names(choice.line)),
+    )
 
 
 def _score(choice: "Thought") -> str:

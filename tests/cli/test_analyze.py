@@ -15,11 +15,22 @@ def test_a_win_comes_first_with_its_distance(cli):
     assert "wins in 1" in cli("analyze", "--pos", FOUR, *QUICK)
 
 
+def test_each_move_has_its_chance_and_its_line(cli):
+    ahead, behind = (cli.json("analyze", "--pos", pos, *QUICK) for pos in ("h8a1i9a15", "h8a1i9"))
+    assert ahead["best"][0]["chance"] > 0.7 > 0.3 > behind["best"][0]["chance"]
+    for choice in behind["best"]:
+        assert choice["line"][0] == choice["move"]
+    best = behind["best"][0]
+    row = cli("analyze", "--pos", "h8a1i9", *QUICK).splitlines()[-5].split()
+    assert (row[2], row[6:]) == (f"{best['chance']:.0%}", best["line"])
+
+
 def test_the_best_moves_differ_and_the_answer_repeats(cli):
-    found = cli.json("analyze", "--pos", "h8i9i8", "--top", 3)
+    question = "analyze", "--pos", "h8i9i8", "--top", 3, "--player", "champion1"
+    found = cli.json(*question)
     assert len({choice["move"] for choice in found["best"]}) == 3
     assert found["move"] == found["best"][0]["move"]
-    assert cli.json("analyze", "--pos", "h8i9i8", "--top", 3) == found
+    assert cli.json(*question) == found
 
 
 def test_forbidden_points_are_listed_and_not_advised(cli):
@@ -48,7 +59,7 @@ def test_an_empty_board_and_a_finished_game(cli):
 
 def test_a_bot_gives_just_a_move(cli):
     (choice,) = cli.json("analyze", "--pos", FOUR, "--player", "tg3")["best"]
-    assert (choice["move"], choice["score"]) == ("e1", None)
+    assert (choice["move"], choice["score"], choice["chance"]) == ("e1", None, None)
     assert cli("analyze", "--pos", FOUR, "--player", "tg3").endswith("tg3 plays e1.\n")
 
 

@@ -48,6 +48,7 @@ def test_undo_takes_back_both_moves_but_not_the_opponents_first(play):
 def test_undo_after_a_win_takes_back_one_move_and_the_hint_finds_it(play):
     printed, record = play(["a1", "b1", "c1", "d1", "e1", "undo", "hint"], *IDLER)
     assert "Best first: e1" in printed
+    assert "Your chance is 100%. Expected: e1\n" in printed
     assert (len(record.moves), record.result) == (8, None)
 
 

@@ -208,6 +208,14 @@ def searched(manager):
     return {name: int(amount) for name, amount in re.findall(r"(\w+) (\d+)", manager.said[0])}
 
 
+def test_a_message_gives_the_chance_and_the_line(manager):
+    assert 0 < searched(manager)["chance"] < 100
+    manager.move("h8 i8 j8", "g8 a1 a15 k9")
+    assert manager.said[-2].split(" line ")[1].startswith(manager.said[-1])
+    manager.move("h8 i8 j8", "a1 a15 o1")
+    assert " chance 100% line " in manager.said[-2]
+
+
 def test_depth_and_nodes_bound_the_search(manager):
     assert searched(manager)["depth"] == 3
     manager("INFO max_depth 0", "INFO max_node 5000")

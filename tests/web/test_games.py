@@ -68,7 +68,7 @@ def test_every_built_in_player_moves(client):
 
 
 def test_heat_lies_on_allowed_points_only(client):
-    question = {"rule": "renju", "moves": SIX[:-1], "depth": 2}
+    question = {"rule": "renju", "moves": SIX[:-1], "depth": 2, "player": "champion1"}
     heat = client.post("/api/move", json=question).json()["thought"]["heat"]
     assert max(heat.values()) == 1
     assert not heat.keys() & set(SIX)

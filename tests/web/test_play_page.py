@@ -1,6 +1,7 @@
 """The Play and Records pages in impatient hands, on a slow link and on a phone."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pytest
@@ -134,6 +135,14 @@ def test_actions_apply_in_order_and_a_failure_changes_nothing(play, tmp_path):
     expect(page.locator("#size")).to_have_value("15")
     page.evaluate("link.isDown = false")
     assert len(saved(page, tmp_path).moves) == 2
+
+
+def test_a_hint_gives_the_chance_and_the_line(play):
+    page = play(white={"player": "champion1"}, moves=["h8", "i9"], thinking="4 moves ahead")
+    page.click("#hint")
+    expect(page.locator("#detail")).to_have_text(
+        re.compile(r"would play (\w+)\. Chance of winning with it: \d\d%.* It expects \1 \w+")
+    )
 
 
 def test_a_hint_is_sought_once_and_gives_way_to_a_move(play):

@@ -3,6 +3,8 @@
 import { capitalised } from "./dom.js";
 import { renamed } from "./rows.js";
 
+export const percent = (chance) => `${Math.round(100 * chance)}%`;
+
 export const lineText = (line, size) => renamed(line.join(" "), size);
 
 /** What a player's answer comes to, with its verb in the `past` tense or as advice. */
@@ -26,8 +28,8 @@ export function solved({ win, line, by_fours: isByFours }, { to_move: mover, siz
 }
 
 function opinion(thought) {
-  if (!thought?.depth) return "";
-  const { plies_to_five: plies, score, depth } = thought;
+  if (thought?.chance == null) return "";
+  const { plies_to_five: plies, chance, depth } = thought;
   if (plies) return `It sees a forced ${plies > 0 ? "win" : "loss"}.`;
-  return `Score ${score > 0 ? "+" : ""}${score}, looking ${depth} moves ahead.`;
+  return `Chance of winning with it: ${percent(chance)}, looking ${depth} moves ahead.`;
 }

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+
+import evo
+from evo.arena.books import book
+from evo.arena.games import play_game
+from evo.arena.openings import Purpose
+from evo.board.rules import Colour, Rule
+from evo.genome.genome import Genome
+from evo.genome.layout import GENE_NAMES, Kind
+from evo.players.odds import chance_at, chance_of, scale_of
+from evo.roster import genome_named
+from evo.search.state import PROVEN, WIN
+
+
+def test_only_a_forced_result_is_certain():
+    scores = (9 - WIN, 1 - PROVEN, -50, 0, 50, PROVEN - 1, WIN - 9)
+    chances = [chance_at(score, 50) for score in scores]
+    assert chances == pytest.approx([0, 0.01, 0.274, 0.5, 0.726, 0.99, 1], abs=0.001)
+
+
+def test_a_tables_scale_follows_its_weights():
+    genome = genome_named("champion1")
+    names = GENE_NAMES[Kind.TABLE]
+    is_shape = [name.startswith("weight.") and "+" not in name for name in names]
+    doubled = Genome(np.where(is_shape, genome.genes * 2 ** (1 / 8), genome.genes))
+    assert scale_of(doubled) == pytest.approx(2 * scale_of(genome))
+
+
+@pytest.mark.parametrize(("name", "moves"), [("tg3", "h8"), ("level9", "h8"), ("champion1", "")])
+def test_there_is_no_chance_without_an_agents_search(name, moves):
+    player = evo.player(name)
+    assert chance_of(player, player.think(evo.Board(moves=evo.parse_points(moves)))) is None
+
+
+def test_the_favourite_scores_about_what_it_was_promised():
+    black, white = (evo.player("champion1,nodes=1000") for _ in range(2))
+    scale, samples = scale_of(black.genome), []
+    for opening in book(15, Rule.FREESTYLE, Purpose.EVALUATION)[:100]:
+        game = play_game(evo.Board(), black, white, opening)
+        for ply, score in enumerate(game.scores, len(opening)):
+            if 0.6 < (chance := chance_at(score, scale)) < 0.9:
+                samples.append((chance, game.outcome.score_for(Colour(ply % 2))))
+    said, scored = np.mean(samples, axis=0)
+    assert scored == pytest.approx(said, abs=0.1)
