@@ -22,7 +22,7 @@ class OffBoard(Clumsy):
 
 
 def test_five_to_nil_is_finite_and_proves_little():
-    match = evo.match("champion", "random", 5, workers=1)
+    match = evo.match("champion1", "random", 5, workers=1)
     assert (match.wins, match.draws, match.losses) == (5, 0, 0)
     assert -100 < match.elo_interval.low < match.elo < match.elo_interval.high < math.inf
 
@@ -30,7 +30,7 @@ def test_five_to_nil_is_finite_and_proves_little():
 def test_repeats_of_a_game_are_no_more_evidence(tmp_path):
     (tmp_path / "one.txt").write_text("h8i9f7\n")
     once, often = (
-        evo.match("champion", "tg3", games, openings=tmp_path / "one.txt", workers=1)
+        evo.match("champion1", "tg3", games, openings=tmp_path / "one.txt", workers=1)
         for games in (2, 200)
     )
     assert often.distinct_games == 2
@@ -61,7 +61,7 @@ def test_an_illegal_move_forfeits_and_the_match_goes_on(player, cause):
 
 
 @pytest.mark.parametrize(
-    ("first", "second", "verdict"), [("champion", "tg3", True), ("tg1", "champion", False)]
+    ("first", "second", "verdict"), [("champion1", "tg3", True), ("tg1", "champion1", False)]
 )
 def test_an_sprt_stops_early_with_the_right_answer(first, second, verdict):
     match = evo.match(first, second, 1000, sprt=Sprt(), workers=1)

@@ -30,7 +30,7 @@ def test_books_are_distinct_playable_and_apart(size, rule):
 
 
 def test_generated_openings_meet_their_constraints():
-    judge = player_named("champion,nodes=1000").searcher
+    judge = player_named("champion1,nodes=1000").searcher
     constraints = Constraints(fewest_stones=5, most_stones=6, border=4, margin=40)
     for opening in islice(
         OpeningGenerator(15, Rule.RENJU, Purpose.TRAINING, constraints, judge), 10
@@ -45,6 +45,6 @@ def test_generated_openings_meet_their_constraints():
 
 
 def test_the_command_says_when_the_constraints_run_out(cli):
-    assert len(cli("openings", 3, "--judge", "champion,nodes=300").splitlines()) == 3
+    assert len(cli("openings", 3, "--judge", "champion1,nodes=300").splitlines()) == 3
     tight = ("--size", 5, "--fewest-stones", 2, "--most-stones", 2, "--margin", 10_000)
     assert "meet these constraints" in cli.error("openings", 50, *tight)
