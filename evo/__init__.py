@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from evo.api.benchmark import bench
     from evo.api.matches import match, player
+    from evo.api.reviews import review
     from evo.api.sweeps import sweep
     from evo.api.tournaments import tournament
     from evo.api.training import plot, train
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from evo.board.points import Point, parse_points, point_name
     from evo.errors import EvoError
     from evo.players.player import Player, Thought
+    from evo.reviews.results import Review
     from evo.runs.run import Run
     from evo.sweeps.results import Sweep
     from evo.training.fitness import Standings
@@ -32,6 +34,7 @@ __all__ = [
     "Match",
     "Player",
     "Point",
+    "Review",
     "Run",
     "Sprt",
     "Standings",
@@ -44,6 +47,7 @@ __all__ = [
     "player",
     "plot",
     "point_name",
+    "review",
     "sweep",
     "tournament",
     "train",
@@ -52,6 +56,7 @@ __all__ = [
 _HOMES = {
     "api.benchmark": ("bench",),
     "api.matches": ("match", "player"),
+    "api.reviews": ("review",),
     "api.sweeps": ("sweep",),
     "api.tournaments": ("tournament",),
     "api.training": ("plot", "train"),
@@ -63,6 +68,7 @@ _HOMES = {
     "errors": ("EvoError",),
     "players.player": ("Player", "Thought"),
     "training.fitness": ("Standings",),
+    "reviews.results": ("Review",),
     "runs.run": ("Run",),
     "sweeps.results": ("Sweep",),
     "training.trainer": ("Generation",),

@@ -140,6 +140,10 @@ def check_writable(path: Path, games: int) -> None:
         raise SettingError(f"{path}: a .psq file holds one game, not {games:,}; use .sgf")
     if games > MAX_GAMES:
         raise SettingError(f"{path}: a file holds at most {MAX_GAMES:,} games, not {games:,}")
+    check_place(path)
+
+
+def check_place(path: Path) -> None:
     if path.is_dir():
         raise SettingError(f"{path}: is a folder")
     if not path.parent.is_dir():

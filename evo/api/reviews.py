@@ -1,0 +1,62 @@
+"""Reviewing a game."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from evo.board.board import Board
+from evo.board.rules import Rule
+from evo.errors import SettingError
+from evo.players.player import Player
+from evo.records.formats import Reader
+from evo.records.record import Record
+from evo.reviews.analyst import DEFAULT_BUDGET, Analyst
+from evo.reviews.judging import judge_moves
+from evo.reviews.results import Review, ReviewedMove
+from evo.roster import name_of, player_named
+from evo.search.budget import Budget
+
+
+def review(
+    source: str | os.PathLike[str] | Record | Board,
+    game: int = 1,
+    *,
+    player: str | Player = "champion",
+    ms: int | None = None,
+    rule: str | None = None,
+    on_progress: Callable[[ReviewedMove], object] | None = None,
+) -> Review:
+    """Judge each move of a record, of a board, or of game number `game` in a file.
+
+    `ms` is the time for one search, in place of the player's budget. `rule` overrides the game's.
+    `on_progress` is given the moves as they are judged, from the last to the first.
+    """
+    record = _record_of(source, game, Rule.named(rule) if rule else None)
+    if not isinstance(player, Player):
+        name = player if isinstance(player, str) else name_of(player)
+        player = player_named(name, record.board().rule, DEFAULT_BUDGET)
+    analyst = Analyst(player, None if ms is None else Budget(ms=ms))
+    moves = []
+    for move in judge_moves(record, analyst):
+        moves.append(move)
+        if on_progress:
+            on_progress(move)
+    return Review(record, analyst.name, tuple(reversed(moves)))
+
+
+def _record_of(
+    source: str | os.PathLike[str] | Record | Board, game: int, rule: Rule | None
+) -> Record:
+    if isinstance(source, Record):
+        return replace(source, rule=rule or source.rule)
+    if isinstance(source, Board):
+        if any(colour != ply % 2 for ply, (_, colour) in enumerate(source.stones())):
+            raise SettingError("the board's stones were not played in turn, so it holds no game")
+        return Record(tuple(source.moves), source.size, rule or source.rule)
+    with closing(Reader(rule).read(Path(source))) as records:
+        if game < 1 or (record := next(islice(records, game - 1, None), None)) is None:
+            raise SettingError(f"{source}: there is no game {game}")
+    return record

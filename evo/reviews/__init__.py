@@ -1,0 +1,1 @@
+"""Reviews of games: where each one turned, and what would have been better."""

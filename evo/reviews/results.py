@@ -1,0 +1,110 @@
+"""What a review finds."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from evo.board.points import Point
+from evo.board.rules import Colour, Outcome
+from evo.records.record import Record
+from evo.records.rows import Rows
+
+
+class Verdict(StrEnum):
+    BEST = "best"  # nothing better was found
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    BLUNDER = "blunder"
+    MISSED_WIN = "missed_win"  # which the solver has proved
+
+    @property
+    def is_mistake(self) -> bool:
+        return self not in (Verdict.BEST, Verdict.GOOD)
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    number: int  # from 1
+    colour: Colour
+    point: Point
+    verdict: Verdict
+    black_wins: float  # after the move, with a draw as half
+    black_wins_at_best: float  # after the best move instead
+    line: tuple[Point, ...]  # the play expected from the best move on
+
+    @property
+    def best(self) -> Point:
+        return self.line[0]
+
+    @property
+    def chance(self) -> float:
+        """The mover's own."""
+        return chance_for(self.colour, self.black_wins)
+
+    @property
+    def chance_at_best(self) -> float:
+        return chance_for(self.colour, self.black_wins_at_best)
+
+    @property
+    def cost(self) -> float:
+        return self.chance_at_best - self.chance
+
+    def facts(self, size: int, rows: Rows = Rows.DOWN) -> dict[str, object]:
+        """As JSON has it."""
+        point, *line = rows.names((self.point, *self.line), size)
+        return {
+            "number": self.number,
+            "colour": str(self.colour),
+            "point": point,
+            "black_wins": round(self.black_wins, 3),
+            "verdict": self.verdict,
+            "best": line[0],
+            "black_wins_at_best": round(self.black_wins_at_best, 3),
+            "line": line,
+        }
+
+
+@dataclass(frozen=True)
+class Review:
+    record: Record
+    analyst: str
+    moves: tuple[ReviewedMove, ...]
+
+    @property
+    def result(self) -> Outcome | None:
+        """The board's, or else the one that was declared."""
+        return self.record.board().outcome or self.record.result
+
+    @property
+    def mistakes(self) -> list[ReviewedMove]:
+        return [move for move in self.moves if move.verdict.is_mistake]
+
+    @property
+    def turning_point(self) -> ReviewedMove | None:
+        """The costliest mistake of the side that ended worse, or of either in an even game.
+
+        Mistakes that the opponent later made good for it count only if there are no others.
+        """
+        if not self.mistakes:
+            return None
+        result = self.result
+        end = result.score_for(Colour.BLACK) if result else self.moves[-1].black_wins
+        costly = [
+            move for move in self.mistakes if move.cost and chance_for(move.colour, end) <= 0.5
+        ]
+        lasting = [move for move in costly if not self._is_made_good(move)]
+        return max(lasting or costly, key=lambda move: move.cost, default=None)
+
+    def _is_made_good(self, mistake: ReviewedMove) -> bool:
+        later = (
+            chance_for(mistake.colour, move.black_wins) for move in self.moves[mistake.number :]
+        )
+        return max(later, default=0) >= min(mistake.chance_at_best, 0.5) > mistake.chance
+
+
+def chance_for(colour: Colour, black_wins: float) -> float:
+    """It also turns a colour's own chance into Black's."""
+    return float(black_wins if colour is Colour.BLACK else 1 - black_wins)

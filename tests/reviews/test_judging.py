@@ -1,0 +1,98 @@
+import pytest
+
+import evo
+from evo.board.points import parse_points, point_names
+from evo.board.rules import Colour
+from evo.records.record import Puzzle, Record
+from evo.search.solver import solve
+from tests.boards import setup
+
+JUDGE = "champion1,nodes=5000"
+
+
+def reviewed(moves, rule="freestyle"):
+    return evo.review(evo.Board(rule=rule, moves=parse_points(moves)), player=JUDGE)
+
+
+def judged(black, white, move, to_move="black", rule="freestyle"):
+    board = setup(black, white, to_move, rule=rule)
+    stones = {"stones": tuple(board.stones()), "first_mover": board.to_move}
+    puzzle = Puzzle(tuple(parse_points(move)), rule=board.rule, **stones)
+    return evo.review(puzzle, player=JUDGE).moves[0]
+
+
+def test_a_game_turns_where_a_three_was_ignored():
+    review = reviewed("h8 h9 i8 i9 j8 a1 k8 l8 g8")
+    turn = review.turning_point
+    assert (turn.number, turn.verdict, turn.black_wins) == (6, "blunder", 1)
+    assert point_names([turn.best])[0] in ("g8", "k8")
+    assert turn.black_wins_at_best < 0.9
+    assert [move.verdict for move in review.moves[6:]] == ["best"] * 3
+
+
+@pytest.mark.parametrize("move", ["g8", "k8", "l8"])
+def test_any_proved_win_is_best(move):
+    found = judged("h8 i8 j8 l9 l10", "a1 c1 e1", move)
+    assert (found.verdict, found.black_wins) == ("best", 1)
+
+
+def test_a_missed_win_comes_with_its_proof():
+    found = judged("h8 i8 j8", "a1 h9", "a15")
+    board = setup("h8 i8 j8", "a1 h9")
+    for point in found.line:
+        board.play(point)
+    assert (found.verdict, found.black_wins_at_best, board.outcome) == ("missed_win", 1, "black")
+    assert found.black_wins < 1
+
+
+@pytest.mark.parametrize(("move", "verdict"), [("l8", "best"), ("a15", "inaccuracy")])
+def test_a_lost_side_should_still_block_a_four(move, verdict):
+    found = judged("h8 i8 j8 k8 e3 f3 g3", "g8", move, to_move="white")
+    assert (found.verdict, found.black_wins, point_names([found.best])) == (verdict, 1, ["l8"])
+
+
+def test_a_foul_is_a_mistake():
+    found = judged("h8 i8 g9 g10", "j8 g11 i9 i10", "g8", rule="renju")
+    assert (found.black_wins, found.verdict.is_mistake) == (0, True)
+
+
+def test_a_four_that_only_puts_off_a_loss_is_no_better_move():
+    found = judged("h8 i8 j8 j9 j10", "a1 b1 c1", "k8", to_move="white")
+    assert (found.verdict.is_mistake, found.black_wins_at_best) == (False, 1)
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
+def test_reviews_of_weak_games_hold_together(rule):
+    verdicts = set()
+    for record in evo.match("level2", "level3", 4, rule=rule, workers=1).records():
+        review = evo.review(record, player=JUDGE)
+        assert review.moves[-1].black_wins == review.result.score_for(Colour.BLACK)
+        for move in review.moves:
+            verdicts.add(move.verdict)
+            before = record.moves[: move.number - 1]
+            assert (move.best == move.point) == (move.verdict == "best")
+            assert move.cost >= 0
+            end = evo.Board(rule=rule, moves=(*before, *move.line))
+            if move.verdict == "missed_win":
+                assert end.outcome.score_for(move.colour) == 1
+                assert solve(evo.Board(rule=rule, moves=before), nodes=10**6).win
+    assert {"best", "good", "blunder", "missed_win"} <= verdicts
+
+
+def test_a_review_repeats_and_reports_from_the_last_move():
+    board, seen = evo.Board(moves=parse_points("h8 h9 j10 g7 i9 k11")), []
+    review = evo.review(board, player=JUDGE, on_progress=seen.append)
+    assert review == evo.review(board, player=evo.player(JUDGE))
+    assert tuple(reversed(seen)) == review.moves
+    assert len(board.moves) == 6
+
+
+def test_a_mistake_that_was_made_good_is_not_the_turn():
+    review = reviewed("h8 h9 i8 i9 j8 a1 a15 k8 o15 j9 o1 k9")
+    assert review.moves[5].verdict == "blunder"
+    assert review.turning_point.colour is Colour.BLACK
+
+
+def test_a_game_of_no_moves():
+    review = evo.review(Record(()), player=JUDGE)
+    assert (review.moves, review.turning_point) == ((), None)
