@@ -25,6 +25,7 @@ COMMANDS = (
     "replay",
     "analyze",
     "solve",
+    "review",
     "play",
     "serve",
     "testbed",

@@ -8,6 +8,7 @@ from evo.board.board import Board
 from evo.board.points import Point, parse_point, point_name
 from evo.board.rules import Colour, Outcome
 from evo.cli.board_view import BoardView
+from evo.cli.review_view import print_review, review_with_progress
 from evo.errors import EvoError, IllegalMoveError, SettingError
 from evo.players.agent import Agent
 from evo.players.levels import would_resign
@@ -21,7 +22,7 @@ from evo.report.fouls import foul_name
 from evo.roster import genome_named
 from evo.search.budget import Budget
 
-HELP = "Type a point such as h8, or undo, hint, save FILE.sgf or quit."
+HELP = "Type a point such as h8, or undo, hint, review, save FILE.sgf or quit."
 HINTS = 3
 PERSON = "human"  # in a saved game
 
@@ -88,7 +89,7 @@ class TerminalGame:
         return bool(self.board.outcome or self.forfeit or self.resigned)
 
     def _prompt(self) -> str:
-        return "undo, save FILE.sgf or quit> " if self._is_over else f"{self.colour}> "
+        return "review, undo, save FILE.sgf or quit> " if self._is_over else f"{self.colour}> "
 
     def _obey(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1) or ["help"]
@@ -99,6 +100,9 @@ class TerminalGame:
                 self._undo()
             case "hint", []:
                 self._hint()
+            case "review", []:
+                review = review_with_progress(self._record(), "Review")
+                print_review(review, "Review", self.view.rows)
             case "save", [name]:
                 path = Path(name.strip("\"'")).expanduser()
                 check_new_file(path)

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from evo.board.board import Board
-from evo.board.points import coordinates
+from evo.board.points import Point, coordinates
 from evo.board.rules import Colour
 from evo.errors import SettingError
 from evo.files import write_atomically
@@ -34,6 +35,10 @@ DPI = 130
 
 def draw_game(record: Record, path: Path) -> None:
     """Write a PNG or an SVG, as the suffix says."""
+    write_picture(record, path, game_figure)
+
+
+def write_picture(record: Record, path: Path, figure_of: Callable[[Record], Figure]) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise SettingError(f"{path}: a picture's name must end in {' or '.join(SUFFIXES)}")
     picture = io.BytesIO()
@@ -46,23 +51,25 @@ def draw_game(record: Record, path: Path) -> None:
         if path.suffix.lower() == ".png":
             black, white = (drawable(one_line(name, 24)) for name in (record.black, record.white))
             record = replace(record, black=black, white=white)
-        figure = _game_figure(record)
+        figure = figure_of(record)
         choose_fonts(figure)
         figure.savefig(picture, format=path.suffix[1:].lower(), dpi=DPI, metadata={"Date": None})
     write_atomically(path, picture.getvalue())
 
 
-def _game_figure(record: Record) -> Figure:
+def game_figure(record: Record, room_below: float = 0, rings_the_end: bool = True) -> Figure:
+    """`room_below` is in inches."""
     board = record.board()
     cells = board.size - 1 + 2 * MARGIN
     width = max(cells * CELL_INCHES, MIN_INCHES)
-    height = width + CAPTION_INCHES
+    height = width + CAPTION_INCHES + room_below
     figure = Figure(figsize=(width, height), facecolor=WOOD)
-    axes = figure.add_axes((0, 0, 1, width / height))
+    axes = figure.add_axes((0, room_below / height, 1, width / height))
     axes.set(xlim=(-MARGIN, cells - MARGIN), ylim=(cells - MARGIN, -MARGIN))
     axes.set_axis_off()
     _draw_grid(axes, board.size)
-    _draw_stones(axes, board, cell_points=width / cells * POINTS_AN_INCH)
+    ringed = set(board.winning_line() or board.moves[-1:]) if rings_the_end else set()
+    _draw_stones(axes, board, ringed, cell_points=width / cells * POINTS_AN_INCH)
 
     black, white = (one_line(name, 24) or "?" for name in (record.black, record.white))
     players = f"● {black}    ○ {white}" if record.black or record.white else ""
@@ -81,9 +88,8 @@ def _draw_grid(axes: Axes, size: int) -> None:
             axes.text(edge, index, str(index + 1), ha="center", va="center", color=INK)
 
 
-def _draw_stones(axes: Axes, board: Board, cell_points: float) -> None:
-    """A red ring marks the winning line, or else the last move; a red cross is forbidden."""
-    ringed = set(board.winning_line() or board.moves[-1:])
+def _draw_stones(axes: Axes, board: Board, ringed: set[Point], cell_points: float) -> None:
+    """A red cross marks a forbidden point."""
     for number, (point, colour) in enumerate(board.stones(), 1):
         fill, ink = (INK, PAPER) if colour is Colour.BLACK else (PAPER, INK)
         edge, thickness = (ACCENT, 2.4) if point in ringed else (INK, 0.7)

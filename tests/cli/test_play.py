@@ -52,6 +52,12 @@ def test_undo_after_a_win_takes_back_one_move_and_the_hint_finds_it(play):
     assert (len(record.moves), record.result) == (8, None)
 
 
+def test_the_game_just_played_is_reviewed(play):
+    printed, _ = play(["h8", "i8", "j8", "k8", "l8", "review"], *IDLER)
+    assert "Review: human against random. Black won in 9 moves." in printed
+    assert "better line" in printed
+
+
 def test_a_forbidden_point_is_marked_and_refused(play):
     printed, record = play(["h8", "i8", "g9", "g10", "g8"], *IDLER, "--rule", "renju")
     assert "# X X" in printed

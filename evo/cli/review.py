@@ -1,0 +1,106 @@
+"""`evo-gomoku review`: where a game turned, and what would have been better."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from evo.cli.options import AsJson
+from evo.cli.output import print_json
+from evo.cli.position import (
+    FORMATS,
+    Encoding,
+    GameNumber,
+    PositionRule,
+    PositionSize,
+    RowOrder,
+    stream_games,
+)
+from evo.cli.progress import stoppable
+from evo.errors import SettingError
+from evo.files import write_atomically
+from evo.records.decoding import DEFAULT_ENCODING
+from evo.records.rows import Rows
+
+if TYPE_CHECKING:
+    from evo.reviews.results import Review
+
+ANALYST_HELP = "The agent that judges: champion, champion1, RUN, RUN@GENERATION or GENOME.json."
+
+
+def review(
+    file: Annotated[Path, Argument(metavar="FILE", help=f"A record: {FORMATS}.")],
+    game: GameNumber = None,
+    ms: Annotated[
+        int | None,
+        Option(min=1, help="Time for each search.  [default: 100,000 nodes instead]"),
+    ] = None,
+    player: Annotated[str, Option(metavar="NAME", help=ANALYST_HELP)] = "champion",
+    save: Annotated[
+        Path | None, Option(metavar="FILE.sgf", help="Save with comments and the better lines.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE.png", help="Draw the game and its chances, as PNG or SVG."),
+    ] = None,
+    as_json: AsJson = False,
+    rule: PositionRule = None,
+    size: PositionSize = None,
+    encoding: Encoding = DEFAULT_ENCODING,
+    rows: RowOrder = Rows.DOWN,
+) -> None:
+    """Find where a game turned, and what would have been better."""
+    from evo.cli.review_view import print_review, review_with_progress
+    from evo.reviews.notes import reviews_sgf
+
+    records = list(stream_games(file, size, rule, game, encoding, rows))
+    if out and len(records) > 1:
+        raise SettingError(f"--out draws one game, not {len(records):,}; choose it with --game")
+    for option, path, suffixes in (("--save", save, [".sgf"]), ("--out", out, [".png", ".svg"])):
+        if path:
+            _check_place(option, path, suffixes, file)
+
+    reviews: list[Review] = []
+    with stoppable():
+        try:
+            for number, record in enumerate(records, game or 1):
+                title = f"Game {number}" + (f" of {len(records)}" if len(records) > 1 else "")
+                reviews.append(review_with_progress(record, title, player, ms))
+                if as_json:
+                    print_json({"file": str(file), "game": number} | _facts(reviews[-1], rows))
+                else:
+                    print(end="\n" * (len(reviews) > 1))
+                    print_review(reviews[-1], title, rows, has_board=len(records) == 1)
+                sys.stdout.flush()
+        finally:
+            if save and reviews:
+                write_atomically(save, reviews_sgf(reviews, rows).encode(errors="replace"))
+        if out:
+            from evo.report.review_picture import draw_review
+
+            draw_review(reviews[0], out, rows)
+
+
+def _check_place(option: str, path: Path, suffixes: list[str], source: Path) -> None:
+    from evo.records.formats import check_place
+
+    if path.suffix.lower() not in suffixes:
+        raise SettingError(f"{path}: the name for {option} must end in {' or '.join(suffixes)}")
+    check_place(path)
+    if path.exists() and path.samefile(source):
+        raise SettingError(f"{path}: {option} would overwrite the file that is being read")
+
+
+def _facts(review: "Review", rows: Rows) -> dict[str, object]:
+    record, turn = review.record, review.turning_point
+    return {
+        "size": record.size,
+        "rule": record.board().rule,
+        "black": record.black,
+        "white": record.white,
+        "result": review.result,
+        "player": review.analyst,
+        "turning_point": turn.number if turn else None,
+        "moves": [move.facts(record.size, rows) for move in review.moves],
+    }
