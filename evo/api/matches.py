@@ -14,6 +14,7 @@ from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
 from evo.arena.saving import check_save_place, hand_over, insist
 from evo.arena.swap2 import Swap2Arena
+from evo.arguments import whole_number
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.errors import SettingError
 from evo.players.agent import Agent
@@ -22,19 +23,31 @@ from evo.records.openings import read_openings
 from evo.roster import genome_named, name_of, player_named
 from evo.workers import start_workers
 
+PlayerLike = str | os.PathLike[str] | Player  # a Run is a path
+
 FEW_GAMES = 100  # quick players finish this many before worker processes could start
 
 
-def player(name: str | Player, rule: str = Rule.FREESTYLE) -> Player:
+def player(name: PlayerLike, rule: str = Rule.FREESTYLE) -> Player:
     """The player that a name such as `tg3` or `champion,ms=200` stands for."""
-    if isinstance(name, Player):
-        return name
-    return player_named(name if isinstance(name, str) else name_of(name), Rule.named(rule))
+    entry = name_or_player(name)
+    return player_named(entry, Rule.named(rule)) if isinstance(entry, str) else entry
+
+
+def name_or_player(entry: PlayerLike) -> str | Player:
+    if isinstance(entry, os.PathLike):
+        return name_of(entry)
+    if not isinstance(entry, str | Player):
+        raise SettingError(
+            "a player must be a name, a path, a Run or an instance of evo.Player, such as "
+            f"evo.Agent(genes), not {type(entry).__name__}"
+        )
+    return entry
 
 
 def match(
-    first: str | Player,
-    second: str | Player,
+    first: PlayerLike,
+    second: PlayerLike,
     games: int = 100,
     *,
     size: int = DEFAULT_SIZE,
@@ -56,7 +69,7 @@ def match(
     """
     if swap2 and openings is not None:
         raise SettingError("under Swap2 the players make the openings, so give no file of them")
-    players = player(first, rule), player(second, rule)
+    players, games = (player(first, rule), player(second, rule)), whole_number("games", games)
     if workers is None and games <= FEW_GAMES and not any(each.is_slow for each in players):
         workers = 1
     if save is not None:
@@ -90,6 +103,7 @@ def open_arena(
     swap2: bool = False,
 ) -> Iterator[Arena]:
     """An arena ready for these players. A seed other than 0 shuffles the evaluation book."""
+    size, seed = whole_number("size", size), whole_number("seed", seed)
     check_size(size)
     rule = Rule.named(rule)
     chosen = None if openings is None else read_openings(Path(openings), size, rule)

@@ -5,15 +5,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from evo.api.matches import open_arena, player
+from evo.api.matches import PlayerLike, name_or_player, open_arena, player
 from evo.arena.saving import check_save_place, hand_over
 from evo.arena.tournaments import Tournament, play_tournament, schedule
+from evo.arguments import whole_number
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import SettingError
 from evo.players.player import Player
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import check_plot_name
-from evo.roster import BUILT_IN, ENGINE_PREFIX, name_of, split_budget
+from evo.roster import BUILT_IN, ENGINE_PREFIX, split_budget
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
 
@@ -21,7 +22,7 @@ LONE_RUN_CHAMPIONS = 6
 
 
 def tournament(
-    *players: str | Player,
+    *players: PlayerLike,
     games: int = 100,
     gauntlet: bool = False,
     champions: int | None = None,
@@ -42,10 +43,11 @@ def tournament(
     to its last. A run that is the only player does so anyway. Ratings put the first player at 0.
     If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
     """
-    players = tuple(each if isinstance(each, str | Player) else name_of(each) for each in players)
-    if champions is None and len(players) == 1 and _is_run(players[0]):
+    names, games = tuple(map(name_or_player, players)), whole_number("games", games)
+    if champions is None and len(names) == 1 and _is_run(names[0]):
         champions = LONE_RUN_CHAMPIONS
-    names = players if champions is None else _with_champions(players, champions)
+    if champions is not None:
+        names = _with_champions(names, whole_number("champions", champions))
     entrants = [player(name, rule) for name in names]
     pairs = schedule(entrants, games, gauntlet)
     if save is not None:

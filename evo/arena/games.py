@@ -11,9 +11,8 @@ from evo.arena.botgame import finish_bot_game
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, Point, all_points
 from evo.board.rules import MIN_SIZE, Colour, Outcome, Rule
-from evo.errors import IllegalMoveError
 from evo.players.levels import would_resign
-from evo.players.player import Forfeit, Player
+from evo.players.player import Player, forfeit_reason
 from evo.players.tg import TgBot
 from evo.records.bargain import Bargain
 from evo.records.record import Opening
@@ -72,8 +71,8 @@ def play_game(
                 return Game(tuple(board.moves), outcome, scores=tuple(scores), resigned=True)
             board.play(point)
             scores.append(players[colour].score)
-    except (Forfeit, IllegalMoveError) as failure:
-        reason = f"{players[colour].name}: {failure}"
+    except Exception as failure:
+        reason = forfeit_reason(players[colour], failure)
         log.warning("Forfeit by %s", reason)
         return Game(tuple(board.moves), Outcome.win_for(colour.other), reason)
     return Game(tuple(board.moves), board.outcome or Outcome.DRAW, scores=tuple(scores))

@@ -10,9 +10,8 @@ from evo.arena.games import Batch, Game, Pairing, play_game
 from evo.arena.matches import Arena
 from evo.board.board import Board
 from evo.board.rules import Colour, Outcome
-from evo.errors import IllegalMoveError
 from evo.players.agent import Agent
-from evo.players.player import Forfeit, Player
+from evo.players.player import Player, forfeit_reason
 from evo.players.swap2 import OFFER
 from evo.records.bargain import Bargain
 from evo.records.record import Opening
@@ -33,8 +32,8 @@ def play_swap2(board: Board, first: Player, second: Player, adviser: Agent, seed
             if taken is not None:
                 break
             seat = seat.other
-    except (Forfeit, IllegalMoveError) as failure:
-        reason = f"{seats[seat].name}: {failure}"
+    except Exception as failure:
+        reason = forfeit_reason(seats[seat], failure)
         log.warning("Forfeit by %s", reason)
         return Game(tuple(board.moves), Outcome.win_for(seat.other), reason)
     bargain = Bargain(has_added, taken)

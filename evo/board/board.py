@@ -1,14 +1,26 @@
 """The board as Python code sees it: checked moves over the compiled position."""
 
+import operator
 from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evo.board.points import STEPS, Point, all_points, is_on_board, point_name
+from evo.arguments import whole_number
+from evo.board.diagram import board_svg, board_text
+from evo.board.points import (
+    STEPS,
+    Point,
+    all_points,
+    coordinates,
+    parse_point,
+    parse_points,
+    point_name,
+)
 from evo.board.position import DIRECTIONS, EMPTY, lift, new_position, put, shape_at
 from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_game, judge_move
-from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule, check_size
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, Colour, Outcome, Rule, check_size
 from evo.board.shapes import Shape
 from evo.board.threats import refresh
 from evo.errors import IllegalMoveError
@@ -21,15 +33,17 @@ OUTCOMES: dict[int, Outcome | None] = {
 }
 _COLOURS = tuple(Colour)
 
+Moves = Iterable[Point | str] | str  # points or their names, or one text such as "h8 h9"
+
 
 class Board:
     """A game in progress. Under renju a forbidden move can be played, and it loses."""
 
     def __init__(
-        self, size: int = DEFAULT_SIZE, rule: str = Rule.FREESTYLE, moves: Iterable[Point] = ()
+        self, size: int = DEFAULT_SIZE, rule: str = Rule.FREESTYLE, moves: Moves = ()
     ) -> None:
+        self.size = size = whole_number("size", size)
         check_size(size)
-        self.size = size
         self.rule = Rule.named(rule)
         self.position = new_position(size, self.rule)
         self.moves: list[Point] = []
@@ -59,12 +73,29 @@ class Board:
             board.outcome = Outcome.DRAW
         return board
 
+    def __str__(self) -> str:
+        return board_text(self)
+
+    def _repr_svg_(self) -> str:
+        return board_svg(self)
+
+    def array(self) -> NDArray[np.int8]:
+        """A new array of rows by columns, with a1 first: 0 is empty, 1 Black and 2 White."""
+        cells = np.zeros((self.size, self.size), np.int8)
+        for point, colour in self.stones():
+            column, row = coordinates(point)
+            cells[row, column] = 1 + colour
+        return cells
+
     @property
     def to_move(self) -> Colour:
         return _COLOURS[int(self.position["mover"])]
 
-    def play(self, point: Point) -> None:
-        if self.outcome is not None and is_on_board(point, self.size):
+    def play(self, point: Point | str) -> None:
+        point = _as_point(point)
+        if point not in self._points:
+            raise self._refusal(point)
+        if self.outcome is not None:
             raise IllegalMoveError(f"{point_name(point)} comes after the end of the game")
         if (verdict := judge_move(self.position, point)) == TAKEN:
             raise self._refusal(point)
@@ -78,13 +109,13 @@ class Board:
         self.outcome = None
         return self.moves.pop()
 
-    def reset(self, moves: Iterable[Point] = ()) -> None:
+    def reset(self, moves: Moves = ()) -> None:
         """Start again, from these moves."""
-        moves = list(moves)
-        played, verdict = judge_game(self.position, np.array(moves, np.int64))
-        self.moves, self.outcome = moves[:played], OUTCOMES[verdict]
-        if played < len(moves):
-            self.play(moves[played])  # which says what is wrong with it
+        points = parse_points(moves) if isinstance(moves, str) else list(map(_as_point, moves))
+        played, verdict = judge_game(self.position, np.array(points, np.int64))
+        self.moves, self.outcome = points[:played], OUTCOMES[verdict]
+        if played < len(points):
+            self.play(points[played])  # which says what is wrong with it
 
     def copy(self) -> Self:
         twin = self.from_stones(self.stones(), self.to_move, self.size, self.rule)
@@ -155,5 +186,18 @@ class Board:
 
     def _refusal(self, point: Point) -> IllegalMoveError:
         size = self.size
+        if point not in all_points(MAX_SIZE):
+            return _not_a_point(point)
         cause = "already taken" if point in self._points else f"off the {size}×{size} board"
         return IllegalMoveError(f"{point_name(point)} is {cause}")
+
+
+def _as_point(move: Point | str) -> Point:
+    try:
+        return parse_point(move) if isinstance(move, str) else Point(operator.index(move))
+    except TypeError:
+        raise _not_a_point(move) from None
+
+
+def _not_a_point(move: object) -> IllegalMoveError:
+    return IllegalMoveError(f"{move!r:.40} is not a point; give a name such as 'h8', or a Point")

@@ -3,8 +3,9 @@
 from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from evo.errors import SettingError
 from evo.genome.features import FEATURE_NAMES, NEARNESS_NAMES
 from evo.genome.tuning import USUAL
 
@@ -61,6 +62,24 @@ def as_kind(genomes: Genes, kind: Kind) -> Genes:
 
 def bounded(genes: Genes) -> Genes:
     return np.clip(genes, LOWEST_GENE, HIGHEST_GENE)
+
+
+def genes_from(numbers: ArrayLike, what: str, shape: tuple[int, ...]) -> Genes:
+    """A user's numbers as new, bounded genes. -1 in `shape` stands for any length that can be."""
+    try:
+        genes = np.array(numbers, np.float64, order="C")
+    except (TypeError, ValueError):
+        raise SettingError(f"{what} must be an array of numbers") from None
+    rows = [] if len(shape) == 1 else ["genomes" if shape[0] < 0 else str(shape[0])]
+    widths = [len(names) for names in GENE_NAMES.values()] if shape[-1] < 0 else [shape[-1]]
+    has_rows = genes.ndim == len(shape) and shape[:-1] in ((-1,), genes.shape[:-1])
+    if not has_rows or genes.shape[-1] not in widths:
+        wanted = " or ".join(" × ".join([*rows, str(width)]) for width in widths)
+        found = " × ".join(map(str, genes.shape)) or f"{numbers!r:.40}"
+        raise SettingError(f"{what} must be an array of {wanted} genes, not {found}")
+    if not np.isfinite(genes).all():
+        raise SettingError(f"{what} must hold no NaN or infinity")
+    return bounded(genes)
 
 
 def centre_of(genomes: Genes) -> Genes:

@@ -1,13 +1,20 @@
 """An evolved agent: a genome that searches."""
 
+import os
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from random import Random
 
+from numpy.typing import ArrayLike
+
+from evo.arguments import whole_number
 from evo.board.board import Board
 from evo.board.points import Point
+from evo.errors import SettingError
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes
+from evo.genome.layout import Genes, genes_from
+from evo.genome.storage import write_genome
 from evo.genome.weights import Weights, express
 from evo.players.player import Player, Thought
 from evo.players.swap2 import Answer, agents_answer
@@ -20,16 +27,40 @@ SLOW_NODES = 20_000
 class Agent(Player):
     def __init__(
         self,
-        genome: Genome | Genes,
+        genome: Genome | ArrayLike,
         budget: Budget | None = None,
         name: str = "agent",
         weights: Weights = None,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        ms: int | None = None,
     ) -> None:
-        """Pass `weights` only to save the work, when the genes have been expressed already."""
-        self.genome = genome if isinstance(genome, Genome) else Genome(genome)
+        """An array of genes is copied and clipped. `depth`, `nodes` and `ms` amend `budget`.
+
+        Pass `weights` only to save the work, when the genes have been expressed already.
+        """
+        if not isinstance(genome, Genome):
+            genome = Genome(genes_from(genome, "a genome", (-1,)))
+        if not isinstance(budget, Budget | None):
+            raise SettingError(f"say which limit {budget!r:.40} is: depth=, nodes= or ms=")
+        for limit, amount in (("depth", depth), ("nodes", nodes), ("ms", ms)):
+            if amount is not None:
+                budget = replace(budget or Budget(), **{limit: whole_number(limit, amount)})
+        self.genome = genome
         self.budget = budget or DEFAULT_BUDGET
         self.name = name
         self.weights = weights
+
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, in another seat or another process, makes a searcher of its own."""
+        return {name: held for name, held in vars(self).items() if name != "searcher"}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the genome, without the budget, as a file that plays under its own name."""
+        if Path(path).suffix.lower() != ".json":
+            raise SettingError(f"{path}: a genome's file name must end in .json")
+        write_genome(Path(path), self.genome, source=self.name)
 
     @property
     def genes(self) -> Genes:
@@ -90,7 +121,6 @@ class Agent(Player):
         return agents_answer(self, board, rng)
 
     def warm_up(self, board: Board) -> None:
-        # A stand-in, since a player that has searched is too heavy to send to a worker.
         Agent(self.genome, Budget(depth=1), weights=self.weights).move(board)
 
     def stop(self) -> None:

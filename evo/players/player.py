@@ -1,11 +1,13 @@
 """The one interface through which games are played."""
 
+import inspect
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from random import Random
 
 from evo.board.board import Board
 from evo.board.points import Point
+from evo.errors import IllegalMoveError
 from evo.players.swap2 import Answer
 from evo.search.budget import Budget
 
@@ -37,6 +39,12 @@ class Player(ABC):
     name: str
     score: int | None = None  # what it thought of its last move, if it can say
     budget = Budget()  # for each move; empty if it does not search
+
+    def __init_subclass__(cls, **keywords: object) -> None:
+        super().__init_subclass__(**keywords)
+        # A dataclass would take the name for the default of its field.
+        if not hasattr(cls, "name") and "name" not in inspect.get_annotations(cls):
+            cls.name = cls.__name__
 
     @property
     def is_slow(self) -> bool:
@@ -78,3 +86,13 @@ class Player(ABC):
 
     def close(self) -> None:  # noqa: B027
         """No more games will come."""
+
+
+def forfeit_reason(player: Player, failure: Exception) -> str:
+    """Why `player` loses by `failure`. A fault of our own or of the machine is raised again."""
+    if isinstance(failure, Forfeit | IllegalMoveError):
+        return f"{player.name}: {failure}"
+    # numba reports Ctrl-C in a kernel as a SystemError.
+    if type(player).__module__.startswith("evo.") or isinstance(failure, MemoryError | SystemError):
+        raise failure
+    return f"{player.name}: {type(failure).__name__}: {failure}"

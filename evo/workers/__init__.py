@@ -5,6 +5,7 @@ import os
 
 import psutil
 
+from evo.arguments import whole_number
 from evo.errors import SettingError
 from evo.files import MEGABYTE
 from evo.workers.base import InProcess, Workers
@@ -32,6 +33,7 @@ def start_workers(count: int | None = None, scheduler: str | None = None) -> Wor
         count = min(_usable_cores(), room, MAX_WORKERS)
         if count == room < _usable_cores():
             log.warning("Warning: free memory has room for only %d of the workers.", count)
+    count = whole_number("workers", count)
     if not 1 <= count <= MAX_WORKERS:
         raise SettingError(f"workers must be from 1 to {MAX_WORKERS}, not {count}")
     if count > room:
