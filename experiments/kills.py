@@ -75,7 +75,7 @@ def kill_at_random(folder: Path, kills: int, rng: random.Random) -> None:
 
 def kill_a_worker(trainer: psutil.Process, rng: random.Random) -> bool:
     with suppress(psutil.NoSuchProcess, IndexError):
-        rng.choice([c for c in trainer.children() if "spawn_main" in " ".join(c.cmdline())]).kill()
+        rng.choice([c for c in trainer.children() if "popen_loky" in " ".join(c.cmdline())]).kill()
         return True
     return False
 

@@ -1,7 +1,8 @@
 """Worker processes on this machine.
 
-Each worker has a pipe of its own. The standard executor shares one among all, and can wait for
-ever on a result that a killed worker had half written.
+loky starts them, since it does not run the user's script again. Each has a pipe of its own: loky's
+executor and the standard one share a pipe among all, and can wait for ever on a result that a
+killed worker had half written. experiments/pools.py shows it.
 """
 
 import logging
@@ -17,10 +18,11 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from types import ModuleType
 from typing import Any, cast
 
 import cloudpickle
+import psutil
+from loky.backend.process import LokyProcess
 
 from evo.errors import EvoError
 from evo.workers.base import Result, Task, Workers
@@ -48,6 +50,7 @@ class ProcessPool(Workers):
         self._processes: dict[Connection, BaseProcess] = {}
         self._unwanted: set[Connection] = set()  # still busy with a task of a closed map
         self._log_handler: Any = None
+        self._lifeline: Connection | None = None  # the workers exit when it closes
 
     @property
     def count(self) -> int:
@@ -113,11 +116,15 @@ class ProcessPool(Workers):
 
     def close(self) -> None:
         for process in self._processes.values():
-            process.kill()
+            if process.is_alive():  # or else its number may be another's by now
+                with suppress(psutil.NoSuchProcess):
+                    psutil.Process(process.pid).kill()
         for pipe, process in self._processes.items():
             process.join()
             pipe.close()
         self._processes, self._unwanted = {}, set()
+        if self._lifeline is not None:
+            self._lifeline.close()
         if self._log_handler is not None:
             self._log_handler.close()
             self._log_handler = None
@@ -128,11 +135,12 @@ class ProcessPool(Workers):
         # A killed worker may hold the log queue's lock, so new workers get a new queue.
         self._log_handler = open_log_handler(_SPAWN)
         level = logging.getLogger("evo").getEffectiveLevel()
-        with _fresh_start():
+        lifeline, self._lifeline = _SPAWN.Pipe(duplex=False)
+        with lifeline, _deaf_to_interrupts():
             for _ in range(self._count):
                 ours, theirs = _SPAWN.Pipe()
-                arguments = (theirs, self._log_handler.queue, level)
-                process = _SPAWN.Process(target=_serve, args=arguments, daemon=True)
+                arguments = (theirs, lifeline, self._log_handler.queue, level)
+                process = LokyProcess(target=_serve, args=arguments, daemon=True)
                 process.start()
                 theirs.close()
                 self._processes[ours] = process
@@ -157,15 +165,13 @@ def _ready(pipes: list[Connection]) -> list[Connection]:
 
 
 @contextmanager
-def _fresh_start() -> Iterator[None]:
-    """Workers started in here do not run the user's script again, and are born deaf to Ctrl-C."""
-    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers started in here are born deaf to Ctrl-C."""
     can_mask = hasattr(signal, "pthread_sigmask")
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if can_mask else set()
     try:
         yield
     finally:
-        sys.modules["__main__"] = script
         if can_mask:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
@@ -177,9 +183,9 @@ def _unwrap(message: bytes) -> Any:
     return result
 
 
-def _serve(pipe: Connection, log_queue: LogQueue, level: int) -> None:
+def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
+    threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
     forward_logs(log_queue, level)
     _load_compiler()
     with suppress(EOFError, ConnectionError):
@@ -204,6 +210,7 @@ def _attempt(message: bytes) -> tuple[Any, Exception | None]:
         return None, error
 
 
-def _die_with_parent() -> None:
-    cast(BaseProcess, multiprocessing.parent_process()).join()
+def _die_with_parent(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
     os._exit(1)

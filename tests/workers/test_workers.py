@@ -1,7 +1,10 @@
 import logging
 import os
 import signal
+import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.process import BaseProcess
 from types import SimpleNamespace
 
 import pytest
@@ -63,3 +66,20 @@ def test_more_workers_than_memory_holds_are_refused(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=500 << 20))
     with pytest.raises(EvoError, match="500 MB is free; use --workers 3 or fewer"):
         start_workers(4)
+
+
+def test_threads_start_workers_at_once_and_leave_the_main_module_alone(monkeypatch):
+    main, seen, start = sys.modules["__main__"], [], BaseProcess.start
+
+    def watched_start(process):
+        seen.append(sys.modules["__main__"])
+        start(process)
+
+    def negate(numbers):
+        with start_workers(2) as workers:
+            return list(workers.map(lambda number: -number, numbers))
+
+    monkeypatch.setattr(BaseProcess, "start", watched_start)
+    with ThreadPoolExecutor(2) as threads:
+        assert list(threads.map(negate, [(1, 2), (3, 4)])) == [[-1, -2], [-3, -4]]
+    assert seen == [main] * 4
