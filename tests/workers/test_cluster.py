@@ -27,21 +27,22 @@ def client():
         yield client
 
 
-def test_a_killed_worker_changes_nothing(client, tmp_path):
-    killed = []
+def test_a_worker_killed_in_the_middle_of_a_game_changes_nothing(client, tmp_path):
+    last_words = tmp_path / "killed"
 
-    def kill_one(generation):
-        if generation.number == 2:
-            killed.append(min(client.run(os.getpid).values()))
-            os.kill(killed[0], signal.SIGKILL)
+    class Assassin(evo.Player):
+        def move(self, board):
+            if not last_words.exists():
+                last_words.write_text(str(os.getpid()))
+                os.kill(os.getpid(), signal.SIGKILL)
+            return board.allowed_points()[0]
 
-    address = client.scheduler.address
-    local = evo.train(tmp_path / "local", generations=8, workers=1, **TINY)
-    remote = evo.train(
-        tmp_path / "remote", generations=8, scheduler=address, on_generation=kill_one, **TINY
-    )
-    assert killed
-    assert remote.digest == local.digest
+    before = client.run(os.getpid).values()
+    settings = TINY | {"generations": 4, "opponents": [Assassin()]}
+    remote = evo.train(tmp_path / "remote", scheduler=client.scheduler.address, **settings)
+    assert int(last_words.read_text()) in before
+    local = evo.train(tmp_path / "local", workers=1, **settings)
+    assert (remote.digest, remote.games) == (local.digest, local.games)
     assert remote.promotions == local.promotions
 
 
