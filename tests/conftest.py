@@ -19,6 +19,11 @@ def cli(capsys):
     return Commands(capsys)
 
 
+@pytest.fixture
+def fixtures():
+    return Path(__file__).with_name("fixtures")
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """Public games and positions, which the project does not ship."""

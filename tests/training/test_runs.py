@@ -296,6 +296,20 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
     assert [rating.generation for rating in evo.Run(folder).curve.ratings] == [3]
 
 
+def test_a_version_2_checkpoint_and_genome_open_play_and_resume(tmp_path):
+    """To keep the files small, all but one in 211 of their network's weights are zero."""
+    folder = Path(shutil.copytree(FIXTURES / "run-v2", tmp_path / "old"))
+    run = evo.Run(folder)
+    assert (run.generation, run.games, run.digest[:16]) == (1, 24, "7fc02795fae2aaa6")
+    champion = evo.player(folder / "champions/0000000.json")
+    assert champion.genome.network == run.latest.schooling.network
+    assert champion.genome.network.digest[:16] == "f5e599a766b39af9"
+    assert evo.match(champion, "random", 2, size=9, workers=1).wins == 2
+    resumed = evo.train(folder, generations=2, workers=1)
+    assert resumed.history["games"].tolist() == [12, 24, 36]
+    assert resumed.latest.schooling.steps > run.latest.schooling.steps
+
+
 def test_a_later_version_is_refused_not_misread(folder):
     manifest = folder / "run.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 2}))
