@@ -9,25 +9,30 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evo.api.benchmark import bench
+    from evo.api.environment import env
+    from evo.api.evaluation import evaluate, gene_names
     from evo.api.matches import match, player
     from evo.api.reviews import review
     from evo.api.sweeps import sweep
     from evo.api.tournaments import tournament
-    from evo.api.training import plot, train
+    from evo.api.training import plot, plot_ancestry, train
     from evo.arena.matches import Match
     from evo.arena.ratings import Sprt
     from evo.arena.tournaments import Tournament
     from evo.board.board import Board
     from evo.board.points import Point, parse_points, point_name
     from evo.errors import EvoError
+    from evo.players.agent import Agent
     from evo.players.player import Player, Thought
     from evo.reviews.results import Review
     from evo.runs.run import Run
     from evo.sweeps.results import Sweep
     from evo.training.fitness import Standings
-    from evo.training.trainer import Generation
+    from evo.training.hooks import Generation
+    from evo.training.strategies.base import Strategy
 
 __all__ = [
+    "Agent",
     "Board",
     "EvoError",
     "Generation",
@@ -38,14 +43,19 @@ __all__ = [
     "Run",
     "Sprt",
     "Standings",
+    "Strategy",
     "Sweep",
     "Thought",
     "Tournament",
     "bench",
+    "env",
+    "evaluate",
+    "gene_names",
     "match",
     "parse_points",
     "player",
     "plot",
+    "plot_ancestry",
     "point_name",
     "review",
     "sweep",
@@ -55,23 +65,27 @@ __all__ = [
 
 _HOMES = {
     "api.benchmark": ("bench",),
+    "api.environment": ("env",),
+    "api.evaluation": ("evaluate", "gene_names"),
     "api.matches": ("match", "player"),
     "api.reviews": ("review",),
     "api.sweeps": ("sweep",),
     "api.tournaments": ("tournament",),
-    "api.training": ("plot", "train"),
+    "api.training": ("plot", "plot_ancestry", "train"),
     "arena.matches": ("Match",),
     "arena.ratings": ("Sprt",),
     "arena.tournaments": ("Tournament",),
     "board.board": ("Board",),
     "board.points": ("Point", "parse_points", "point_name"),
     "errors": ("EvoError",),
+    "players.agent": ("Agent",),
     "players.player": ("Player", "Thought"),
     "training.fitness": ("Standings",),
     "reviews.results": ("Review",),
     "runs.run": ("Run",),
     "sweeps.results": ("Sweep",),
-    "training.trainer": ("Generation",),
+    "training.hooks": ("Generation",),
+    "training.strategies.base": ("Strategy",),
 }
 
 

@@ -1,11 +1,13 @@
 """Training a run."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from evo.api.matches import PlayerLike, name_or_player
 from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
@@ -14,13 +16,13 @@ from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
-from evo.roster import founders_named, opponent_named
+from evo.roster import name_of
 from evo.runs.recipes import read_recipe
-from evo.runs.recovery import has_begun
 from evo.runs.run import Run
 from evo.runs.settings import layered
-from evo.runs.writer import open_for_training, settings_for
-from evo.training.trainer import FitnessFunction, Generation, Trainer
+from evo.training.hooks import FitnessFunction, GenerationHook, Hooks
+from evo.training.runner import train_with
+from evo.training.strategies.base import MutationFunction, Strategy
 from evo.workers import Workers, start_workers
 
 if TYPE_CHECKING:
@@ -31,29 +33,53 @@ def train(
     out: str | os.PathLike[str],
     recipe: str | os.PathLike[str] | None = None,
     *,
-    workers: int | None = None,
+    workers: int | Workers | None = None,
     scheduler: str | None = None,
-    opponents: Sequence[str | Player] | None = None,
+    strategy: str | type[Strategy] | None = None,
+    mutation: str | MutationFunction | None = None,
+    opponents: Sequence[PlayerLike] | None = None,
     fitness: FitnessFunction | None = None,
-    on_generation: Callable[[Generation], object] | None = None,
+    on_generation: GenerationHook | None = None,
+    on_progress: GenerationHook | None = None,
     **settings: Any,
 ) -> Run:
     """Create or resume the run in `out`. Any setting may be a keyword, which overrides `recipe`.
 
     `recipe` is a TOML file, or the name of one that ships with the package.
 
-    `fitness` turns a generation's `Standings` into one number for each genome. `on_generation` is
-    called once a generation is saved; if it returns True, training stops there. Functions and
-    `Player` objects are not stored, so pass them again to resume with them.
+    `strategy` may be a subclass of `Strategy`, and `mutation` a function of a parent's genes and
+    a random generator. `fitness` turns a generation's `Standings` into one number for each genome.
+    `on_generation` is called once a generation is saved; if it returns True, training stops there.
+    The run records only the names of these and of `Player` objects, so pass them again to resume.
+    `on_progress` sees each generation too, but cannot stop the run and is not recorded.
     """
-    if isinstance(opponents, str):
+    ways = {"strategy": strategy, "mutation": mutation}
+    settings |= {name: way for name, way in ways.items() if isinstance(way, str)}
+    settings, own_players = with_names(settings, opponents)
+    own_strategy = None if isinstance(strategy, str) else strategy
+    own_mutation = None if isinstance(mutation, str) else mutation
+    hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players)
+    pool = (
+        nullcontext(workers) if isinstance(workers, Workers) else start_workers(workers, scheduler)
+    )
+    with pool as started:
+        return train_with(started, Path(out), wishes_from(recipe, settings), hooks, on_progress)
+
+
+def with_names(
+    settings: Mapping[str, Any], opponents: Sequence[PlayerLike] | None
+) -> tuple[dict[str, Any], list[Player]]:
+    """The settings with every player that has a name to store, and the players that have none."""
+    if not isinstance(opponents, Iterable | None) or isinstance(opponents, str):
         raise SettingError("opponents must be a list of players, not one name")
-    if opponents is not None:
-        settings["opponents"] = [name for name in opponents if isinstance(name, str)]
-    own_players = [player for player in opponents or () if not isinstance(player, str)]
-    with start_workers(workers, scheduler) as pool:
-        wishes = wishes_from(recipe, settings)
-        return train_with(pool, Path(out), wishes, own_players, fitness, on_generation)
+    wishes = dict(settings)
+    if isinstance(wishes.get("start"), os.PathLike):
+        wishes["start"] = name_of(wishes["start"])
+    if opponents is None:
+        return wishes, []
+    entries = list(map(name_or_player, opponents))
+    wishes["opponents"] = [entry for entry in entries if isinstance(entry, str)]
+    return wishes, [entry for entry in entries if isinstance(entry, Player)]
 
 
 def wishes_from(
@@ -61,26 +87,6 @@ def wishes_from(
 ) -> dict[str, Any]:
     """A recipe's settings, overridden."""
     return layered({} if recipe is None else read_recipe(Path(recipe)), settings)
-
-
-def train_with(
-    workers: Workers,
-    folder: Path,
-    wishes: Mapping[str, Any],
-    own_players: Sequence[Player] = (),
-    fitness: FitnessFunction | None = None,
-    on_generation: Callable[[Generation], object] | None = None,
-) -> Run:
-    """Train with workers that outlast the run. Every name is checked before a file is written."""
-    settings = settings_for(folder, wishes)
-    if own_players and not settings.guest_games:
-        raise SettingError("opponents need guest_games of 1 or more")
-    opponents = [opponent_named(name, settings.rule) for name in settings.opponents]
-    founders = None if has_begun(folder) else founders_named(settings.start, settings)
-    with open_for_training(folder, wishes) as writer:
-        trainer = Trainer(writer, workers, founders, [*opponents, *own_players], fitness)
-        trainer.train(on_generation)
-    return Run(folder)
 
 
 def examine_champion(run: Run, workers: Workers, games: int) -> Match:
@@ -97,5 +103,15 @@ def plot(
     """Draw the runs over one another, and save the figure if `out` is given."""
     from evo.report.curves import plot_runs
 
-    opened = [Run(run.folder if isinstance(run, Run) else run) for run in runs]
-    return plot_runs(opened, None if out is None else Path(out))
+    return plot_runs([Run(run) for run in runs], None if out is None else Path(out))
+
+
+def plot_ancestry(
+    run: Run | str | os.PathLike[str],
+    generation: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> "Figure":
+    """Draw the line of descent of the champion, now or after `generation`."""
+    from evo.report.ancestry import plot_ancestors
+
+    return plot_ancestors(Run(run), generation, None if out is None else Path(out))

@@ -17,6 +17,7 @@ COMMANDS = (
     "train",
     "status",
     "plot",
+    "ancestry",
     "match",
     "tournament",
     "sweep",

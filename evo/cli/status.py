@@ -23,9 +23,9 @@ def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJs
         return
     facts = _progress_of(opened)
     print(state_sentence(opened), *strength_sentences(opened.curve), "", sep="\n")
-    settings, changes = facts.pop("settings"), facts.pop("changes")
+    settings, changes, hooks = facts.pop("settings"), facts.pop("changes"), facts.pop("hooks")
     facts |= {name: settings[name] for name in ("rule", "size", "strategy", "population", "seed")}
-    for name, fact in facts.items():
+    for name, fact in (facts | hooks).items():
         print(f"{name:<11} {fact}")
     for change in changes:
         print(
@@ -56,4 +56,5 @@ def _progress_of(run: "Run") -> dict[str, Any]:
         **run.tg_scores,
         "settings": run.settings.model_dump(mode="json"),
         "changes": [change.model_dump() for change in run.changes],
+        "hooks": run.hooks,
     }

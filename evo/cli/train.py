@@ -1,8 +1,9 @@
 """`evo-gomoku train`"""
 
 import sys
+import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,6 +12,7 @@ from evo.cli.options import RULE, SIZE, AsJson, Scheduler, Workers
 from evo.cli.output import print_json
 from evo.cli.progress import progress, stoppable
 from evo.cli.status import print_next_steps, status_of
+from evo.errors import SettingError
 from evo.shell import command
 
 if TYPE_CHECKING:
@@ -40,6 +42,10 @@ def train(
     seed: Annotated[int | None, Option(help="Fixes every random choice.")] = None,
     size: Annotated[int | None, SIZE] = None,
     rule: Annotated[Rule | None, RULE] = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Any setting, as in a recipe. May be repeated."),
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -57,20 +63,26 @@ def train(
         "size": size,
         "rule": rule,
     }
+    given = {name: flag for name, flag in flags.items() if flag is not None}
+    for name, value in map(_assignment, assignments or ()):
+        if name in given:
+            raise SettingError(f"{name} is given twice")
+        given[name] = value
     folder = out or RUNS / (recipe.stem if recipe else "default")
     again = command(*sys.argv[1:])
     with stoppable(f"Every finished generation is saved in {folder}. To resume: {again}"):
-        from evo.api.training import examine_champion, train_with, wishes_from
+        from evo.api import training
         from evo.cli.training_meter import Meter
         from evo.runs.writer import settings_for
         from evo.workers import start_workers
 
-        wishes = wishes_from(recipe, {k: flag for k, flag in flags.items() if flag is not None})
+        wishes = training.wishes_from(recipe, given)
         settings = settings_for(folder, wishes)
         with start_workers(workers, scheduler) as pool:
             with progress() as show:
-                run = train_with(pool, folder, wishes, on_generation=Meter(show, settings, folder))
-            result = examine_champion(run, pool, CLOSING_GAMES)
+                meter = Meter(show, settings, folder)
+                run = training.train(folder, workers=pool, on_progress=meter, **wishes)
+            result = training.examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs
 
         plot_runs([run], folder / "fitness.png")
@@ -78,6 +90,18 @@ def train(
         print_json(status_of(run) | {"closing_score": result.score})
     else:
         _print_ending(run, result)
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    """The value is TOML, `none`, or else a bare word."""
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not (name and equals and value):
+        raise SettingError(f"--set needs KEY=VALUE, such as step=0.2, not {text[:40]!r}")
+    name = name.replace("-", "_")
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        return name, {"none": None, "true": True, "false": False}.get(value.lower(), value)
 
 
 def _print_ending(run: "Run", result: "Match") -> None:

@@ -11,7 +11,7 @@ from evo.report.status import COURSES, elo_text, sequel_command
 from evo.runs.curve import Curve, Rating
 from evo.runs.sampling import evenly
 from evo.runs.settings import Settings
-from evo.training.trainer import Generation
+from evo.training.hooks import Generation
 
 BARS = "▁▂▃▄▅▆▇█"
 MOST_BARS = 24

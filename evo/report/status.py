@@ -9,6 +9,7 @@ from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.genome.layout import Kind
 from evo.roster import name_of
 from evo.runs.curve import Curve, Rating
+from evo.runs.hooks import BREEDING_HOOKS
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.shell import command
@@ -81,6 +82,8 @@ def next_steps(run: Run) -> list[str]:
     games = [command("play", name, *conditions), command("match", name, "champion", *conditions)]
     if run.state == "training":
         return [command("plot", name), *games]
+    if run.hooks.keys() & BREEDING_HOOKS:  # only Python can resume it
+        return games
     # Gains come with each doubling of the training, so less would show nothing.
     minutes = max(math.ceil(run.latest.seconds / 60), FEWEST_MINUTES)
     goal = ("--minutes", minutes) if run.state == "finished" else ()

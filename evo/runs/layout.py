@@ -9,7 +9,9 @@ SET_ASIDE = "set-aside"
 
 # The folders whose files are named by generation, and each one's suffix.
 CHECKPOINTS, CHAMPIONS, CENTRES, RATINGS = "generations", "champions", "centres", "ratings"
+LINEAGE, GAMES = "lineage", "games"  # only where a setting asks for them
 PARTS = {CHECKPOINTS: ".npz", CHAMPIONS: ".json", CENTRES: ".json", RATINGS: ".json"}
+PARTS |= {LINEAGE: ".csv", GAMES: ".sgf"}
 
 
 def path_of(folder: Path, part: str, generation: int) -> Path:

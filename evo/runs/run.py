@@ -30,6 +30,7 @@ from evo.runs.layout import (
     generations_in,
     path_of,
 )
+from evo.runs.lineage import Individual, read_lineage, trace_ancestry
 from evo.runs.lock import is_locked
 from evo.runs.ratings import read_dates
 from evo.runs.recovery import has_begun
@@ -57,6 +58,7 @@ class Manifest(BaseModel):
     version: int = VERSION
     settings: Settings
     changes: list[Change] = []
+    hooks: dict[str, str] = {}  # the names of those that it was last trained with
 
 
 def checkpoint_path(folder: Path, generation: int) -> Path:
@@ -76,9 +78,14 @@ class Run:
         manifest = _read_manifest(self.folder)
         self.settings = manifest.settings
         self.changes = manifest.changes
+        self.hooks = manifest.hooks
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
+
+    def __fspath__(self) -> str:
+        """So a run goes wherever its folder does, as a player too."""
+        return str(self.folder)
 
     @property
     def kept_generations(self) -> list[int]:
@@ -165,17 +172,12 @@ class Run:
 
     def champion_genome(self, generation: int | None = None) -> Genome:
         """The genome that held the title after `generation`, or that holds it now."""
-        generation = self.generation if generation is None else generation
-        reigns = [promotion for promotion in self.promotions if promotion <= generation]
-        if not reigns or generation > self.generation:
-            raise RunError(
-                f"{self.folder} has generations 0 to {self.generation}, not {generation}"
-            )
+        crowned = self._promotion_before(generation)
         try:
-            return read_genome(champion_path(self.folder, reigns[-1]))
+            return read_genome(champion_path(self.folder, crowned))
         except EvoError as error:
             raise RunError(
-                f"{error}. It held the champion of generation {reigns[-1]}: restore it, play "
+                f"{error}. It held the champion of generation {crowned}: restore it, play "
                 f"{self.folder}:centre, or go on with {_fresh_start(self.folder, self.folder)}"
             ) from error
 
@@ -206,6 +208,25 @@ class Run:
     def checkpoint(self, generation: int) -> Checkpoint:
         self._check_among(generation, self.kept_generations, "population")
         return Checkpoint.read(checkpoint_path(self.folder, generation))
+
+    def lineage(self, generation: int) -> list[Individual]:
+        """Every individual of a generation, with its parent and its fitness."""
+        return read_lineage(self.folder, generation)
+
+    def ancestry(self, generation: int | None = None) -> list[Individual]:
+        """The line of descent of `champion(generation)`, oldest first.
+
+        A champion that is a centre, and so no individual, is given the line of the nearest one.
+        """
+        return trace_ancestry(self.folder, self._promotion_before(generation))
+
+    def _promotion_before(self, generation: int | None) -> int:
+        generation = self.generation if generation is None else generation
+        if not 0 <= generation <= self.generation:
+            raise RunError(
+                f"{self.folder} has generations 0 to {self.generation}, not {generation}"
+            )
+        return max(promotion for promotion in self.promotions if promotion <= generation)
 
     def _check_among(self, generation: int, kept: list[int], what: str) -> None:
         if generation not in kept:

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
@@ -74,6 +75,8 @@ class Settings(BaseModel):
     minutes: float | None = Field(default=None, gt=0, strict=True)
     patience: int | None = Field(default=None, ge=1, le=1000, strict=True)
     keep: Annotated[Literal["milestones", "all"], _ANY_CASE] = "milestones"
+    lineage: bool = Field(default=False, strict=True)
+    save_games_every: int | None = Field(default=None, ge=1, strict=True)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -90,8 +93,9 @@ class Settings(BaseModel):
         return self
 
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
+        plain = {name: _plain(value) for name, value in changes.items()}
         try:
-            return Settings.model_validate(layered(self.model_dump(), changes))
+            return Settings.model_validate(layered(self.model_dump(), plain))
         except ValidationError as error:
             raise SettingError(_complaint(error)) from None
 
@@ -114,6 +118,10 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
             values["final_nodes"] = None
         values |= layer
     return values
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 def _complaint(error: ValidationError) -> str:

@@ -6,7 +6,7 @@ appearance commits the generation; whatever lies beyond the newest one is set as
 
 import errno
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,19 +16,25 @@ from evo.errors import RunError, SettingError
 from evo.files import write_atomically
 from evo.genome.genome import Genome
 from evo.genome.storage import write_genome
+from evo.records.record import Record
+from evo.records.sgf import sgf_text
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.history import Row, append_row, line_of, text_up_to
+from evo.runs.hooks import HookNames, check_hooks
 from evo.runs.layout import (
     CENTRES,
     CHAMPIONS,
     CHECKPOINTS,
+    GAMES,
     HISTORY,
+    LINEAGE,
     MANIFEST,
     PARTS,
     RATINGS,
     generations_in,
     path_of,
 )
+from evo.runs.lineage import write_lineage
 from evo.runs.lock import is_vacant, locked
 from evo.runs.ratings import RatingDate
 from evo.runs.recovery import has_begun, set_aside_after
@@ -37,8 +43,9 @@ from evo.runs.settings import FIXED_BY_STRATEGY, Settings
 
 RECENT = 10  # the newest populations, which are always kept
 FIXED_SETTINGS = ("size", "rule", "genome", "start", "seed", "strategy", "population")
-# They say when to stop, so a new value is no change of course.
 GOALS = ("generations", "minutes", "patience")
+# They say when to stop or what to write, so a new value is no change of course.
+UNRECORDED = (*GOALS, "lineage", "save_games_every", "on_generation")
 
 
 @dataclass(frozen=True)
@@ -76,12 +83,14 @@ def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
 
 
 @contextmanager
-def open_for_training(folder: Path, wishes: Mapping[str, Any]) -> Iterator["RunWriter"]:
+def open_for_training(
+    folder: Path, wishes: Mapping[str, Any], hooks: HookNames
+) -> Iterator["RunWriter"]:
     """Create or resume a run, and keep other trainers out of it."""
     settings_for(folder, wishes)  # refuse before touching anything
     try:
         with locked(folder, "trainer"):
-            yield RunWriter(folder, settings_for(folder, wishes))
+            yield RunWriter(folder, settings_for(folder, wishes), hooks)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -92,26 +101,35 @@ def open_for_training(folder: Path, wishes: Mapping[str, Any]) -> Iterator["RunW
 
 
 class RunWriter:
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, settings: Settings, hooks: HookNames) -> None:
         self.folder = folder
         self.settings = settings
+        self._hooks = dict(hooks)
         self.resumed = Run(folder) if has_begun(folder) else None
         self._committed = self.resumed.generation if self.resumed else -1
         self._has_trained = False
         if self.resumed:
+            check_hooks(folder, self.resumed.hooks, hooks)
             self.resumed.champion_genome()  # without it, refuse before anything has moved
         else:
             self._write_manifest()
+        is_wanted = {LINEAGE: settings.lineage, GAMES: settings.save_games_every}
         for part in PARTS:
-            (folder / part).mkdir(exist_ok=True)
+            if is_wanted.get(part, True):
+                (folder / part).mkdir(exist_ok=True)
         set_aside_after(folder, self._committed)
 
-    def commit(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
+    def commit(
+        self, checkpoint: Checkpoint, row: Row, honours: Honours, games: Sequence[Record] = ()
+    ) -> None:
         generation, history = checkpoint.generation, self.folder / HISTORY
         path = path_of(self.folder, CHECKPOINTS, generation)
         history_length = history.stat().st_size if history.exists() else 0
         try:
-            self._write_honours(generation, honours)
+            self._write_honours(checkpoint, honours)
+            if games:
+                text = sgf_text(games).encode(errors="replace")
+                write_atomically(path_of(self.folder, GAMES, generation), text)
             append_row(history, row)
             # New settings become the run's only with a generation that was trained with them.
             if self.resumed and not self._has_trained:
@@ -131,12 +149,15 @@ class RunWriter:
     def amend(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
         """Add a late play-off to the generation that was committed last."""
         generation, history = checkpoint.generation, self.folder / HISTORY
-        self._write_honours(generation, honours)
+        self._write_honours(checkpoint, honours)
         earlier_rows, _ = text_up_to(history, generation - 1)
         write_atomically(history, (earlier_rows + line_of(row)).encode())
         checkpoint.write(path_of(self.folder, CHECKPOINTS, generation))
 
-    def _write_honours(self, generation: int, honours: Honours) -> None:
+    def _write_honours(self, checkpoint: Checkpoint, honours: Honours) -> None:
+        generation = checkpoint.generation
+        if self.settings.lineage:  # which marks a new champion
+            write_lineage(self.folder, checkpoint, honours.champion)
         origin = {"generation": generation, "rule": self.settings.rule}
         for part, genome in ((CHAMPIONS, honours.champion), (CENTRES, honours.centre)):
             if genome:
@@ -150,10 +171,19 @@ class RunWriter:
             # After a fallback, the generations that are trained again have the newest settings.
             changes = [
                 change.model_copy(update={"generation": min(change.generation, first)})
-                for change in run.changes + _changes(run.settings, self.settings, first)
+                for change in run.changes + self._changes(run, first)
             ]
-        manifest = Manifest(settings=self.settings, changes=changes).model_dump_json(indent=1)
-        write_atomically(self.folder / MANIFEST, f"{manifest}\n".encode())
+        manifest = Manifest(settings=self.settings, changes=changes, hooks=self._hooks)
+        write_atomically(self.folder / MANIFEST, f"{manifest.model_dump_json(indent=1)}\n".encode())
+
+    def _changes(self, run: Run, generation: int) -> list[Change]:
+        settings = run.settings.model_dump(mode="json"), self.settings.model_dump(mode="json")
+        return [
+            Change(generation=generation, setting=name, old=old.get(name), new=new.get(name))
+            for old, new in (settings, (run.hooks, self._hooks))
+            for name in old | new
+            if old.get(name) != new.get(name) and name not in UNRECORDED
+        ]
 
     def _thin(self) -> None:
         if self.settings.keep == "all":
@@ -163,12 +193,3 @@ class RunWriter:
         for generation in stored:
             if 0 <= generation <= newest_old and not is_milestone(generation):
                 path_of(self.folder, CHECKPOINTS, generation).unlink(missing_ok=True)
-
-
-def _changes(before: Settings, after: Settings, generation: int) -> list[Change]:
-    old, new = before.model_dump(mode="json"), after.model_dump(mode="json")
-    return [
-        Change(generation=generation, setting=name, old=old[name], new=new[name])
-        for name in old
-        if old[name] != new[name] and name not in GOALS
-    ]

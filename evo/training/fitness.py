@@ -9,15 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from evo.arena.books import book
-from evo.arena.games import Pairing
+from evo.arena.games import Game, Pairing
 from evo.arena.openings import Purpose
 from evo.board.rules import Colour
+from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.network import Network
+from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.records.record import Opening
+from evo.records.record import Opening, Record
 from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
+from evo.search.budget import Budget
 from evo.training.learning.experience import Experience
 from evo.training.learning.variety import shifted
 from evo.training.trials import Trial, run_trial
@@ -46,6 +49,12 @@ class Results(NamedTuple):
     standings: Standings
     games: int
     experience: list[Experience]  # of learners, in the order of the draw
+    records: list[Record]  # if they were asked for
+
+
+def as_guests(entries: Sequence[Player | Genome], budget: Budget) -> list[Player]:
+    """A bare genome searches with the budget of the training games."""
+    return [Agent(each, budget) if isinstance(each, Genome) else each for each in entries]
 
 
 def hold_tournament(
@@ -56,8 +65,9 @@ def hold_tournament(
     rng: np.random.Generator,
     workers: Workers,
     network: Network | None = None,
+    ids: Integers | None = None,
 ) -> Results:
-    """Learners play with `network`."""
+    """Learners play with `network`. Given the members' `ids`, it also records the games."""
     openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
     if network:
         openings = shifted(
@@ -79,15 +89,23 @@ def hold_tournament(
             settings.max_moves,
             tests_foresight=settings.foresight > 0,
             network=network,
+            keeps_games=ids is not None,
         )
         for league, pairings in batches
     )
     points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
     errors = np.zeros((len(genes), 2), np.int64)
     experience: list[Experience] = []
+    records: list[Record] = []
     for (league, pairings), findings in zip(batches, workers.map(run_trial, trials), strict=True):
         errors[league] += findings.errors
         experience += findings.experience
+        if ids is not None:  # a guest's seat counts from the end
+            names = [f"#{each}" for each in ids[league]] + [each.name for each in guests[::-1]]
+            records += (
+                _record(game, names[black], names[white], settings)
+                for (black, white, *_), game in zip(pairings, findings.games, strict=True)
+            )
         for pairing, outcome in zip(pairings, findings.outcomes, strict=True):
             for colour, seat in zip(Colour, pairing[:2], strict=True):
                 if seat >= 0:
@@ -99,7 +117,12 @@ def hold_tournament(
     foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
     fitness = score + settings.foresight * (foresight - score)
     standings = Standings(generation, genes, wins, score, foresight, fitness)
-    return Results(standings, sum(map(len, fixtures)), experience)
+    return Results(standings, sum(map(len, fixtures)), experience, records)
+
+
+def _record(game: Game, black: str, white: str, settings: Settings) -> Record:
+    size, rule = settings.size, settings.rule
+    return Record(game.moves, size, rule, black, white, game.outcome, game.forfeit)
 
 
 def split_into_leagues(population: int) -> list[slice]:

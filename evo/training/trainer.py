@@ -2,13 +2,14 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from evo.arena.games import Pairing, warm_up
 from evo.arena.ratings import Evidence
@@ -23,42 +24,31 @@ from evo.genome.weights import express
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
+from evo.records.record import Record
 from evo.roster import Founders
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.population import Numbers, Population
 from evo.runs.schooling import Schooling
+from evo.runs.settings import Settings
 from evo.runs.writer import Honours, RunWriter
 from evo.search.budget import Budget
-from evo.training.fitness import Results, Standings, hold_tournament
+from evo.training.fitness import Results, Standings, as_guests, hold_tournament
+from evo.training.hooks import Generation, GenerationHook, Hooks
 from evo.training.learning.learner import Learner, first_schooling, with_games
 from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
-from evo.training.strategies import STRATEGIES, Strategy
+from evo.training.strategies.breeder import Breeder
 from evo.training.trials import Trial, run_trial
 from evo.workers import Workers
-
-FitnessFunction = Callable[[Standings], ArrayLike]
 
 # Each generation has a random stream of its own for each job, so no generator state is stored.
 BREEDING, TOURNAMENT, PLAYOFF, LEARNING = range(4)
 
 
-@dataclass(frozen=True)
-class Generation:
-    """A generation that has just been saved."""
-
-    number: int
-    games: int  # since the run began
-    population: Population
-    fitness: Numbers
-    champion: Genes
-    row: Row  # as in history.csv
-    curve: Curve  # as of the last play-off
-
-
-GenerationHook = Callable[[Generation], object]
+def rng_for(settings: Settings, generation: int, job: int) -> np.random.Generator:
+    return np.random.default_rng([settings.seed, generation, job])
 
 
 class Trainer:
@@ -67,8 +57,8 @@ class Trainer:
         writer: RunWriter,
         workers: Workers,
         founders: Founders | None,
-        opponents: Sequence[Player | Genome] = (),
-        fitness: FitnessFunction | None = None,
+        opponents: Sequence[Player | Genome],
+        hooks: Hooks,
     ) -> None:
         """`founders` are needed only when the run has no generation yet.
 
@@ -78,11 +68,11 @@ class Trainer:
         self._settings = settings = writer.settings
         self._workers = workers
         self._founders = founders
-        self._opponents = opponents
-        self._own_fitness = fitness
+        self._opponents = [*opponents, *hooks.opponents]
+        self._hooks = hooks
         self._last: Checkpoint | None = None
         self._champion: Genome | None = None
-        self._strategy: Strategy
+        self._breeder: Breeder
         is_learning = settings.genome is Kind.LEARNER
         board = Board(settings.size, settings.rule)
         self._learner = Learner(board, settings.reuse) if is_learning else None
@@ -93,22 +83,20 @@ class Trainer:
             work = last.work or last.total_games * settings.budget_at(0).likely_nodes
             self._last = replace(last, work=work, promotions=tuple(run.promotions))
             self._champion = run.champion_genome()
-            self._strategy = STRATEGIES[settings.strategy](
-                settings, last.population.genes, last.fitness
-            )
-            self._strategy.recall(last.memory)
+            genes = last.population.genes
+            self._breeder = Breeder(settings, hooks, genes, last.fitness, last.memory)
 
-    def train(self, on_generation: GenerationHook | None = None) -> None:
-        """Go on to the settings' goal, or until the hook, which sees saved generations, says so."""
+    def train(self, watcher: GenerationHook | None = None) -> None:
+        """Go on to the settings' goal, or until a hook, which sees saved generations, says so."""
         settings = self._settings
         goal = math.inf if settings.generations is None else settings.generations
         first = self._last.generation + 1 if self._last else 0
         if first > goal:
             return
-        self._workers.prepare(partial(_warm_up, settings.genome))
+        self._workers.prepare(partial(warm_up_training, settings.genome))
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
         for number in count(first):
-            checkpoint, honours = self._evolve(number), Honours()
+            (checkpoint, records), honours = self._evolve(number), Honours()
             is_final = number >= goal or time.monotonic() >= deadline
             if has_playoff := is_final or is_playoff_due(number, settings):
                 games = None if is_final else affordable_games(checkpoint, settings)
@@ -116,8 +104,11 @@ class Trainer:
                 is_final = is_final or self._has_lost_patience()
             self._last = checkpoint = replace(checkpoint, is_final=is_final)
             row = self._row(checkpoint, honours)
-            self._writer.commit(checkpoint, row, honours)
-            answer = on_generation(self._report(checkpoint, row)) if on_generation else None
+            self._writer.commit(checkpoint, row, honours, records)
+            if watcher:
+                watcher(self._report(checkpoint, row))
+            hook = self._hooks.on_generation
+            answer = hook(self._report(checkpoint, row)) if hook else None
             if is_final:
                 return
             if answer is True or answer is np.True_:
@@ -127,13 +118,11 @@ class Trainer:
                 self._writer.amend(replace(checkpoint, is_final=True), row, honours)
                 return
 
-    def _rng(self, generation: int, job: int) -> np.random.Generator:
-        return np.random.default_rng([self._settings.seed, generation, job])
-
-    def _evolve(self, number: int) -> Checkpoint:
+    def _evolve(self, number: int) -> tuple[Checkpoint, list[Record]]:
+        """The generation, and its games if they are to be saved."""
         settings, last, began = self._settings, self._last, time.monotonic()
         if last:
-            brood = self._strategy.ask(self._rng(number, BREEDING))
+            brood = self._breeder.ask(rng_for(settings, number, BREEDING))
             population = last.population.succeeded_by(brood, number)
             hall_of_fame = last.hall_of_fame
         else:
@@ -141,47 +130,51 @@ class Trainer:
             population = Population.founded(self._founders.genes)
             hall_of_fame = centre_of(self._founders.genes)[None]
 
-        (standings, games, _), schooling = self._play(number, population.genes, hall_of_fame)
+        results, schooling = self._play(number, population, hall_of_fame)
+        standings, games = results.standings, results.games
         fitness = self._fitness(standings)
 
         if last:
-            self._strategy.tell_scores(population.genes, standings.score)
-            self._strategy.tell(population.genes, fitness)
+            centre = self._breeder.tell(population.genes, standings.score, fitness)
         else:
-            self._strategy = STRATEGIES[settings.strategy](settings, population.genes, fitness)
-        centre = self._strategy.centre() if last else hall_of_fame[0]
+            self._breeder = Breeder(settings, self._hooks, population.genes, fitness)
+            centre = hall_of_fame[0]
         if last and is_playoff_due(number, settings):
             hall_of_fame = np.vstack([hall_of_fame, centre])
-        return Checkpoint(
+        checkpoint = Checkpoint(
             number,
             total_games=games + (last.total_games if last else 0),
             seconds=time.monotonic() - began + (last.seconds if last else 0),
             population=population.after_playing(settings.games, standings.wins),
             fitness=fitness,
             hall_of_fame=hall_of_fame[-settings.hall_of_fame :],
-            memory=self._strategy.memory(),
+            memory=self._breeder.memory(),
             centre=centre,
             work=games * settings.budget_at(number).likely_nodes + (last.work if last else 0),
             promotions=last.promotions if last else (),
             gate=last.gate if last else Evidence(),
             schooling=schooling,
         )
+        return checkpoint, results.records
 
     def _play(
-        self, number: int, genes: Genes, hall_of_fame: Genes
+        self, number: int, population: Population, hall_of_fame: Genes
     ) -> tuple[Results, Schooling | None]:
         """Learners study the last generation's games while this one's are played."""
+        settings = self._settings
+        period = settings.save_games_every
+        ids = population.ids if period and number % period == 0 else None
 
         def tournament(network: Network | None) -> Results:
-            guests = self._guests(hall_of_fame, network, self._settings.budget_at(number))
-            rng = self._rng(number, TOURNAMENT)
+            guests = self._guests(hall_of_fame, network, settings.budget_at(number))
+            rng = rng_for(settings, number, TOURNAMENT)
             return hold_tournament(
-                genes, guests, self._settings, number, rng, self._workers, network
+                population.genes, guests, settings, number, rng, self._workers, network, ids
             )
 
         if self._learner is None:
             return tournament(None), None
-        rng = self._rng(number, LEARNING)
+        rng = rng_for(settings, number, LEARNING)
         if self._last and self._last.schooling:
             schooling, centre = self._last.schooling, self._last.centre
         else:
@@ -193,24 +186,26 @@ class Trainer:
 
     def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:
         """The user's opponents share half of the guest games, however full the hall is."""
-        famous: list[Player] = [Agent(Genome(genes, network), budget) for genes in hall_of_fame]
-        opponents = [
-            Agent(each, budget) if isinstance(each, Genome) else each for each in self._opponents
+        famous: list[Player] = [
+            Agent(Genome(genes, network), budget, "hall of fame") for genes in hall_of_fame
         ]
+        opponents = as_guests(self._opponents, budget)
         return famous * max(len(opponents), 1) + opponents * len(famous)
 
     def _fitness(self, standings: Standings) -> Numbers:
-        if self._own_fitness is None:
+        if self._hooks.fitness is None:
             return standings.fitness
-        fitness = np.asarray(self._own_fitness(standings), np.float64)
-        if fitness.shape != standings.fitness.shape or not np.isfinite(fitness).all():
-            raise SettingError("the fitness function must give one finite number for each genome")
-        return fitness
+        answer = self._hooks.fitness(deepcopy(standings))
+        with suppress(TypeError, ValueError):
+            fitness = np.array(answer, np.float64)
+            if fitness.shape == standings.fitness.shape and np.isfinite(fitness).all():
+                return fitness
+        raise SettingError("the fitness function must give one finite number for each genome")
 
     def _hold_playoff(
         self, checkpoint: Checkpoint, games: int | None = None
     ) -> tuple[Checkpoint, Honours]:
-        began, rng = time.monotonic(), self._rng(checkpoint.generation, PLAYOFF)
+        began, rng = time.monotonic(), rng_for(self._settings, checkpoint.generation, PLAYOFF)
         playoff = Playoff(self._settings, self._rater, rng, self._workers, games)
         checkpoint, honours = playoff.hold(checkpoint, self._champion)
         self._champion = honours.champion or self._champion
@@ -235,19 +230,13 @@ class Trainer:
         }
 
     def _report(self, checkpoint: Checkpoint, row: Row) -> Generation:
+        """With copies, so that a hook may do as it likes with them."""
         assert self._champion is not None
-        return Generation(
-            checkpoint.generation,
-            checkpoint.total_games,
-            checkpoint.population,
-            checkpoint.fitness,
-            self._champion.genes,
-            row,
-            self._rater.curve,
-        )
+        parts = deepcopy((checkpoint.population, checkpoint.fitness, self._champion.genes, row))
+        return Generation(checkpoint.generation, checkpoint.total_games, *parts, self._rater.curve)
 
 
-def _warm_up(kind: Kind) -> None:
+def warm_up_training(kind: Kind) -> None:
     warm_up(Agent(unevolved()), TgBot(1))
     # Two genomes, since arrays of one row have another layout and so other machine code.
     genes, pairings = np.array([unevolved()] * 2), [Pairing(0, 1, all_points(MIN_SIZE)[:1])]

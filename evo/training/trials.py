@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.arena.games import Batch, Pairing
+from evo.arena.games import Batch, Game, Pairing
 from evo.board.board import Board
 from evo.board.rules import Outcome, Rule
 from evo.genome.genome import Genome
@@ -35,12 +35,14 @@ class Trial:
     max_moves: int
     tests_foresight: bool
     network: Network | None = None  # of a league of learners
+    keeps_games: bool = False
 
 
 class Findings(NamedTuple):
     outcomes: list[Outcome]
     errors: NDArray[np.int64]  # each genome's two, over all the games
     experience: list[Experience]  # of learners
+    games: list[Game]  # if the trial keeps them
 
 
 @lru_cache(maxsize=1)
@@ -57,10 +59,12 @@ def run_trial(trial: Trial) -> Findings:
         players[row] = member(genome, trial.budget, weights=weights[row])
     board = Board(trial.size, trial.rule)
     examiner = Examiner(weights, board)
-    findings = Findings([], examiner.errors, [])
+    findings = Findings([], examiner.errors, [], [])
     games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
         findings.outcomes.append(game.outcome)
+        if trial.keeps_games:
+            findings.games.append(game)
         # Nothing is learnt from the moves of a bot or an outside engine.
         if all(isinstance(players[row], Agent) for row in pairing[:2]):
             if trial.tests_foresight:

@@ -5,11 +5,11 @@ from dataclasses import asdict
 import pytest
 
 import evo
-from evo.api import sweeps
 from evo.arena.matches import Arena
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
+from evo.sweeps import runner
 
 SETTINGS = {"size": 9, "nodes": 20, "playoff_games": 2, "playoff_nodes": 20, "aberrance": 0.5}
 SWEEP = """
@@ -49,7 +49,7 @@ def copy(finished, tmp_path):
 def work(monkeypatch):
     """The goal of each stretch of training, and the games of each measurement."""
     done = {"trained": [], "measured": []}
-    train_with = sweeps.train_with
+    train_with = runner.train_with
 
     def watched_training(workers, folder, wishes, **options):
         done["trained"].append((wishes["population"], wishes["generations"]))
@@ -60,8 +60,8 @@ def work(monkeypatch):
             done["measured"].append(games)
             return super().match(first, second, games)
 
-    monkeypatch.setattr(sweeps, "train_with", watched_training)
-    monkeypatch.setattr(sweeps, "Arena", WatchedArena)
+    monkeypatch.setattr(runner, "train_with", watched_training)
+    monkeypatch.setattr(runner, "Arena", WatchedArena)
     return done
 
 

@@ -3,10 +3,9 @@
 import numpy as np
 
 from evo.genome.layout import Genes, centre_of
-from evo.genome.mutation import mutate
 from evo.runs.population import Brood, Integers, Numbers
 from evo.runs.settings import Settings
-from evo.training.strategies.base import Strategy
+from evo.training.strategies.base import Strategy, fittest_rows
 
 ABERRANCE_DRIFT = 0.2  # the standard deviation of a child's change in log aberrance
 
@@ -17,8 +16,7 @@ class Asexual(Strategy):
         self.tell(founders, fitness)
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
-        places = min(max(round(len(genes) * self.settings.survival), 1), len(genes) - 1)
-        self.survivor_rows = np.argsort(-fitness, kind="stable")[:places]
+        self.survivor_rows = fittest_rows(fitness, self.settings.survival)
         self.survivors = genes[self.survivor_rows]
 
     def ask(self, rng: np.random.Generator) -> Brood:
@@ -28,8 +26,7 @@ class Asexual(Strategy):
         ranks = places % len(self.survivors)
         genes, sources = self.survivors[ranks], self.survivor_rows[ranks]
         aberrances = self._aberrances(sources, is_child, rng)[is_child]
-        step, operator = self.settings.step, self.settings.mutation
-        genes[is_child] = mutate(genes[is_child], aberrances, step, operator, rng)
+        genes[is_child] = self.mutate(genes[is_child], rng, aberrances)
         return Brood(genes, sources, ~is_child)
 
     def centre(self) -> Genes:

@@ -1,24 +1,47 @@
 """The ask-and-tell interface."""
 
+import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from evo.genome.layout import FIRST_GENE, Genes, bounded
+from evo.genome.layout import FIRST_GENE, Genes, bounded, genes_from
+from evo.genome.mutation import mutate
 from evo.runs.checkpoint import Memory
-from evo.runs.population import Brood, Numbers
+from evo.runs.population import Brood, Integers, Numbers
 from evo.runs.settings import Settings
+from evo.training.strategies.memory import packed, unpacked
+
+MutationFunction = Callable[[Genes, np.random.Generator], ArrayLike]
 
 
 class Strategy(ABC):
-    """A strategy's array attributes are its whole memory, which is what a checkpoint holds."""
+    """A way to breed. Its attributes are its whole memory, and every checkpoint holds them.
 
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        self.settings = settings
+    The founders and their fitness go to `__init__` if a subclass defines one that takes them, and
+    otherwise to a first call of `tell`.
+    """
+
+    settings: Settings
+    _own_mutation: MutationFunction | None = None
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        founders: Genes | None = None,
+        fitness: Numbers | None = None,
+    ) -> None:
+        if settings is not None:
+            self.settings = settings
 
     @abstractmethod
-    def ask(self, rng: np.random.Generator) -> Brood:
-        """The next population. All chance comes from `rng`."""
+    def ask(self, rng: np.random.Generator) -> ArrayLike | tuple[ArrayLike, ArrayLike] | Brood:
+        """The next population's genes, alone or paired with each one's parent's row in the last.
+
+        All chance must come from `rng`.
+        """
 
     @abstractmethod
     def tell(self, genes: Genes, fitness: Numbers) -> None:
@@ -27,15 +50,45 @@ class Strategy(ABC):
     def tell_scores(self, genes: Genes, scores: Numbers) -> None:  # noqa: B027
         """Just before `tell`: the share of points that each genome won in its own games."""
 
-    @abstractmethod
-    def centre(self) -> Genes:
-        """The one genome that best stands for what has been learnt."""
+    def centre(self) -> Genes | None:
+        """The genome that best stands for what has been learnt. None: the fittest ones' mean."""
+        return None
+
+    def mutate(
+        self, parents: Genes, rng: np.random.Generator, aberrances: Numbers | None = None
+    ) -> Genes:
+        """A child for each row, by the run's mutation."""
+        settings = self.settings
+        if self._own_mutation is None:
+            chances = settings.aberrance if aberrances is None else aberrances
+            return mutate(parents, chances, settings.step, settings.mutation, rng)
+        children = np.array(parents, np.float64)
+        for row, parent in enumerate(parents):
+            child = self._own_mutation(parent.copy(), rng)
+            children[row] = genes_from(child, "what the mutation returns", parent.shape)
+        return children
 
     def memory(self) -> Memory:
-        return {name: held for name, held in vars(self).items() if isinstance(held, np.ndarray)}
+        own = {name: held for name, held in vars(self).items() if not isinstance(held, Settings)}
+        own.pop("_own_mutation", None)
+        return packed(own, type(self).__name__)
 
     def recall(self, memory: Memory) -> None:
-        vars(self).update(memory)
+        vars(self).update(unpacked(memory))
+
+
+def takes_founders(kind: type[Strategy]) -> bool:
+    """Whether its `__init__` wants any argument."""
+    return any(
+        parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
+        for parameter in inspect.signature(kind).parameters.values()
+    )
+
+
+def fittest_rows(fitness: Numbers, survival: float) -> Integers:
+    """The share that survives, best first: at least one, and never all."""
+    places = min(max(round(len(fitness) * survival), 1), len(fitness) - 1)
+    return np.argsort(-fitness, kind="stable")[:places]
 
 
 def to_logs(genes: Genes) -> Numbers:

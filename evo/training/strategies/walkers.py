@@ -24,9 +24,8 @@ class _Walker(Strategy):
         self._move_to(founders, int(fitness.argmax()))
 
     def ask(self, rng: np.random.Generator) -> Brood:
-        settings = self.settings
-        genes = np.tile(self.current, (settings.population, 1))
-        genes[1:] = mutate(genes[1:], settings.aberrance, settings.step, settings.mutation, rng)
+        genes = np.tile(self.current, (self.settings.population, 1))
+        genes[1:] = self.mutate(genes[1:], rng)
         is_survivor = (np.arange(len(genes)) == 0) & (self.row != NO_PARENT)
         return Brood(genes, np.full(len(genes), self.row), is_survivor)
 
