@@ -13,7 +13,9 @@ from evo.errors import EvoError
 from evo.web.folder import ServedFolder, UnknownRunError
 from evo.web.games import game_routes
 from evo.web.guard import Guard, refusal
+from evo.web.reviews import review_routes
 from evo.web.runs import run_routes
+from evo.web.searches import Searches
 from evo.web.sessions import session_routes
 
 STATIC = Path(__file__).with_name("static")
@@ -25,7 +27,13 @@ mimetypes.add_type("text/javascript", ".js")
 def build_app(folder: ServedFolder, database: Path, host: str) -> FastAPI:
     """`database` stores the test-bed sessions, and `host` is the name that the server goes by."""
     app = FastAPI(openapi_url=None)  # FastAPI's own pages load scripts from the internet
-    for routes in (game_routes(folder), run_routes(folder), session_routes(database)):
+    searches = Searches()
+    for routes in (
+        game_routes(folder, searches),
+        review_routes(searches),
+        run_routes(folder),
+        session_routes(database),
+    ):
         app.include_router(routes, prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     app.add_middleware(Guard, host=host)

@@ -114,9 +114,8 @@ class RecordFile(Body):
     rows: Rows = Rows.DOWN
 
 
-def game_routes(folder: ServedFolder) -> APIRouter:
+def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
     routes = APIRouter()
-    searches = Searches()
 
     @routes.get("/players")
     def list_players() -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """Searches run in threads, a few at a time, and only for as long as somebody waits for them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from http import HTTPStatus
 from typing import TypeVar
 
 from fastapi import HTTPException, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
 
 from evo.players.player import Player
 
@@ -23,9 +23,7 @@ class Searches:
 
     async def run(self, request: Request, work: Callable[[Enlist], Result]) -> Result:
         """`work` enlists its player, which is stopped if the page cancels or goes away."""
-        if self._under_way >= MOST_SEARCHES:
-            cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
-            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)
+        self._check_room()
         self._under_way += 1
         players: list[Player] = []
         try:
@@ -38,3 +36,22 @@ class Searches:
             return working.result()
         finally:
             self._under_way -= 1
+
+    def follow(self, steps: Iterator[Result]) -> AsyncIterator[Result]:
+        """Work in short steps, which end when their results are no longer taken."""
+
+        async def results() -> AsyncIterator[Result]:
+            self._under_way += 1
+            try:
+                async for result in iterate_in_threadpool(steps):
+                    yield result
+            finally:
+                self._under_way -= 1
+
+        self._check_room()
+        return results()
+
+    def _check_room(self) -> None:
+        if self._under_way >= MOST_SEARCHES:
+            cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
+            raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)

@@ -7,6 +7,7 @@ from pathlib import Path
 import uvicorn
 
 from evo.errors import SettingError
+from evo.search.solver import solve
 from evo.web.app import build_app
 from evo.web.folder import ServedFolder
 from evo.web.games import Question, answer, position_of
@@ -41,3 +42,4 @@ def _warm_up(folder: ServedFolder) -> None:
         question = Question(player=player, moves=["h8"], ms=1)
         position_of(question.board())
         answer(question, folder)
+    solve(question.board(), ms=1)

@@ -3,6 +3,10 @@
 /** The server heard the request and would not do it. */
 export class Refusal extends Error {}
 
+const unanswered = (signal) => (error) => {
+  throw signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
+};
+
 /** A GET, or with a body a POST. A refusal is thrown, in the server's own words. */
 export async function request(route, body, signal) {
   const post = body && {
@@ -10,12 +14,25 @@ export async function request(route, body, signal) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`api/${route}`, { ...post, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
-  });
+  const response = await fetch(`api/${route}`, { ...post, signal }).catch(unanswered(signal));
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
   throw new Refusal(refusal.error);
 }
 
 export const ask = async (route, body, signal) => (await request(route, body, signal)).json();
+
+/** The values of an answer that comes as lines of JSON, each as soon as it is there. */
+export async function* eachLine(route, body, signal) {
+  const response = await request(route, body, signal);
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(unanswered(signal));
+    signal.throwIfAborted();
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}

@@ -30,11 +30,11 @@ export class Board {
 
   /**
    * `position` is as the server gives it. An open board takes a move, and an editable one also a
-   * click on a stone. A `variation` is a line of play from here.
+   * click on a stone. A `variation` is a line of play from here, and `rings` are [point, class].
    */
   show(position, options = {}) {
     const { isOpen = false, isEditable = false, isNumbered = false, rowsGoUp = false } = options;
-    const { hint = null, variation = [] } = options;
+    const { hint = null, variation = [], rings = [] } = options;
     const isLaid = position.size === this.#position.size && rowsGoUp === this.#rowsGoUp;
     this.#rowsGoUp = rowsGoUp;
     if (!isLaid) this.#lay(position.size);
@@ -43,7 +43,8 @@ export class Board {
     this.#isEditable = isEditable;
     this.#root.classList.toggle("open", isOpen);
     const parts = [hint ? draw.advice(hint) : [], draw.stones(position, isNumbered)];
-    this.#marks.replaceChildren(svg("g", {}, parts, draw.variation(position, variation)));
+    const notes = [draw.variation(position, variation), rings.map((ring) => draw.ring(...ring))];
+    this.#marks.replaceChildren(svg("g", {}, parts, notes));
     this.#aimAt(this.#aim);
   }
 

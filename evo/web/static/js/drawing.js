@@ -33,6 +33,8 @@ export function disc(point, r, attributes) {
 export const stone = (point, colour, kind = `stone ${colour}`) =>
   disc(point, STONE, { class: kind, fill: `url(#${colour}-stone)` });
 
+export const ring = (point, kind = "ring") => disc(point, STONE, { class: kind });
+
 export function emptyBoard(size, rowsGoUp) {
   const last = size - 1;
   const lines = [...Array(size).keys()];
@@ -63,7 +65,7 @@ export function stones(position, isNumbered) {
     owners.map(([at, colour]) => stone(at, colour)),
     forbidden.map(cross),
     isNumbered
-      ? [line.map((point) => disc(point, STONE, { class: "five" })), numbers(position)]
+      ? [line.map((point) => ring(point, "five")), numbers(position)]
       : [strike(line), moves.slice(-1).map((point) => disc(point, 0.13, { class: "last" }))],
   ];
 }
@@ -74,7 +76,7 @@ export function advice({ move, thought }) {
     const strength = Math.sqrt(heat); // a few threats would outshine all else
     return disc(point, 0.14 + 0.26 * strength, { class: "heat", opacity: 0.15 + 0.7 * heat });
   });
-  return [spots, disc(move, STONE, { class: "ring" })];
+  return [spots, ring(move)];
 }
 
 /** Moves yet to be played, as pale numbered stones with a ring on the first. */
@@ -85,7 +87,7 @@ export function variation(position, points) {
     const number = svg("text", { x, y, class: `number on-${colour}` }, ply + 1);
     return svg("g", { class: "variation" }, stone(point, colour, "pale"), number);
   });
-  return [marks, points.slice(0, 1).map((point) => disc(point, STONE, { class: "ring" }))];
+  return [marks, points.slice(0, 1).map((point) => ring(point))];
 }
 
 function shading(colour) {

@@ -29,7 +29,7 @@ export const FIRST_GAME = {
 /** What the server needs to know of it. */
 export const boardOf = ({ size, rule, setup, moves }) => ({ size, rule, setup, moves });
 
-/** With who played it and how it ended, for saving. */
+/** With who played it and how it ended, for saving or review. */
 export function recordOf(game) {
   const [black, white] = COLOURS.map((colour) => creditFor(game, colour));
   const { comment, resigned } = game;

@@ -14,10 +14,11 @@ export const linkTo = (page, game) => `${page}#${encodeURIComponent(JSON.stringi
 
 export const playLink = (game) => linkTo("./", game);
 
-/** The person gets the side to move, against the champion. */
-export function playOnLink(game) {
-  const seats = { black: { player: "champion" }, white: { player: "champion" } };
-  return playLink({ ...game, ...seats, [moverAfter(game)]: null });
+/** The person gets the side to move, against a player from these `seats` or else the champion. */
+export function playOnLink(game, { black, white, ...settings } = {}) {
+  const champion = { player: "champion" };
+  const seats = { black: black ?? white ?? champion, white: white ?? black ?? champion };
+  return playLink({ ...game, ...settings, ...seats, [moverAfter(game)]: null });
 }
 
 /** The game in the address, if there is one. It is taken out, so that a reload goes on with it. */

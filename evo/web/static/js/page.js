@@ -5,6 +5,7 @@ import { byId, html } from "./dom.js";
 const PAGES = {
   Play: "./",
   Records: "records.html",
+  Review: "review.html",
   Analysis: "analysis.html",
   Runs: "runs.html",
   "Test-bed": "testbed.html",

@@ -2,7 +2,7 @@
 
 import { byId, capitalised } from "./dom.js";
 import { COLOURS } from "./drawing.js";
-import { boardOf, isWatched, playerDue, undone } from "./game.js";
+import { boardOf, isWatched, playerDue, recordOf, undone } from "./game.js";
 import { linkTo } from "./memory.js";
 import { showStatus } from "./page.js";
 import { renamed } from "./rows.js";
@@ -22,6 +22,11 @@ export function showPanel(game, position, { detail, isBusy, isBlocked }) {
   byId("undo").disabled = !isBusy && !undone(game);
   byId("save").disabled = !isBusy && !game.moves.length && !game.setup;
   byId("analyse").href = linkTo("analysis.html", boardOf(game));
+  const { black, white, thinking } = game;
+  const seats = { black, white, thinking };
+  byId("review").href = linkTo("review.html", { ...recordOf(game), seats });
+  byId("review").hidden = !game.moves.length;
+  byId("review").classList.toggle("primary", isOver);
   byId("pause").hidden = !isWaiting && !isRunning;
   byId("pause").textContent = game.isPaused ? "Go on" : "Pause";
   byId("bring-back").hidden = !game.replaced;

@@ -69,10 +69,11 @@ function showFile(warnings) {
 
 async function goTo(index, move = Infinity) {
   const game = games[index];
-  const { black, white, size, rule, setup, result, forfeit, comment, moves } = game;
+  const { black, white, size, rule, setup, result, resigned, forfeit, comment, moves } = game;
   place = { game: index, move: Math.min(Math.max(move, 0), moves.length) };
   remember(PLACE_MEMORY, place);
-  const entries = { Black: black, White: white, Rule: rule, Result: result, Forfeit: forfeit };
+  const ending = resigned ? `${result}, by resignation` : result;
+  const entries = { Black: black, White: white, Rule: rule, Result: ending, Forfeit: forfeit };
   byId("facts").replaceChildren(...facts({ ...entries, Comment: comment }));
   byId("game").value = index;
   byId("move").max = moves.length;
@@ -82,6 +83,9 @@ async function goTo(index, move = Infinity) {
   const authors = shown.moves.map((_, ply) => game[moverAfter(shown, ply)]);
   byId("play").href = playOnLink({ ...shown, authors });
   byId("analyse").href = linkTo("analysis.html", shown);
+  const whole = { ...shown, moves, black, white, result, resigned };
+  byId("review").href = linkTo("review.html", whole);
+  byId("review").hidden = !moves.length;
   const position = await ask("position", shown, newErrand());
   board.show(position, { isNumbered: true, rowsGoUp: rowsGoUp() });
   showStatus(...heading(position, place.move === moves.length && result));
