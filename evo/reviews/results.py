@@ -86,7 +86,7 @@ class Review:
     def turning_point(self) -> ReviewedMove | None:
         """The costliest mistake of the side that ended worse, or of either in an even game.
 
-        Mistakes that the opponent later made good for it count only if there are no others.
+        Those that left it behind for good come before all others.
         """
         if not self.mistakes:
             return None
@@ -95,14 +95,13 @@ class Review:
         costly = [
             move for move in self.mistakes if move.cost and chance_for(move.colour, end) <= 0.5
         ]
-        lasting = [move for move in costly if not self._is_made_good(move)]
+        lasting = [move for move in costly if self._lasts(move)]
         return max(lasting or costly, key=lambda move: move.cost, default=None)
 
-    def _is_made_good(self, mistake: ReviewedMove) -> bool:
-        later = (
-            chance_for(mistake.colour, move.black_wins) for move in self.moves[mistake.number :]
-        )
-        return max(later, default=0) >= min(mistake.chance_at_best, 0.5) > mistake.chance
+    def _lasts(self, mistake: ReviewedMove) -> bool:
+        since = self.moves[mistake.number - 1 :]
+        peak = max(chance_for(mistake.colour, move.black_wins) for move in since)
+        return peak < min(mistake.chance_at_best, 0.5)
 
 
 def chance_for(colour: Colour, black_wins: float) -> float:

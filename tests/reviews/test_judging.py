@@ -4,6 +4,7 @@ import evo
 from evo.board.points import parse_points, point_names
 from evo.board.rules import Colour
 from evo.records.record import Puzzle, Record
+from evo.reviews.results import ReviewedMove, Verdict
 from evo.search.solver import solve
 from tests.boards import setup
 
@@ -91,6 +92,16 @@ def test_a_mistake_that_was_made_good_is_not_the_turn():
     review = reviewed("h8 h9 i8 i9 j8 a1 a15 k8 o15 j9 o1 k9")
     assert review.moves[5].verdict == "blunder"
     assert review.turning_point.colour is Colour.BLACK
+
+
+def test_a_mistake_that_leaves_its_side_ahead_is_not_the_turn():
+    moves = tuple(parse_points("n8 h8 a1"))
+    chances = [("blunder", 0.55, 0.9), ("best", 0.2, 0.2), ("inaccuracy", 0.05, 0.2)]
+    judgements = tuple(
+        ReviewedMove(ply + 1, Colour(ply % 2), moves[ply], Verdict(verdict), *figures, moves)
+        for ply, (verdict, *figures) in enumerate(chances)
+    )
+    assert evo.Review(Record(moves), "", judgements).turning_point.number == 3
 
 
 def test_a_game_of_no_moves():
