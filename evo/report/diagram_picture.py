@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from evo.board.board import Board
+from evo.board.diagram import ACCENT, INK, PAPER, WOOD
 from evo.board.points import Point, coordinates
 from evo.board.rules import Colour
 from evo.errors import SettingError
@@ -23,7 +24,6 @@ from evo.report.fonts import choose_fonts, drawable
 
 SUFFIXES = (".png", ".svg")
 
-WOOD, INK, PAPER, ACCENT = "#e6c288", "#1d1d1f", "#fafafa", "#d62728"
 STONE_RADIUS = 0.46
 CELL_INCHES = 0.42
 MIN_INCHES = 6.0  # room for the caption

@@ -7,10 +7,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from evo.board.diagram import INK, PAPER
 from evo.board.points import coordinates
 from evo.records.record import Record
 from evo.records.rows import Rows
-from evo.report.diagram_picture import INK, PAPER, STONE_RADIUS, game_figure, write_picture
+from evo.report.diagram_picture import STONE_RADIUS, game_figure, write_picture
 from evo.reviews.notes import summary
 from evo.reviews.results import Review, Verdict
 
