@@ -3,6 +3,7 @@
 python experiments/winning_chances.py PLAYER GAMES NODES CORPUS
 
 The fit is to freestyle self-play. CORPUS holds games/index.csv and the games that it lists.
+Prints two rows for the table in docs/review.md, with the chances at the fitted scale.
 """
 
 import csv
@@ -28,7 +29,7 @@ from evo.search.state import PROVEN
 SCALES = np.geomspace(10, 1000, 200)
 STRIDE = 3  # odd, so that both colours are sampled
 FIRST_PLY = 6  # the stones before it are the tournament's
-BANDS = (0, 0.1, 0.3, 0.45, 0.55, 0.7, 0.9, 1)
+BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 RESAMPLES = 500
 
 
@@ -85,14 +86,14 @@ def report(title: str, samples: list[Sample], scale: float) -> None:
     best = SCALES[by_scale.sum(axis=1).argmin()]
     chances = np.array([chance_at(sample.score, scale) for sample in samples])
     results = np.array([sample.result for sample in samples])
-    print(f"{title}: {games} games, {len(samples):,} positions")
-    print(f"  best scale {best:.0f} ({low:.0f} to {high:.0f}); what follows is at {scale:.0f}")
-    print(f"  Brier score {np.mean((chances - results) ** 2):.3f}", end="")
-    print(f", against {np.mean((0.5 - results) ** 2):.3f} for always saying a half")
-    for floor, ceiling in pairwise(BANDS):
-        if (band := (floor <= chances) & (chances < ceiling)).any():
-            said, scored = chances[band].mean(), results[band].mean()
-            print(f"  said {said:.2f}, scored {scored:.2f} in {band.sum():,} positions")
+    briers = (np.mean((said - results) ** 2) for said in (chances, 0.5))
+    bands = [(floor <= chances) & (chances < ceiling) for floor, ceiling in pairwise(BANDS)]
+    cells = (
+        f"{title} | {games} | {len(samples):,} | {best:.0f} ({low:.0f} to {high:.0f})",
+        "{:.3f} ({:.3f})".format(*briers),
+        *(f"{chances[band].mean():.0%}, {results[band].mean():.0%}" for band in bands),
+    )
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main(name: str, games: str, nodes: str, corpus: str) -> None:
@@ -104,8 +105,8 @@ def main(name: str, games: str, nodes: str, corpus: str) -> None:
     setting = table if genome.network is None else f"LEARNER_SCALE = {scale}"
     print(f"The scale in use is {scale_of(genome):.0f}, and the fit is {scale}.")
     print(f"To adopt it, set {setting} in evo/players/odds.py.")
-    report("Self-play", own, scale)
-    report("Gomocup", list(gomocup(player, Path(corpus))), scale)
+    report(f"`{name}` | Self-play", own, scale)
+    report(f"`{name}` | Gomocup", list(gomocup(player, Path(corpus))), scale)
 
 
 if __name__ == "__main__":
