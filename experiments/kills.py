@@ -1,6 +1,6 @@
 """Kill a training run at random moments, and check that it ends as an undisturbed one does.
 
-python experiments/kills.py [KILLS]
+python experiments/kills.py [KILLS] [GENOME]
 """
 
 import random
@@ -40,7 +40,6 @@ def wait_for_progress(history: Path) -> None:
 
 def kill_at_random(folder: Path, kills: int, rng: random.Random) -> None:
     """Half of the kills hit the trainer, and half a worker. Most wait until games are under way."""
-    (folder / "recipe.toml").write_text(RECIPE)
     command = [
         sys.executable,
         "-m",
@@ -86,7 +85,8 @@ def is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def check(folder: Path, kills: int) -> evo.Run:
+def check(folder: Path, kills: int, genome: str = "table") -> evo.Run:
+    (folder / "recipe.toml").write_text(f"{RECIPE}genome = {genome!r}")
     kill_at_random(folder, kills, random.Random(0))
     goal = evo.Run(folder / "killed").generation + 2
     killed, calm = (
@@ -103,5 +103,5 @@ def check(folder: Path, kills: int) -> evo.Run:
 if __name__ == "__main__":
     kills = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     with tempfile.TemporaryDirectory() as scratch:
-        run = check(Path(scratch), kills)
+        run = check(Path(scratch), kills, *sys.argv[2:])
         print(f"{kills} kills in {run.generation} generations: the same digest, and each row once")

@@ -12,8 +12,9 @@ from tests.commands import EVO_GOMOKU
 from tests.runs import TINY, write_recipe
 
 
-def test_random_kills_end_in_the_same_digest(tmp_path):
-    assert kills.check(tmp_path, 6).generation > 2
+@pytest.mark.parametrize("genome", ["table", "learner"])
+def test_random_kills_end_in_the_same_digest(tmp_path, genome):
+    assert kills.check(tmp_path, 6, genome).generation > 2
 
 
 @pytest.mark.parametrize(
