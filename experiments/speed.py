@@ -21,6 +21,7 @@ import evo
 from evo.arena.books import book
 from evo.arena.openings import Purpose
 from evo.board.points import coordinates
+from evo.board.rules import Rule
 
 ROUNDS = 5
 GENERATIONS = 8
@@ -47,7 +48,7 @@ def open_spiel_moves_per_second() -> float:
 def positions() -> list[evo.Board]:
     """From the first moves of some games."""
     player, boards = evo.player("champion,nodes=5000"), []
-    for opening in book(15, evo.Rule.FREESTYLE, Purpose.EVALUATION)[:6]:
+    for opening in book(15, Rule.FREESTYLE, Purpose.EVALUATION)[:6]:
         board = evo.Board(moves=opening)
         while board.outcome is None and len(board.moves) < 16:
             boards.append(board.copy())
