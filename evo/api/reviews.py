@@ -7,16 +7,16 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from evo.api.matches import PlayerLike, name_or_player
 from evo.board.board import Board
 from evo.board.rules import Rule
 from evo.errors import SettingError
-from evo.players.player import Player
 from evo.records.formats import Reader
 from evo.records.record import Record
 from evo.reviews.analyst import DEFAULT_BUDGET, Analyst
 from evo.reviews.judging import judge_moves
 from evo.reviews.results import Review, ReviewedMove
-from evo.roster import name_of, player_named
+from evo.roster import player_named
 from evo.search.budget import Budget
 
 
@@ -24,7 +24,7 @@ def review(
     source: str | os.PathLike[str] | Record | Board,
     game: int = 1,
     *,
-    player: str | Player = "champion",
+    player: PlayerLike = "champion",
     ms: int | None = None,
     rule: str | None = None,
     on_progress: Callable[[ReviewedMove], object] | None = None,
@@ -35,10 +35,10 @@ def review(
     `on_progress` is given the moves as they are judged, from the last to the first.
     """
     record = _record_of(source, game, Rule.named(rule) if rule else None)
-    if not isinstance(player, Player):
-        name = player if isinstance(player, str) else name_of(player)
-        player = player_named(name, record.board().rule, DEFAULT_BUDGET)
-    analyst = Analyst(player, None if ms is None else Budget(ms=ms))
+    judge = name_or_player(player)
+    if isinstance(judge, str):
+        judge = player_named(judge, record.board().rule, DEFAULT_BUDGET)
+    analyst = Analyst(judge, None if ms is None else Budget(ms=ms))
     moves = []
     for move in judge_moves(record, analyst):
         moves.append(move)
