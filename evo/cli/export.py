@@ -11,7 +11,9 @@ from evo.errors import SettingError
 
 
 def export(
-    player: Annotated[str, Argument(help="RUN, RUN@GENERATION, champion or unevolved.")],
+    player: Annotated[
+        str, Argument(help="RUN, RUN@GENERATION, RUN:centre, champion or unevolved.")
+    ],
     out: Annotated[
         Path | None, Option(metavar="FILE.json", help="[default: standard output]")
     ] = None,

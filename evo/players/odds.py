@@ -10,7 +10,7 @@ from evo.players.player import Player, Thought
 from evo.search.state import PROVEN
 
 # A scale is the score at which the odds are about e to 1.
-LEARNER_SCALE = 233
+LEARNER_SCALE = 293
 TABLE_SCALE = 0.61  # in a table's own units, since its weights can drift together
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")
