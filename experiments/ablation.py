@@ -28,9 +28,9 @@ def train_for(folder: Path, seconds: float, settings: dict[str, object]) -> evo.
 
 
 if __name__ == "__main__":
-    folder, seconds = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 300
+    folder, seconds = Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 240
     for name, settings in ARMS.items():
         run = train_for(folder / name, seconds, settings)
         print(f"{name}: {run.generation} generations, {run.games:,} games")
     centres = [f"{folder / name}:centre,ms=5" for name in ARMS]
-    print("evo-gomoku tournament", *centres, "--games 400")
+    print("evo-gomoku tournament", *centres, "--games 200")
