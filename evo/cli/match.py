@@ -8,7 +8,8 @@ from typer import Argument, Option
 from evo.board.rules import DEFAULT_SIZE, Colour, Rule
 from evo.cli import options
 from evo.cli.output import print_json
-from evo.cli.progress import progress, reporting, stoppable
+from evo.cli.progress import progress, reporting
+from evo.cli.stopping import stoppable
 from evo.records.bargain import Bargain
 
 if TYPE_CHECKING:

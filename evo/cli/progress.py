@@ -1,15 +1,12 @@
 """Progress on standard error: a live bar in a terminal, and a line now and then in a log."""
 
 import logging
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TypeVar
-
-from evo.errors import EvoError
 
 LOG_SECONDS = 15
 
@@ -60,31 +57,3 @@ def reporting(report: Callable[[Result, bool], None]) -> Iterator[Callable[[Resu
 
 def duration(seconds: float) -> str:
     return str(timedelta(seconds=round(seconds))).removeprefix("0:")
-
-
-@contextmanager
-def stoppable(advice: str = "") -> Iterator[None]:
-    """Ctrl-C or SIGTERM ends the command with `advice`. A second one cannot spoil the clean-up."""
-    stop_signals = (signal.SIGINT, signal.SIGTERM)
-    received: list[int] = []
-
-    def stop(number: int, _: object) -> None:
-        received.append(number)
-        for each in stop_signals:
-            signal.signal(each, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    handlers_before = [signal.signal(each, stop) for each in stop_signals]
-    try:
-        yield
-    except BaseException as error:
-        if not received:
-            raise
-        if isinstance(error, EvoError):  # the clean-up itself went wrong
-            print("error:", error, file=sys.stderr)
-        print(f"Stopped. {advice}".strip(), file=sys.stderr)
-        sys.exit(128 + received[0])
-    finally:
-        if not received:
-            for each, handler in zip(stop_signals, handlers_before, strict=True):
-                signal.signal(each, handler)

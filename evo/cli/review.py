@@ -17,7 +17,7 @@ from evo.cli.position import (
     RowOrder,
     stream_games,
 )
-from evo.cli.progress import stoppable
+from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.files import write_atomically
 from evo.records.decoding import DEFAULT_ENCODING

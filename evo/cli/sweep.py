@@ -8,7 +8,8 @@ from typer import Argument, Option
 
 from evo.cli.options import AsJson, Scheduler, Workers
 from evo.cli.output import print_json, print_table
-from evo.cli.progress import progress, stoppable
+from evo.cli.progress import progress
+from evo.cli.stopping import stoppable
 from evo.cli.train import RUNS
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from evo.board.rules import DEFAULT_SIZE
 from evo.cli import options
 from evo.cli.output import print_json, print_table
 from evo.cli.position import PositionRule, PositionSize
-from evo.cli.progress import progress, stoppable
+from evo.cli.progress import progress
+from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.testbed.defaults import CHAMPIONS, GAMES, MAX_NODES, NODES, OPPONENTS, PAPER_PROBES, PROBES
 

@@ -10,7 +10,8 @@ from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
 from evo.cli.match import DEFAULT_GAMES
 from evo.cli.output import print_json, print_table
-from evo.cli.progress import progress, reporting, stoppable
+from evo.cli.progress import progress, reporting
+from evo.cli.stopping import stoppable
 
 if TYPE_CHECKING:
     from evo.arena.tournaments import Tournament

@@ -10,8 +10,9 @@ from typer import Argument, Option
 from evo.board.rules import Rule
 from evo.cli.options import RULE, SIZE, AsJson, Scheduler, Workers
 from evo.cli.output import print_json
-from evo.cli.progress import progress, stoppable
+from evo.cli.progress import progress
 from evo.cli.status import print_next_steps, status_of
+from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.shell import command
 
