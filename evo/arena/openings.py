@@ -122,8 +122,8 @@ class OpeningGenerator:
     def _has_ready_threat(self) -> bool:
         """Could either colour make a four or a double three with one stone?"""
         self._board.refresh()
-        position = self._board.position
-        return any(has_threat(position, int(colour), Threat.DOUBLE_THREE) for colour in Colour)
+        threat = int(Threat.DOUBLE_THREE)  # numba is slow to take an enum from Python
+        return any(has_threat(self._board.position, int(colour), threat) for colour in Colour)
 
     def _accept(self) -> bool:
         form = form_of(self._board.moves)

@@ -173,7 +173,7 @@ def count_threats(position: Position, colour: int, threat: Threat) -> int:
 
 
 @inlined
-def has_threat(position: Position, colour: int, threat: Threat) -> bool:
+def has_threat(position: Position, colour: int, threat: int) -> bool:
     """Does any point give `colour` at least this threat, THREE or more? It may be a foul."""
     return bool(position.tallies[position.count, colour] >> TALLY_SHIFTS[threat] != 0)
 
@@ -187,14 +187,14 @@ def is_allowed(position: Position, point: int, colour: int) -> bool:
 
 
 @inlined
-def threat_mask(position: Position, colour: int, threat: Threat, start: int) -> int:
+def threat_mask(position: Position, colour: int, threat: int, start: int) -> int:
     """One bit for each of the BLOCK cells from `start` that gives at least this threat."""
     mask: int = at_least(position.patterns[colour], start, FLOORS[threat])
     return mask
 
 
 @kernel
-def find_threat(position: Position, colour: int, threat: Threat) -> int:
+def find_threat(position: Position, colour: int, threat: int) -> int:
     """The first allowed point that gives `colour` at least this threat, or NO_POINT."""
     for start in range(ORIGIN, board_end(position), BLOCK):
         mask = threat_mask(position, colour, threat, start)

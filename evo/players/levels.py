@@ -133,7 +133,8 @@ def _distance(one: Point, other: Point) -> int:
 
 def _is_five_at_hand(board: Board) -> bool:
     board.refresh()
-    return any(find_threat(board.position, colour, Threat.FIVE) != NO_POINT for colour in (0, 1))
+    five = int(Threat.FIVE)  # numba is slow to take an enum from Python
+    return any(find_threat(board.position, colour, five) != NO_POINT for colour in (0, 1))
 
 
 def _is_proved_lost(board: Board) -> bool:

@@ -150,7 +150,7 @@ def _last_stand(board: Board) -> Point:
     """In a lost position, stand in the way of the worst threat if the rule allows it."""
     allowed = board.allowed_points()
     for threat in (Threat.FIVE, Threat.OPEN_FOUR):
-        point = Point(find_threat(board.position, int(board.to_move.other), threat))
+        point = Point(find_threat(board.position, int(board.to_move.other), int(threat)))
         if point in allowed:
             return point
     return (allowed or board.empty_points())[0]

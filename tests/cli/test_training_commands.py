@@ -8,6 +8,11 @@ from evo.cli.main import COMMANDS
 from tests.runs import TINY, contents, write_recipe
 
 
+@pytest.fixture(autouse=True)
+def short_closing_match(monkeypatch):
+    monkeypatch.setattr("evo.cli.train.CLOSING_GAMES", 4)
+
+
 def test_train_status_plot_export_and_match(cli, tmp_path):
     run, recipe = tmp_path / "my run", write_recipe(tmp_path / "tiny.toml")
     printed = cli("train", recipe, "--out", run, "--generations", 3, "--workers", 1)

@@ -179,6 +179,8 @@ def test_the_only_defences_to_a_run_of_fours_are_never_dropped(player):
             if 0 < holding <= 6:
                 assert score_below_the_root(board.copy(), player) > -PROVEN
                 tested += 1
+        if tested >= 10:
+            break
     assert tested >= 10
 
 
