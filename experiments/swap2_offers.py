@@ -9,8 +9,7 @@ import sys
 
 from evo.board.board import Board
 from evo.board.rules import Colour, Rule
-from evo.players.agent import Agent
-from evo.players.swap2 import agents_answer
+from evo.players.agent import Agent, agents_answer
 from evo.roster import genome_named
 from evo.search.budget import Budget
 

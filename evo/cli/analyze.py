@@ -88,9 +88,7 @@ def _choices(player: "Player", board: "Board", top: int, seed: int) -> list["Tho
 
 
 def _facts(choice: "Thought", view: "BoardView", analyst: "Player") -> dict[str, object]:
-    from evo.players.odds import chance_of
-
-    chance = chance_of(analyst, choice)
+    chance = analyst.winning_chance(choice)
     return {
         "move": view.name(choice.move),
         "score": choice.score,
@@ -120,9 +118,9 @@ def _print_analysis(view: "BoardView", choices: list["Thought"], analyst: "Playe
 
 
 def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:
-    from evo.players.odds import chance_of, percent
+    from evo.players.odds import percent
 
-    chance = chance_of(analyst, choice)
+    chance = analyst.winning_chance(choice)
     return (
         view.name(choice.move),
         "" if chance is None else percent(chance),

@@ -12,7 +12,7 @@ from evo.cli.review_view import print_review, review_with_progress
 from evo.errors import EvoError, IllegalMoveError, SettingError
 from evo.players.agent import Agent
 from evo.players.levels import would_resign
-from evo.players.odds import chance_of, percent
+from evo.players.odds import percent
 from evo.players.player import Forfeit, Player
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
@@ -139,7 +139,7 @@ class TerminalGame:
         best = [thought.move for thought in (advice, *advice.runners_up)]
         self._show({point: str(rank) for rank, point in enumerate(best, 1)})
         print("Best first:", *self.view.names(best))
-        if (chance := chance_of(self.adviser, advice)) is not None:
+        if (chance := self.adviser.winning_chance(advice)) is not None:
             print(f"Your chance is {percent(chance)}. Expected:", *self.view.names(advice.line))
 
     def _check_under_way(self) -> None:

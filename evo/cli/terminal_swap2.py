@@ -8,8 +8,8 @@ from evo.board.points import Point, point_name
 from evo.board.rules import Colour
 from evo.cli.terminal_game import PERSON, TerminalGame
 from evo.errors import IllegalMoveError
-from evo.players.agent import Agent
-from evo.players.swap2 import COUNTER_OFFER, OFFER, agents_answer
+from evo.players.agent import Agent, agents_answer
+from evo.players.swap2 import COUNTER_OFFER, OFFER
 from evo.records.bargain import Bargain
 from evo.records.record import Record
 from evo.report.diagram import STONES, one_line

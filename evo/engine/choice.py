@@ -7,5 +7,5 @@ from evo.board.points import Point
 
 class Choice(NamedTuple):
     move: Point
-    score: int | None = None  # for the side that plays it, if there was a search
+    chance: float | None = None  # of winning, for the side that plays it, if there was a search
     note: str = ""  # lines for the manager's log

@@ -11,7 +11,7 @@ from evo.engine.limits import Allowance, now
 from evo.engine.reflex import reflex_move
 from evo.errors import SettingError
 from evo.players.engine_protocol import xy_of
-from evo.players.odds import chance_of, percent
+from evo.players.odds import percent
 from evo.players.player import Player, Thought
 from evo.roster import ENGINE_PREFIX, player_named
 from evo.search.budget import LIMITS, Budget
@@ -62,11 +62,12 @@ class Search:
             soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None
         best = self.player.think(board, budget, runners_up=max(count - 1, 0), soft_ms=soft_ms)
         searched = [each for each in (best, *best.runners_up) if each.depth is not None]
-        return Choice(best.move, best.score, "\n".join(map(self._note, searched)))
+        notes = "\n".join(map(self._note, searched))
+        return Choice(best.move, self.player.winning_chance(best), notes)
 
     def _note(self, thought: Thought) -> str:
         figures = f"depth {thought.depth} score {thought.score} nodes {thought.nodes}"
-        if (chance := chance_of(self.player, thought)) is not None:
+        if (chance := self.player.winning_chance(thought)) is not None:
             figures += f" chance {percent(chance)}"
         return f"{figures} line {' '.join(map(xy_of, thought.line))}"
 

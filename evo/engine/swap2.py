@@ -18,16 +18,16 @@ from evo.players.swap2 import PROPOSALS as PROPOSALS
 def answer_swap2(game: ProtocolGame, thinker: Thinker, allowance: Allowance) -> str:
     """Reply to the stones of `game`, and leave it with the colour that we then hold as our own."""
 
-    def judge(stones: Sequence[Point], shares: int) -> int | None:
+    def judge(stones: Sequence[Point], shares: int) -> float | None:
         if not allowance.ms_left:
             return None
         trial = ProtocolGame(game.size, game.rule, _owners(stones, as_black=False))
-        return thinker.choose(trial, allowance.share(shares)).score
+        return thinker.choose(trial, allowance.share(shares)).chance
 
     points = list(game.is_own)
     if len(points) not in (0, OFFER, COUNTER_OFFER):
         raise IllegalMoveError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(points)}")
-    added, takes = swap2_answer(points, game.size, judge, random.Random())
+    added, takes = swap2_answer(points, game.size, game.rule, judge, random.Random())
     # After stones of ours, a TURN can only mean that the opponent took White.
     game.is_own = _owners([*points, *added], as_black=takes is not Colour.WHITE)
     if takes is not Colour.WHITE:

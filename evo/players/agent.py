@@ -1,6 +1,7 @@
 """An evolved agent: a genome that searches."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +17,9 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Genes, genes_from
 from evo.genome.storage import write_genome
 from evo.genome.weights import Weights, express
+from evo.players.odds import chance_at, scale_of
 from evo.players.player import Player, Thought
-from evo.players.swap2 import Answer, agents_answer
+from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, warm_clock
 
@@ -116,6 +118,12 @@ class Agent(Player):
         self.score = best.score
         return replace(best, runners_up=tuple(others))
 
+    def winning_chance(self, thought: Thought) -> float | None:
+        has_searched = thought.depth or thought.plies_to_five
+        if thought.score is None or not has_searched:
+            return None
+        return chance_at(thought.score, scale_of(self.genome))
+
     def swap2_answer(self, board: Board, rng: Random) -> Answer:
         self.start(board, 0)
         return agents_answer(self, board, rng)
@@ -131,3 +139,15 @@ class Agent(Player):
     def close(self) -> None:
         self.weights = None
         self.__dict__.pop("searcher", None)
+
+
+def agents_answer(agent: Agent, board: Board, rng: Random) -> Answer:
+    """Its part in Swap2. A time limit is shared among proposals; nodes and depth apply to each."""
+
+    def judge(stones: Sequence[Point], _: int) -> float:
+        trial = board.copy()
+        trial.reset(stones)
+        return chance_at(agent.searcher.think(trial, budget).score, scale_of(agent.genome))
+
+    budget = replace(agent.budget, ms=agent.budget.ms and max(agent.budget.ms // PROPOSALS, 1))
+    return swap2_answer(board.moves, board.size, board.rule, judge, rng)

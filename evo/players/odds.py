@@ -5,8 +5,6 @@ import math
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
 from evo.genome.weights import WEIGHT_ONE, feature_weights
-from evo.players.agent import Agent
-from evo.players.player import Player, Thought
 from evo.search.state import PROVEN
 
 # A scale is the score at which the odds are about e to 1.
@@ -15,14 +13,6 @@ TABLE_SCALE = 0.61  # in a table's own units, since its weights can drift togeth
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")
 DOUBT = 0.01  # what is left to either side until the search sees the end
-
-
-def chance_of(player: Player, thought: Thought) -> float | None:
-    """The mover's chance, with a draw as half. Only an agent's search has a known scale."""
-    has_searched = thought.depth or thought.plies_to_five
-    if not isinstance(player, Agent) or thought.score is None or not has_searched:
-        return None
-    return chance_at(thought.score, scale_of(player.genome))
 
 
 def scale_of(genome: Genome) -> float:

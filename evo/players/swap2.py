@@ -6,25 +6,21 @@ that choice to the first. White then moves.
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from evo.board.points import Point, all_points, coordinates
-from evo.board.rules import Colour
+from evo.board.rules import Colour, Rule
 from evo.errors import IllegalMoveError
-
-if TYPE_CHECKING:
-    from evo.board.board import Board
-    from evo.players.agent import Agent
 
 OFFER, COUNTER_OFFER = 3, 5  # stones on the board
 PROPOSALS = 12
 CORNER = 6  # offers lie in a corner this wide, where the edges offset Black's extra stone
 REACH = 3  # of the stones that are added, from one that is there
-EVEN = 30  # a score that gives no reason to prefer a colour
+EVEN = 0.03  # chances this near to a half give no reason to prefer a colour
+UNSEEN_FOULS = 0.1  # added to White's chance under renju, where openings flatter Black
 
-# White's score after these stones, found in one of so many shares of the time; None if unsearched.
-Judge = Callable[[Sequence[Point], int], int | None]
+# White's chance after these stones, found in one of so many shares of the time; None if unsearched.
+Judge = Callable[[Sequence[Point], int], float | None]
 
 
 class Answer(NamedTuple):
@@ -34,35 +30,30 @@ class Answer(NamedTuple):
     takes: Colour | None = None
 
 
-def swap2_answer(stones: Sequence[Point], size: int, judge: Judge, rng: random.Random) -> Answer:
+def swap2_answer(
+    stones: Sequence[Point], size: int, rule: Rule, judge: Judge, rng: random.Random
+) -> Answer:
     """What to do with the stones on the board. An offer that somebody began is completed."""
+
+    def whites_lead(stones: Sequence[Point], shares: int) -> float | None:
+        chance = judge(stones, shares)
+        return None if chance is None else chance + UNSEEN_FOULS * (rule is Rule.RENJU) - 0.5
+
     if len(stones) > COUNTER_OFFER:
         raise IllegalMoveError(f"Swap2 is over after {COUNTER_OFFER} stones")
     if len(stones) not in (OFFER, COUNTER_OFFER):
-        return Answer(_fairest(stones, size, judge, rng)[0])
-    score = judge(stones, 2)
-    if score is not None and abs(score) <= EVEN and len(stones) == OFFER:
-        added, imbalance = _fairest(stones, size, judge, rng)
+        return Answer(_fairest(stones, size, whites_lead, rng)[0])
+    lead = whites_lead(stones, 2)
+    if lead is not None and abs(lead) <= EVEN and len(stones) == OFFER:
+        added, imbalance = _fairest(stones, size, whites_lead, rng)
         if imbalance <= EVEN:  # nothing is given away, and the opponent has a new problem
             return Answer(added)
     # Unsearched, Black's extra stone is the better guess.
-    return Answer(takes=Colour.BLACK if score is None or score < 0 else Colour.WHITE)
-
-
-def agents_answer(agent: "Agent", board: "Board", rng: random.Random) -> Answer:
-    """Any time limit is shared among the proposals; nodes and depth apply to each."""
-
-    def judge(stones: Sequence[Point], _: int) -> int:
-        trial = board.copy()
-        trial.reset(stones)
-        return agent.searcher.think(trial, budget).score
-
-    budget = replace(agent.budget, ms=agent.budget.ms and max(agent.budget.ms // PROPOSALS, 1))
-    return swap2_answer(board.moves, board.size, judge, rng)
+    return Answer(takes=Colour.BLACK if lead is None or lead < 0 else Colour.WHITE)
 
 
 def _fairest(
-    stones: Sequence[Point], size: int, judge: Judge, rng: random.Random
+    stones: Sequence[Point], size: int, whites_lead: Judge, rng: random.Random
 ) -> tuple[tuple[Point, ...], float]:
     """The opponent will take the better colour, so the best stones to add are the most even."""
     count = (OFFER if len(stones) < OFFER else COUNTER_OFFER) - len(stones)
@@ -70,8 +61,8 @@ def _fairest(
     proposals = []
     for remaining in range(PROPOSALS, 0, -1):
         added = tuple(rng.sample(places, count))
-        score = judge([*stones, *added], remaining)
-        proposals.append((added, float("inf") if score is None else abs(score)))
+        lead = whites_lead([*stones, *added], remaining)
+        proposals.append((added, float("inf") if lead is None else abs(lead)))
     return min(proposals, key=lambda proposal: proposal[1])
 
 

@@ -15,7 +15,6 @@ from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Outcome, R
 from evo.errors import IllegalMoveError, NotationError, SettingError
 from evo.players.agent import Agent
 from evo.players.levels import would_resign
-from evo.players.odds import chance_of
 from evo.players.player import Player
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.formats import Reader
@@ -198,7 +197,7 @@ def answer(
             return {"move": point_name(best.move), "thought": None} | resignation
         thought = {
             "score": best.score,
-            "chance": chance_of(player, best),
+            "chance": player.winning_chance(best),
             "plies_to_five": best.plies_to_five,
             "depth": best.depth,
             "nodes": best.nodes,

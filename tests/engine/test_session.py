@@ -255,7 +255,7 @@ def test_swap2_keeps_white_when_white_is_ahead(manager):
 
 
 def test_swap2_adds_two_stones_to_an_even_offer_and_plays_on_as_black():
-    even = SimpleNamespace(new_game=lambda: None, choose=lambda *_: Choice(parse_point("o15"), 0))
+    even = SimpleNamespace(new_game=lambda: None, choose=lambda *_: Choice(parse_point("o15"), 0.5))
     manager = Manager(lambda rule: even)
     _, added = manager("START 15", "SWAP2BOARD", "0,0", "1,1", "2,2", "DONE")
     assert len({"0,0", "1,1", "2,2", *added.split()}) == 5

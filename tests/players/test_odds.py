@@ -8,7 +8,7 @@ from evo.arena.openings import Purpose
 from evo.board.rules import Colour, Rule
 from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, Kind
-from evo.players.odds import chance_at, chance_of, scale_of
+from evo.players.odds import chance_at, scale_of
 from evo.roster import genome_named
 from evo.search.state import PROVEN, WIN
 
@@ -30,7 +30,7 @@ def test_a_tables_scale_follows_its_weights():
 @pytest.mark.parametrize(("name", "moves"), [("tg3", "h8"), ("level9", "h8"), ("champion1", "")])
 def test_there_is_no_chance_without_an_agents_search(name, moves):
     player = evo.player(name)
-    assert chance_of(player, player.think(evo.Board(moves=evo.parse_points(moves)))) is None
+    assert player.winning_chance(player.think(evo.Board(moves=evo.parse_points(moves)))) is None
 
 
 def test_the_favourite_scores_about_what_it_was_promised():

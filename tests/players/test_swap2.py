@@ -3,40 +3,45 @@ import random
 import pytest
 
 from evo.board.points import parse_points
-from evo.board.rules import Colour
-from evo.players.swap2 import EVEN, swap2_answer
+from evo.board.rules import Colour, Rule
+from evo.players.swap2 import swap2_answer
 
 STONES = parse_points("a1 b2 c3 d4 e5")
 
 
-def answer(count, judge, size=15):
-    return swap2_answer(STONES[:count], size, judge, random.Random(0))
+def answer(count, judge, size=15, rule=Rule.FREESTYLE):
+    return swap2_answer(STONES[:count], size, rule, judge, random.Random(0))
 
 
 @pytest.mark.parametrize("size", [5, 15])
 @pytest.mark.parametrize(("count", "total"), [(0, 3), (2, 3), (4, 5)])
 def test_the_most_even_proposal_is_offered(count, total, size):
-    scores, rng = {}, random.Random(1)
+    chances, rng = {}, random.Random(1)
 
     def judge(stones, shares):
-        return scores.setdefault(tuple(stones), rng.randint(-999, 999))
+        return chances.setdefault(tuple(stones), rng.random())
 
     offer = (*STONES[:count], *answer(count, judge, size).stones)
     assert len(set(offer)) == total
-    assert abs(scores[offer]) == min(map(abs, scores.values()))
+    assert offer == min(chances, key=lambda stones: abs(chances[stones] - 0.5))
 
 
 @pytest.mark.parametrize(
-    ("count", "score", "after_adding", "takes"),
+    ("count", "chance", "after_adding", "takes"),
     [
-        (3, EVEN + 1, 0, Colour.WHITE),
-        (3, -EVEN - 1, 0, Colour.BLACK),
+        (3, 0.55, 0.5, Colour.WHITE),
+        (3, 0.45, 0.5, Colour.BLACK),
         (3, None, None, Colour.BLACK),
-        (3, 1, 0, None),
-        (3, 1, EVEN + 1, Colour.WHITE),
-        (5, -1, 0, Colour.BLACK),
+        (3, 0.51, 0.5, None),
+        (3, 0.51, 0.55, Colour.WHITE),
+        (5, 0.49, 0.5, Colour.BLACK),
     ],
 )
-def test_the_three_choices(count, score, after_adding, takes):
-    found = answer(count, lambda stones, shares: score if len(stones) == count else after_adding)
+def test_the_three_choices(count, chance, after_adding, takes):
+    found = answer(count, lambda stones, shares: chance if len(stones) == count else after_adding)
     assert (found.takes, len(found.stones)) == (takes, 2 if takes is None else 0)
+
+
+@pytest.mark.parametrize(("chance", "takes"), [(0.48, Colour.WHITE), (0.35, Colour.BLACK)])
+def test_under_renju_black_needs_more_than_a_slight_lead(chance, takes):
+    assert answer(5, lambda stones, shares: chance, rule=Rule.RENJU).takes is takes
