@@ -10,9 +10,7 @@ from evo.engine.limits import Allowance
 from evo.engine.thinker import Thinker
 from evo.errors import IllegalMoveError
 from evo.players.engine_protocol import xy_of
-from evo.players.swap2 import CORNER as CORNER
 from evo.players.swap2 import COUNTER_OFFER, OFFER, swap2_answer
-from evo.players.swap2 import PROPOSALS as PROPOSALS
 
 
 def answer_swap2(game: ProtocolGame, thinker: Thinker, allowance: Allowance) -> str:

@@ -17,7 +17,7 @@ PROPOSALS = 12
 CORNER = 6  # offers lie in a corner this wide, where the edges offset Black's extra stone
 REACH = 3  # of the stones that are added, from one that is there
 EVEN = 0.03  # chances this near to a half give no reason to prefer a colour
-UNSEEN_FOULS = 0.1  # added to White's chance under renju, where openings flatter Black
+RENJU_BIAS = 0.1  # added to White's chance under renju, where openings flatter Black
 
 # White's chance after these stones, found in one of so many shares of the time; None if unsearched.
 Judge = Callable[[Sequence[Point], int], float | None]
@@ -37,7 +37,7 @@ def swap2_answer(
 
     def whites_lead(stones: Sequence[Point], shares: int) -> float | None:
         chance = judge(stones, shares)
-        return None if chance is None else chance + UNSEEN_FOULS * (rule is Rule.RENJU) - 0.5
+        return None if chance is None else chance + RENJU_BIAS * (rule is Rule.RENJU) - 0.5
 
     if len(stones) > COUNTER_OFFER:
         raise IllegalMoveError(f"Swap2 is over after {COUNTER_OFFER} stones")

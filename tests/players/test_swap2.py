@@ -4,7 +4,7 @@ import pytest
 
 from evo.board.points import parse_points
 from evo.board.rules import Colour, Rule
-from evo.players.swap2 import swap2_answer
+from evo.players.swap2 import EVEN, swap2_answer
 
 STONES = parse_points("a1 b2 c3 d4 e5")
 
@@ -29,12 +29,12 @@ def test_the_most_even_proposal_is_offered(count, total, size):
 @pytest.mark.parametrize(
     ("count", "chance", "after_adding", "takes"),
     [
-        (3, 0.55, 0.5, Colour.WHITE),
-        (3, 0.45, 0.5, Colour.BLACK),
+        (3, 0.501 + EVEN, 0.5, Colour.WHITE),
+        (3, 0.499 - EVEN, 0.5, Colour.BLACK),
         (3, None, None, Colour.BLACK),
-        (3, 0.51, 0.5, None),
-        (3, 0.51, 0.55, Colour.WHITE),
-        (5, 0.49, 0.5, Colour.BLACK),
+        (3, 0.501, 0.5, None),
+        (3, 0.501, 0.501 + EVEN, Colour.WHITE),
+        (5, 0.499, 0.5, Colour.BLACK),
     ],
 )
 def test_the_three_choices(count, chance, after_adding, takes):
