@@ -49,8 +49,10 @@ def fold(network: Network | None, rule: Rule) -> Folded:
     weights, windows = named(network.weights), windows_of(rule)
     folded["is_present"] = True
     folded["row_numbers"] = windows.row_numbers[:, Colour.BLACK]
-    rows = weights["parts"].take(windows.parts.T, axis=0).sum(axis=0, dtype=np.int16)
-    folded["rows"][:, : len(windows.parts)] = np.concatenate([rows, rows[:, windows.opposites]], -1)
+    for slant, rows in enumerate(folded["rows"][:, : len(windows.parts)]):
+        # A part at a time, since the heap would keep the room that all of them take at once.
+        black = sum(weights["parts"].take(part, axis=0) for part in windows.parts[:, slant].T)
+        rows[..., :LANES], rows[..., LANES:] = black, np.take(black, windows.opposites, axis=0)
     for name in ("first", "second", "policy"):
         _fill_layer(folded[name], weights[name])
     folded["mix"] = np.tile(weights["mix"] << MIX_BITS - WEIGHT_BITS, 2)

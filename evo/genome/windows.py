@@ -29,7 +29,10 @@ PARTS = RENJU_PARTS + len(Colour) * SHAPE_PAIRS
 PARTS_IN_ROW = 5
 
 NO_ROW = 0  # for a window with no stone. It is zero, so empty regions add nothing
-MAX_ROWS = 1 << 15
+MAX_ROWS = 17_099  # renju's, which has the most
+
+# What tells rows apart: both sides, both shapes, and in renju the colour that looks.
+LOOK_LIMITS = (SIDES, SIDES, len(Shape), len(Shape), 1 + len(Colour))
 
 
 class Windows(NamedTuple):
@@ -40,30 +43,35 @@ class Windows(NamedTuple):
 
 @cache
 def windows_of(rule: Rule) -> Windows:
-    behind, ahead = np.divmod(np.arange(SIDE_CODES**2), SIDE_CODES)
-    is_possible = np.maximum(behind, ahead) < (*SIDE_OFFSETS, SIDE_CODES)[reach_of(rule) + 1]
-    shapes = shape_table(rule) & 15, shape_table(rule) >> 4
-    limits = (SIDES, SIDES, len(Shape), len(Shape), 1 + len(Colour))
-    looks = []
-    for colour in Colour:
-        one, other = _sides(colour)[behind], _sides(colour)[ahead]
-        has_stone = ~(np.isin(one, SIDE_OFFSETS) & np.isin(other, SIDE_OFFSETS))
-        role = 1 + colour if rule is Rule.RENJU else 0
-        sides = np.minimum(one, other), np.maximum(one, other)
-        look = np.ravel_multi_index((*sides, shapes[colour], shapes[colour.other], role), limits)
-        looks.append(look * (has_stone & is_possible))
-    distinct, numbers = np.unique(np.column_stack(looks), return_inverse=True)
-    parts = np.stack([_parts(*np.unravel_index(distinct, limits), n) for n in range(SLANTS)], 1)
+    looks = [_looks(rule, colour) for colour in Colour]
+    distinct = np.unique(looks)
+    numbers = np.column_stack([distinct.searchsorted(look).astype(np.uint16) for look in looks])
+    seen = np.unravel_index(distinct, LOOK_LIMITS)
+    parts = np.stack([_parts(*seen, slant).astype(np.uint16) for slant in range(SLANTS)], 1)
     parts[NO_ROW] = NO_PART
     opposites = np.zeros(len(distinct), np.intp)
     opposites[numbers] = numbers[:, ::-1]
-    return Windows(numbers.astype(np.uint16), parts.astype(np.uint16, order="C"), opposites)
+    return Windows(numbers, parts, opposites)
 
 
-def _sides(colour: Colour) -> NDArray[np.intp]:
+def _looks(rule: Rule, colour: Colour) -> NDArray[np.int32]:
+    """For each line code, one number for all that `colour` sees of it, or 0 for nothing."""
+    sides = _sides(colour)
+    is_possible = np.arange(SIDE_CODES) < (*SIDE_OFFSETS, SIDE_CODES)[reach_of(rule) + 1]
+    is_bare = np.isin(sides, SIDE_OFFSETS)
+    is_seen = np.outer(is_possible, is_possible) & ~np.outer(is_bare, is_bare)
+    table = shape_table(rule).reshape(SIDE_CODES, SIDE_CODES)
+    shapes = table & 15, table >> 4
+    role = 1 + colour if rule is Rule.RENJU else 0
+    lower, higher = np.minimum.outer(sides, sides), np.maximum.outer(sides, sides)
+    look = lower, higher, shapes[colour], shapes[colour.other], role
+    return np.ravel(np.ravel_multi_index(look, LOOK_LIMITS).astype(np.int32) * is_seen)
+
+
+def _sides(colour: Colour) -> NDArray[np.uint8]:
     """Each side's code cut to SIDE_CELLS, with the digit 1 for `colour`'s stones."""
     digits = np.array([0, 1, 2] if colour is Colour.BLACK else [0, 2, 1])
-    sides = np.zeros(SIDE_CODES, np.intp)
+    sides = np.zeros(SIDE_CODES, np.uint8)
     for length, offset in enumerate(SIDE_OFFSETS):
         codes, cells = np.arange(3**length), min(length, SIDE_CELLS)
         seen = sum(3**cell * digits[codes // 3**cell % 3] for cell in range(cells))
