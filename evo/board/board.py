@@ -142,6 +142,11 @@ class Board:
             return [point for point in points if not self.is_forbidden(point)]
         return points
 
+    def is_allowed(self, point: Point) -> bool:
+        """Is it among `allowed_points`? Listing them all takes milliseconds under renju."""
+        is_empty = point in self._points and self.stone_at(point) is None
+        return is_empty and not self.is_forbidden(point, self.to_move)
+
     def is_forbidden(self, point: Point, colour: Colour = Colour.BLACK) -> bool:
         """Would `colour` lose by playing here? Only Black can, under renju, on an empty point."""
         is_empty = point in self._points and self.stone_at(point) is None

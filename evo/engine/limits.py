@@ -34,9 +34,9 @@ class Allowance:
     def ms_left(self) -> float:
         return max(self.deadline - now(), 0)
 
-    def share(self, parts: int) -> Self:
-        """The allowance for the first of so many searches."""
-        ending = self.soft_deadline or self.deadline
+    def share(self, parts: int, overrun: float = 0) -> Self:
+        """The allowance for the first of so many searches, if each ends `overrun` ms late."""
+        ending = (self.soft_deadline or self.deadline) - parts * overrun
         return replace(self, deadline=now() + (ending - now()) / parts, soft_deadline=None)
 
 

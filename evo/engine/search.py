@@ -18,6 +18,7 @@ from evo.search.budget import LIMITS, Budget
 
 # Own and opposing stones whose searches call every kernel: a quiet position and a lost one.
 REHEARSALS = (("h8", "i9"), ("a1 c1 e1 o15", "e8 f8 g8 h8"))
+OVERRUN_MS = 2  # a search notices its deadline late, and then its line is played out
 
 
 def engine_player(name: str, rule: Rule) -> Player:
@@ -56,7 +57,7 @@ class Search:
             self._seat = board.size, board.to_move
             self.player.start(board, len(board.moves))
         if count > 1:
-            budget, soft_ms = _budget(self.player.budget, allowance.share(count)), None
+            budget, soft_ms = _budget(self.player.budget, allowance.share(count, OVERRUN_MS)), None
         else:
             budget = _budget(self.player.budget, allowance)
             soft_ms = allowance.soft_deadline - now() if allowance.soft_deadline else None

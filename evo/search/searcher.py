@@ -100,7 +100,7 @@ class Searcher:
     def line(self, board: Board, move: Point) -> list[Point]:
         """The play that the last search of `board` expects, from `move` on."""
         ahead = board.copy()
-        while ahead.outcome is None and move in ahead.allowed_points():
+        while ahead.outcome is None and ahead.is_allowed(move):
             ahead.play(move)
             move = Point(_expected_move(ahead.position, self._table))
         return list(ahead.moves[len(board.moves) :])
@@ -148,12 +148,11 @@ def _table_bits(budget: Budget) -> int:
 
 def _last_stand(board: Board) -> Point:
     """In a lost position, stand in the way of the worst threat if the rule allows it."""
-    allowed = board.allowed_points()
     for threat in (Threat.FIVE, Threat.OPEN_FOUR):
         point = Point(find_threat(board.position, int(board.to_move.other), int(threat)))
-        if point in allowed:
+        if board.is_allowed(point):
             return point
-    return (allowed or board.empty_points())[0]
+    return (board.allowed_points() or board.empty_points())[0]
 
 
 def warm_clock() -> None:

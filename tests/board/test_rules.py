@@ -7,6 +7,7 @@ import renju
 
 from evo.board.board import Board
 from evo.board.points import (
+    NO_POINT,
     all_points,
     coordinates,
     parse_point,
@@ -126,3 +127,12 @@ def test_point_names_survive_any_spelling():
 def test_unreadable_points(text):
     with pytest.raises(NotationError):
         parse_points(text)
+
+
+@pytest.mark.parametrize("to_move", ["black", "white"])
+@pytest.mark.parametrize("rule", Rule)
+def test_one_point_is_allowed_just_when_it_is_listed(rule, to_move):
+    board = setup("h8 i8 j9 j10", "a1", to_move, rule=rule)
+    allowed = [point for point in (NO_POINT, *all_points(26)) if board.is_allowed(point)]
+    assert allowed == board.allowed_points()
+    assert (parse_point("j8") in allowed) == ((rule, to_move) != (Rule.RENJU, "black"))

@@ -1,6 +1,6 @@
 import pytest
 
-from evo.engine.limits import Limits
+from evo.engine.limits import Allowance, Limits
 
 
 def limits_of(**values):
@@ -48,3 +48,10 @@ def test_a_new_game_has_a_new_clock():
     limits.charge(500)
     limits.new_game()
     assert limits.allowance(0, 200) == fresh
+
+
+def test_many_searches_leave_room_for_what_each_overruns(monkeypatch):
+    monkeypatch.setattr("evo.engine.limits.now", lambda: 1000)
+    assert Allowance(1192).share(32).ms_left == 6
+    assert Allowance(1192).share(32, overrun=2).ms_left == 4
+    assert Allowance(1010).share(32, overrun=2).ms_left == 0

@@ -221,6 +221,17 @@ def test_the_expected_line_is_legal_and_a_win_is_shown_to_the_five():
     assert Board(moves=[*three.moves, *line]).outcome is Outcome.win_for(Colour.BLACK)
 
 
+def test_a_renju_line_looks_for_fouls_only_where_it_plays(monkeypatch):
+    """The line is made after the deadline, so a look at every point would make the move late."""
+    board, searcher = Board(rule="renju", moves="h8 i9 j7 g9"), Agent(unevolved()).searcher
+    thought = searcher.think(board, Budget(depth=6))
+    asked = []
+    monkeypatch.setattr(Board, "is_forbidden", lambda _, point, *colour: asked.append(point))
+    line = searcher.line(board, thought.move)
+    assert len(line) > 2
+    assert asked == line
+
+
 def test_another_thread_can_stop_a_search():
     board, searcher = Board(moves=parse_points("h8h9j10")), Agent(unevolved()).searcher
     searcher.stop()  # nothing is under way, so nothing comes of it
