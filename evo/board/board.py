@@ -62,7 +62,7 @@ class Board:
         """Set up stones that need not alternate. Fouls among them are not judged; fives are."""
         board = cls(size, rule)
         for point, colour in stones:
-            if point not in board._points or board.stone_at(point) is not None:
+            if not board._is_empty(point):
                 raise board._refusal(point)
             put(board.position, point, int(colour))
             board.moves.append(point)
@@ -144,13 +144,11 @@ class Board:
 
     def is_allowed(self, point: Point) -> bool:
         """Is it among `allowed_points`? Listing them all takes milliseconds under renju."""
-        is_empty = point in self._points and self.stone_at(point) is None
-        return is_empty and not self.is_forbidden(point, self.to_move)
+        return self._is_empty(point) and not self.is_forbidden(point, self.to_move)
 
     def is_forbidden(self, point: Point, colour: Colour = Colour.BLACK) -> bool:
         """Would `colour` lose by playing here? Only Black can, under renju, on an empty point."""
-        is_empty = point in self._points and self.stone_at(point) is None
-        return is_empty and is_forbidden(self.position, point, int(colour))
+        return self._is_empty(point) and is_forbidden(self.position, point, int(colour))
 
     def forbidden_points(self) -> list[Point]:
         """The points forbidden to Black, whoever is to move."""
@@ -188,6 +186,9 @@ class Board:
         while self.position["count"] > len(self.moves):
             lift(self.position)
         self.position["mover"] = to_move
+
+    def _is_empty(self, point: Point) -> bool:
+        return point in self._points and self.stone_at(point) is None
 
     def _refusal(self, point: Point) -> IllegalMoveError:
         size = self.size
