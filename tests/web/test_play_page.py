@@ -226,6 +226,19 @@ def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_pat
     expect(page.locator("#facts dd").first).to_have_text("黑方")
 
 
+def test_a_record_chosen_before_the_script_arrives_is_opened(open_page, tmp_path):
+    (tmp_path / "a.sgf").write_text("(;B[aa];W[bb])")
+    page, held = open_page("/review.html"), []
+    page.route("**/records.js", lambda route: held.append(route))
+    with page.expect_request("**/records.js"):
+        page.click("text=open a record")
+    page.set_input_files("#file", tmp_path / "a.sgf")
+    while not held:
+        page.wait_for_timeout(10)
+    held.pop().continue_()
+    expect_stones(page, 2)
+
+
 def test_a_puzzle_is_shown_played_on_and_saved(open_page, tmp_path):
     (tmp_path / "a.sgf").write_text("(;AB[hh]AW[aa:da]PL[W])")
     page = open_page("/records.html")

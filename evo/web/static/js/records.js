@@ -38,6 +38,11 @@ async function pick(picked) {
   await read({ name: picked.name, content, encoding: file?.encoding ?? "utf-8", rule: null });
 }
 
+function pickChosen() {
+  const input = byId("file");
+  return pick(input.files[0]).finally(() => (input.value = "")); // or it could not be picked again
+}
+
 /** A file that is refused stays chosen, with no game, so that another encoding can be tried. */
 async function read(next) {
   const signal = newErrand();
@@ -103,10 +108,7 @@ const step = (move) => attempt(() => games.length && goTo(place.game, move()));
 
 frame("Records");
 clearBoard();
-byId("file").onchange = attempt(({ target }) => {
-  const [picked] = target.files;
-  return pick(picked).finally(() => (target.value = "")); // or it could not be picked again
-});
+byId("file").onchange = attempt(pickChosen);
 byId("encoding").onchange = attempt(({ target }) => read({ ...file, encoding: target.value }));
 byId("rule").onchange = attempt(({ target }) => read({ ...file, rule: target.value || null }));
 byId("game").onchange = attempt(({ target }) => goTo(Number(target.value)));
@@ -122,4 +124,5 @@ document.ondrop = attempt((event) => {
   event.preventDefault();
   return pick(event.dataTransfer.files[0]);
 });
-if (file) attempt(read)(file);
+if (byId("file").files.length) attempt(pickChosen)(); // chosen before this script ran
+else if (file) attempt(read)(file);
