@@ -73,6 +73,7 @@ def test_a_subject_wins_twice_through_a_reload_and_the_level_rises(open_page, da
     page.click("#welcome button")
     opening, ending = FIRST_WIN.split(" m11 ")
     click(page, opening)
+    expect_stones(page, 8)  # a mark is refused while the reply is on its way
     page.click("#noticed")
     expect(page.locator("#noticed")).to_have_attribute("aria-pressed", "true")
     page.wait_for_timeout(300)
