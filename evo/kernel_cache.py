@@ -58,7 +58,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _path(self, signature: Any, codegen: Any) -> Path:
         function = self._function
         kernel = function.__module__, function.__code__.co_firstlineno, function.__code__.co_code
-        compiler = sys.implementation.cache_tag, numba.__version__, numba.config.BOUNDSCHECK
+        options = numba.config.BOUNDSCHECK, numba.config.OPT
+        compiler = sys.implementation.cache_tag, numba.__version__, options
         key = repr((kernel, signature, compiler, codegen.magic_tuple()))
         return self._folder / f"{function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 

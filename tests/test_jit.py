@@ -65,6 +65,18 @@ def test_signatures_and_processors_share_no_file(tmp_path, monkeypatch):
     assert ours.items() < contents(tmp_path).items()
 
 
+@pytest.mark.parametrize(("name", "value"), [("NUMBA_OPT", "0"), ("NUMBA_BOUNDSCHECK", "1")])
+def test_code_compiled_for_debugging_is_kept_apart(tmp_path, monkeypatch, name, value):
+    assert is_compiled(tmp_path)
+    with monkeypatch.context() as debugging:
+        debugging.setenv(name, value)
+        numba.config.reload_config()
+        is_kept_apart = is_compiled(tmp_path)
+    numba.config.reload_config()
+    assert is_kept_apart
+    assert not is_compiled(tmp_path)
+
+
 def test_with_no_folder_to_write_in_it_compiles_and_says_so(tmp_path, caplog):
     (tmp_path / "file").touch()
     assert is_compiled(tmp_path / "file" / "cache")
