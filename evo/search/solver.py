@@ -2,7 +2,7 @@
 
 import math
 import time
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from evo.board.rules import Colour
 from evo.errors import IllegalMoveError
 from evo.search.budget import LIMITS, Budget
 from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Bounds, find_fours
-from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, prove
+from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, Proof, prove
 from evo.search.proof_moves import THREAT_FOURS
 from evo.search.state import clock, plain_interrupts
 
@@ -91,7 +91,11 @@ class Prover:
 
     def __init__(self) -> None:
         self._attempt = np.zeros(1, ATTEMPT)[0]
-        self._proof = np.zeros(1, PROOF)[0]
+
+    @cached_property
+    def _proof(self) -> Proof:
+        """Clearing its 12 MB takes longer than most searches for fours, which do not need it."""
+        return np.zeros(1, PROOF)[0]
 
     @property
     def nodes(self) -> int:
