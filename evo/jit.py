@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, SupportsInt, TypeVar, cast
@@ -15,23 +16,8 @@ from evo.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels inline constants and callees from all these; numba watches only a kernel's own file.
-KERNEL_SOURCES = (
-    "jit.py",
-    "simd.py",
-    "board/*.py",
-    "genome/features.py",
-    "genome/folding.py",
-    "genome/network.py",
-    "genome/tuning.py",
-    "genome/weights.py",
-    "genome/windows.py",
-    "search/*.py",
-    "players/tg.py",
-    "arena/botgame.py",
-    "training/foresight.py",
-    "training/learning/*.py",
-)
+PACKAGE = Path(__file__).parent
+_OWN_IMPORT = re.compile(r"^from evo\.([\w.]+) import ", re.MULTILINE)
 
 # An unsigned index spares numba's test for counting from the end.
 unsigned = cast(Callable[[int], int], np.uint32)
@@ -42,25 +28,41 @@ short = cast(Callable[[int], int], np.uint16)
 integer = cast(Callable[[SupportsInt], int], np.int64)
 
 
-def source_digest(*patterns: str) -> str:
-    """A short hash of the package's files that match, the same under any line ends."""
-    digest = hashlib.sha256()
-    for pattern in patterns:
-        for path in sorted(Path(__file__).parent.glob(pattern)):
-            digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:16]
+@cache
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def source_digest(paths: Iterable[Path]) -> str:
+    """A short hash of some files, the same under any line ends."""
+    return hashlib.sha256("".join(map(_source, sorted(paths))).encode()).hexdigest()[:16]
+
+
+def sources_of(path: Path) -> set[Path]:
+    """A module and all the package's modules that it imports, directly or not."""
+    found, waiting = set(), {path}
+    while waiting:
+        found.add(module := waiting.pop())
+        waiting |= _imported_by(module) - found
+    return found
 
 
 @cache
-def cache_folder() -> Path:
-    """Where this version of the kernels keeps its machine code."""
+def _imported_by(module: Path) -> set[Path]:
+    places = (PACKAGE.joinpath(*name.split(".")) for name in _OWN_IMPORT.findall(_source(module)))
+    return {each / "__init__.py" if each.is_dir() else each.with_suffix(".py") for each in places}
+
+
+@cache
+def cache_folder(module: Path) -> Path:
+    """Kernels inline constants and callees from other files, and numba watches only their own."""
     root = os.environ.get("EVO_CACHE") or platformdirs.user_cache_dir("evo-gomoku")
-    return Path(root) / source_digest(*KERNEL_SOURCES)
+    return Path(root) / source_digest(sources_of(module))
 
 
 def _compile(function: Function, **options: bool) -> Function:
     dispatcher = numba.njit(error_model="numpy", **options)(function)
-    dispatcher._cache = KernelCache(function, cache_folder())
+    dispatcher._cache = KernelCache(function, cache_folder(Path(function.__code__.co_filename)))
     return cast(Function, dispatcher)
 
 

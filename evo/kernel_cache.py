@@ -41,7 +41,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
             checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
             if hashlib.sha256(code).digest() == checksum:
                 return CompileResult._rebuild(context, *pickle.loads(code))
-        _announce_compilation(self._folder)
+        _announce_compilation(self._folder.parent)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -73,7 +73,7 @@ def _announce_compilation(folder: Path) -> None:
         log.warning(
             "Compiling without a cache, which takes up to a minute at every start. %s: %s; "
             "set EVO_CACHE to a folder that can be written.",
-            folder.parent,
+            folder,
             error.strerror,
         )
     else:

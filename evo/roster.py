@@ -15,9 +15,9 @@ from evo.genome.layout import Genes, Kind, as_kind, kind_of, unevolved
 from evo.genome.network import Network
 from evo.genome.storage import read_genome
 from evo.players.agent import Agent
-from evo.players.chance import RandomPlayer
 from evo.players.levels import SKILLS, Level
 from evo.players.player import Player
+from evo.players.random_player import RandomPlayer
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
 

@@ -11,15 +11,18 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.cpython.unsafe import numbers
 from numba.extending import models, overload, register_model
 
 from evo.jit import inlined
 
 LANES = 16
+BLOCK = 64  # cells of the board compared at once: two rows
 CACHE_LINE = 64
 
 Vector = Any
 intrinsic: Callable[[Any], Any] = extending.intrinsic
+leading_zeros, trailing_zeros = numbers.leading_zeros, numbers.trailing_zeros
 _INDEX = ir.IntType(32)
 
 
@@ -245,6 +248,21 @@ def equal_lanes(_: Any, vector: Any, other: Any) -> Any:
         return builder.zext(bits, ir.IntType(64))
 
     return types.int64(vector, other), generate
+
+
+@intrinsic
+def at_least(_: Any, row: Any, start: Any, floor: Any) -> Any:
+    """A mask of BLOCK bits, with bit i set where the 16-bit `row[start + i]` is `floor` or more."""
+    vector = _VectorType(types.int16, BLOCK)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array, first, lowest = arguments
+        address = builder.gep(context.make_array(row)(context, builder, array).data, [first])
+        floors = _spread(context, builder, lowest, types.int16, vector)
+        block = builder.load(builder.bitcast(address, floors.type.as_pointer()), align=2)
+        return builder.bitcast(builder.icmp_signed(">=", block, floors), ir.IntType(BLOCK))
+
+    return types.int64(row, types.int64, types.int16), generate
 
 
 @intrinsic

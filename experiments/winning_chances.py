@@ -21,7 +21,7 @@ from evo.arena.games import play_game
 from evo.arena.openings import Purpose
 from evo.board.board import Board
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule
-from evo.players.odds import chance_at, scale_of, unit_of
+from evo.players.chances import chance_at, scale_of, unit_of
 from evo.records.formats import read_records
 from evo.roster import genome_named
 from evo.search.state import PROVEN

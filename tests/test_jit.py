@@ -1,24 +1,31 @@
 import os
+import re
 import subprocess
 import sys
-from pathlib import Path
 
 import numba
 import pytest
 from numba.core.codegen import JITCPUCodegen
 
-import evo
-from evo.jit import KERNEL_SOURCES
+from evo.jit import PACKAGE, sources_of
 from evo.kernel_cache import KernelCache
 from tests.runs import contents
 
 
-def test_the_cache_key_covers_every_file_with_a_kernel():
-    root = Path(evo.__file__).parent
-    covered = {path for pattern in KERNEL_SOURCES for path in root.glob(pattern)}
-    with_kernels = {path for path in root.rglob("*.py") if "\n@kernel" in path.read_text("utf-8")}
-    assert with_kernels
-    assert with_kernels <= covered
+def test_a_kernels_cache_key_covers_all_that_its_module_loads():
+    script = "import sys, evo.search.alphabeta; print(*(n for n in sys.modules if n[:4] == 'evo.'))"
+    names = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    loaded = {PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py") for name in names}
+    covered = sources_of(PACKAGE / "search/alphabeta.py")
+    assert PACKAGE / "genome/layout.py" in covered
+    assert covered == {path for path in loaded if path.exists()}
+
+
+def test_every_import_at_the_top_of_a_module_has_the_form_that_the_cache_key_follows():
+    unfollowed = re.compile(r"^(import evo|from evo import|from \.)", re.MULTILINE)
+    modules = list(PACKAGE.rglob("*.py"))
+    assert len(modules) > 100
+    assert [path for path in modules if unfollowed.search(path.read_text("utf-8"))] == []
 
 
 def increment(number):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.arguments import whole_number
-from evo.board.diagram import board_svg, board_text
+from evo.board.diagram import Diagram, board_svg, board_text
 from evo.board.points import (
     STEPS,
     Point,
@@ -74,10 +74,14 @@ class Board:
         return board
 
     def __str__(self) -> str:
-        return board_text(self)
+        return board_text(self.diagram())
 
     def _repr_svg_(self) -> str:
-        return board_svg(self)
+        return board_svg(self.diagram())
+
+    def diagram(self) -> Diagram:
+        forbidden = [] if self.outcome else self.forbidden_points()
+        return Diagram(self.size, self.stones(), forbidden, self.winning_line())
 
     def array(self) -> NDArray[np.int8]:
         """A new array of rows by columns, with a1 first: 0 is empty, 1 Black and 2 White."""

@@ -118,7 +118,7 @@ def _print_analysis(view: "BoardView", choices: list["Thought"], analyst: "Playe
 
 
 def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:
-    from evo.players.odds import percent
+    from evo.players.chances import percent
 
     chance = analyst.winning_chance(choice)
     return (

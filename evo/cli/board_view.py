@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from evo.board.board import Board
+from evo.board.diagram import board_text
 from evo.board.points import Point
 from evo.records.rows import Rows
-from evo.report.diagram import board_text, verdict_text
+from evo.report.verdict import verdict_text
 
 
 class BoardView:
@@ -18,7 +19,7 @@ class BoardView:
     def diagram(self, marks: Mapping[Point, str] | None = None, show_last: bool = True) -> str:
         size, rows = self.board.size, self.rows
         marks = {rows.point(point, size): mark for point, mark in (marks or {}).items()}
-        lines = board_text(rows.board(self.board), marks, show_last).split("\n")
+        lines = board_text(rows.board(self.board).diagram(), marks, show_last).split("\n")
         return "\n".join(reversed(lines) if rows is Rows.UP else lines)
 
     def verdict(self) -> str:

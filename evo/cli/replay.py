@@ -39,9 +39,6 @@ class FiledGame(NamedTuple):
     record: "Record"
 
 
-Game = FiledGame  # its name in the first release
-
-
 def replay(
     files: Annotated[list[Path], Argument(metavar="FILE...", help=f"Records: {FORMATS}.")],
     rule: PositionRule = None,
@@ -136,7 +133,7 @@ def _summary(game: FiledGame, rows: Rows) -> dict[str, object]:
 
 
 def _row(game: FiledGame, rows: Rows) -> list[object]:
-    from evo.report.diagram import one_line
+    from evo.report.untrusted import one_line
 
     record, board = game.record, rows.record(game.record).board()
     set_up = len(board.moves) - len(record.moves)
@@ -153,7 +150,7 @@ def _row(game: FiledGame, rows: Rows) -> list[object]:
 
 def _page(game: FiledGame, rows: Rows) -> str:
     from evo.cli.board_view import BoardView
-    from evo.report.diagram import one_line
+    from evo.report.untrusted import one_line
 
     record = game.record
     lines = [BoardView(record.board(), rows).diagram(show_last=bool(record.moves)), ""]
@@ -165,7 +162,8 @@ def _page(game: FiledGame, rows: Rows) -> str:
 
 def _result(record: "Record", board: "Board") -> str:
     """What the board shows, and what the file says if that is something else."""
-    from evo.report.diagram import one_line, verdict_text
+    from evo.report.untrusted import one_line
+    from evo.report.verdict import verdict_text
 
     result = verdict_text(board)
     if record.result not in (None, board.outcome):

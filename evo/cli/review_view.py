@@ -5,10 +5,10 @@ from evo.cli.board_view import BoardView
 from evo.cli.output import print_table
 from evo.cli.position import cut_short
 from evo.cli.progress import progress
-from evo.players.odds import percent
+from evo.players.chances import percent
 from evo.records.record import Record
 from evo.records.rows import Rows
-from evo.report.diagram import one_line
+from evo.report.untrusted import one_line
 from evo.reviews.notes import ending, summary
 from evo.reviews.results import Review, ReviewedMove
 

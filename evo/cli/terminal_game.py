@@ -5,20 +5,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from evo.board.board import Board
+from evo.board.diagram import STONES
 from evo.board.points import Point, parse_point, point_name
 from evo.board.rules import Colour, Outcome
 from evo.cli.board_view import BoardView
 from evo.cli.review_view import print_review, review_with_progress
 from evo.errors import EvoError, IllegalMoveError, SettingError
 from evo.players.agent import Agent
+from evo.players.chances import percent
 from evo.players.levels import would_resign
-from evo.players.odds import percent
 from evo.players.player import Forfeit, Player
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
 from evo.records.rows import Rows
-from evo.report.diagram import STONES, one_line
 from evo.report.fouls import foul_name
+from evo.report.untrusted import one_line
 from evo.roster import genome_named
 from evo.search.budget import Budget
 

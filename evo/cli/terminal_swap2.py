@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from functools import cached_property
 
+from evo.board.diagram import STONES
 from evo.board.points import Point, point_name
 from evo.board.rules import Colour
 from evo.cli.terminal_game import PERSON, TerminalGame
@@ -12,7 +13,7 @@ from evo.players.agent import Agent, agents_answer
 from evo.players.swap2 import COUNTER_OFFER, OFFER
 from evo.records.bargain import Bargain
 from evo.records.record import Record
-from evo.report.diagram import STONES, one_line
+from evo.report.untrusted import one_line
 
 ADD = "add"
 

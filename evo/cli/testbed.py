@@ -146,7 +146,7 @@ def export(
 
 
 def _print_answer(answer: "Answer") -> None:
-    from evo.report.diagram import one_line
+    from evo.report.untrusted import one_line
 
     def shown(cell: object) -> str:
         return "-" if cell is None else one_line(str(cell), MAX_CELL)

@@ -42,6 +42,3 @@ class ProtocolGame:
         theirs = [(point, colour.other) for point, is_own in self.is_own.items() if not is_own]
         backwards = zip_longest(reversed(theirs), reversed(ours))
         return [stone for turn in backwards for stone in turn if stone][::-1]
-
-
-Game = ProtocolGame  # its name in the first release

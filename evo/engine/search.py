@@ -10,8 +10,8 @@ from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance, now
 from evo.engine.reflex import reflex_move
 from evo.errors import SettingError
+from evo.players.chances import percent
 from evo.players.engine_protocol import xy_of
-from evo.players.odds import percent
 from evo.players.player import Player, Thought
 from evo.roster import ENGINE_PREFIX, player_named
 from evo.search.budget import LIMITS, Budget

@@ -40,6 +40,7 @@ LAYOUT = {
 # Within these limits no sum of 16-bit integers overflows.
 LIMITS = dict.fromkeys(LAYOUT, 8.0) | {"parts": 1.5, "mix": 0.75}
 
+VALUE_SCALE = 200  # the value at which the odds of winning are e to 1
 WEIGHT_BITS = 10  # fixed point: a weight of one is 1,024
 
 

@@ -63,7 +63,7 @@ WEIGHTS = np.dtype(
         ("outputs", "i4", HIDDEN_UNITS),
         ("tuning", TUNING),
         ("tempo", "i4"),
-        ("is_network", "?"),
+        ("has_hidden_layer", "?"),
     ],
     align=True,
 )
@@ -138,7 +138,7 @@ def express(genomes: Genes) -> NDArray[np.void]:
         for name, factor in zip(USUAL, factors.T, strict=True):
             weights["tuning"][name] = np.ceil(USUAL[name] * factor - 0.5).clip(min(USUAL[name], 1))
     if kind_of(genomes) is Kind.NETWORK:
-        weights["is_network"] = True
+        weights["has_hidden_layer"] = True
         weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)
         weights["outputs"] = _fixed_point(_fourth_power(genomes, _OUTPUTS)) * _OUTPUT_SIGNS
         inputs = _fixed_point((_genes_at(genomes, _INPUTS) - FIRST_GENE) * INPUT_GAIN)

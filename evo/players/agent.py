@@ -17,7 +17,7 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Genes, genes_from
 from evo.genome.storage import write_genome
 from evo.genome.weights import Weights, express
-from evo.players.odds import chance_at, scale_of
+from evo.players.chances import chance_at, scale_of
 from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
 from evo.search.budget import DEFAULT_BUDGET, Budget

@@ -11,7 +11,7 @@ from evo.genome.genome import Genome
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
-from evo.search.searcher import Thought
+from evo.search.searcher import SearchResult
 from evo.search.solver import GLANCE, Prover
 
 
@@ -89,7 +89,7 @@ class Level(Player):
         older = board.moves[:-FRESH_STONES]
         return {point for point in older if rng.random() < self.skill.oversight}
 
-    def _choose(self, board: Board, rng: random.Random) -> Thought:
+    def _choose(self, board: Board, rng: random.Random) -> SearchResult:
         """A budget that varies keeps even the levels that overlook nothing from repeating."""
         self._agent = self._agent or Agent(self.genome, Budget(nodes=self.skill.nodes))
         searcher = self._agent.searcher

@@ -19,8 +19,9 @@ from evo.board.rules import Colour
 from evo.errors import SettingError
 from evo.files import write_atomically
 from evo.records.record import Record
-from evo.report.diagram import one_line, verdict_text
 from evo.report.fonts import choose_fonts, drawable
+from evo.report.untrusted import one_line
+from evo.report.verdict import verdict_text
 
 SUFFIXES = (".png", ".svg")
 

@@ -8,7 +8,7 @@ from evo.board.board import Board
 from evo.board.points import Point, point_at
 from evo.errors import SettingError
 from evo.players.agent import Agent
-from evo.players.odds import chance_at, scale_of
+from evo.players.chances import chance_at, scale_of
 from evo.players.player import Player
 from evo.search.budget import LIMITS, Budget
 from evo.search.solver import FINDINGS, GLANCE, Prover, solve

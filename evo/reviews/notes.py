@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evo.board.rules import Outcome
-from evo.players.odds import percent
+from evo.players.chances import percent
 from evo.records.rows import Rows
 from evo.records.sgf_notes import Note, annotated_sgf_text
 from evo.reviews.results import Review, ReviewedMove, Verdict

@@ -4,14 +4,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from evo.board.patterns import NO_PATTERN
 from evo.board.points import ORIGIN
 from evo.board.position import BLACK, WHITE, Position
 from evo.board.threats import board_end, last_changes
-from evo.board.vectors import add_difference
 from evo.genome.layout import HIDDEN_UNITS
 from evo.genome.weights import HALF_BITS, HIDDEN_LANES, WEIGHT_ONE, Weights
 from evo.jit import inlined, kernel, unsigned
+from evo.simd import add_to, load, store
 
 MAX_VALUE = 10_000
 UNIT_CEILING = 512 * WEIGHT_ONE  # where a hidden unit saturates
@@ -32,9 +31,8 @@ def sum_afresh(sums: Sums, position: Position, weights: Weights) -> None:
         for cell in range(ORIGIN, board_end(position)):
             pattern = position.patterns[colour, unsigned(cell)]
             total += weights.values[pattern]
-            if weights.is_network:
-                hidden = sums.hidden[colour]
-                add_difference(hidden, inputs[pattern], inputs[NO_PATTERN], HIDDEN_LANES)
+            if weights.has_hidden_layer:
+                add_to(sums.hidden[colour], load(inputs[pattern]))
         sums.values[colour] = total
 
 
@@ -48,21 +46,20 @@ def sum_after_move(sums: Sums, before: Sums, position: Position, weights: Weight
         black += values[patterns[BLACK, change.point]] - values[change.black]
         white += values[patterns[WHITE, change.point]] - values[change.white]
     sums.values[BLACK], sums.values[WHITE] = black, white
-    if weights.is_network:
+    if weights.has_hidden_layer:
         _sum_hidden_after_move(sums, before, position, weights)
 
 
 @kernel
 def _sum_hidden_after_move(sums: Sums, before: Sums, position: Position, weights: Weights) -> None:
     inputs, patterns = weights.hidden, position.patterns
-    black, white = sums.hidden[BLACK], sums.hidden[WHITE]
-    add_difference(black, before.hidden[BLACK], black, HIDDEN_LANES)  # a copy
-    add_difference(white, before.hidden[WHITE], white, HIDDEN_LANES)
+    black, white = load(before.hidden[BLACK]), load(before.hidden[WHITE])
     for index in last_changes(position):
         change = position.journal[unsigned(index)]
-        point = change.point
-        add_difference(black, inputs[patterns[BLACK, point]], inputs[change.black], HIDDEN_LANES)
-        add_difference(white, inputs[patterns[WHITE, point]], inputs[change.white], HIDDEN_LANES)
+        black += load(inputs[patterns[BLACK, change.point]]) - load(inputs[change.black])
+        white += load(inputs[patterns[WHITE, change.point]]) - load(inputs[change.white])
+    store(sums.hidden[BLACK], black)
+    store(sums.hidden[WHITE], white)
 
 
 @inlined
@@ -71,7 +68,7 @@ def evaluate(sums: Sums, mover: int, weights: Weights) -> int:
     waiter = unsigned(1 - mover)
     total: int = weights.tempo + (sums.values[mover] & LOW_HALF)
     total -= sums.values[waiter] >> HALF_BITS
-    if weights.is_network:
+    if weights.has_hidden_layer:
         for unit in range(HIDDEN_UNITS):
             signal = sums.hidden[mover, unit] + sums.hidden[waiter, HIDDEN_UNITS + unit]
             activity = min(max(signal + weights.biases[unit], 0), UNIT_CEILING)

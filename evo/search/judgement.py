@@ -3,7 +3,6 @@
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from evo.board.points import MAX_POINTS
@@ -19,17 +18,18 @@ from evo.genome.network import (
     TABLE_VALUE,
     UNITS,
     VALUE_BIAS,
+    VALUE_SCALE,
     WEIGHT_BITS,
 )
 from evo.genome.weights import Weights
 from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.chances import VALUE_SCALE
 from evo.search.moves import Moves, priority_of, turn_of
 from evo.search.sight import SIGHT, look
 from evo.simd import (
     CACHE_LINE,
     LANES,
     clip,
+    leading_zeros,
     load,
     load_double,
     maximum,

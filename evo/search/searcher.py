@@ -37,7 +37,7 @@ SMALLEST_TABLE_BITS = 8
 LARGEST_TABLE_BITS = 20  # 16 MB
 
 
-class Thought(NamedTuple):
+class SearchResult(NamedTuple):
     """A move and its score for the side that plays it."""
 
     move: Point
@@ -74,28 +74,28 @@ class Searcher:
 
     def think(
         self, board: Board, budget: Budget | None = None, soft_ms: float | None = None
-    ) -> Thought:
+    ) -> SearchResult:
         """Choose a move. After `soft_ms` the search ends as soon as its choice holds steady."""
         if board.outcome is not None:
             raise IllegalMoveError("the game is over, so there is no move to find")
         if not board.moves:
-            return Thought(point_at(board.size // 2, board.size // 2), 0, 0, 0)
-        thought = self._run(board, budget or self.budget, soft_ms)
-        return thought._replace(move=_last_stand(board)) if thought.move == NO_POINT else thought
+            return SearchResult(point_at(board.size // 2, board.size // 2), 0, 0, 0)
+        result = self._run(board, budget or self.budget, soft_ms)
+        return result._replace(move=_last_stand(board)) if result.move == NO_POINT else result
 
-    def best_moves(self, board: Board, count: int) -> list[Thought]:
+    def best_moves(self, board: Board, count: int) -> list[SearchResult]:
         """Up to `count` moves, best first, each found with the whole budget."""
-        thoughts = [self.think(board)]
+        results = [self.think(board)]
         try:
-            while len(thoughts) < count and board.moves:
-                self._search["is_excluded"][thoughts[-1].move] = True
-                thought = self._run(board, self.budget, None)
-                if thought.move == NO_POINT:
+            while len(results) < count and board.moves:
+                self._search["is_excluded"][results[-1].move] = True
+                result = self._run(board, self.budget, None)
+                if result.move == NO_POINT:
                     break
-                thoughts.append(thought)
+                results.append(result)
         finally:
             self._search["is_excluded"] = False
-        return [thoughts[0], *sorted(thoughts[1:], key=lambda thought: -thought.score)]
+        return [results[0], *sorted(results[1:], key=lambda result: -result.score)]
 
     def line(self, board: Board, move: Point) -> list[Point]:
         """The play that the last search of `board` expects, from `move` on."""
@@ -121,7 +121,7 @@ class Searcher:
                 self.forget()
             self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
 
-    def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> Thought:
+    def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> SearchResult:
         self._prepare_for(board)
         now, to_move = time.perf_counter(), board.to_move
         limits = (
@@ -135,7 +135,7 @@ class Searcher:
                 found = _think(
                     self._search, board.position, self.weights, self._folded, self._table, *limits
                 )
-            return Thought(*found)
+            return SearchResult(*found)
         except KeyboardInterrupt:
             board.drop_search_stones(to_move)
             raise

@@ -7,11 +7,9 @@ So moving and undoing cost nothing, and a record of zeros is a good start for an
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
 
 from evo.board.points import CELLS, STRIDE, WALL_ROWS
 from evo.board.position import DIRECTIONS, EMPTY, Position
-from evo.board.vectors import trailing_zeros
 from evo.genome.folding import FEATURE_BITS, MIX_BITS, Folded
 from evo.genome.network import CENTRE, CORNERS, DIRECT, EDGES, FEATURE_CEILING, MIXED, WEIGHT_BITS
 from evo.jit import inlined, integer, kernel, unsigned
@@ -20,9 +18,11 @@ from evo.simd import (
     Vector,
     clip,
     equal_lanes,
+    leading_zeros,
     load_double,
     multiply_high,
     store,
+    trailing_zeros,
     widen,
     zeros_double,
 )

@@ -21,8 +21,8 @@ from evo.records.formats import Reader
 from evo.records.record import Puzzle, Record
 from evo.records.rows import Rows
 from evo.records.sgf import sgf_text
-from evo.report.diagram import verdict_text
 from evo.report.fouls import foul_name
+from evo.report.verdict import verdict_text
 from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
 from evo.search.solver import solve
@@ -69,9 +69,6 @@ class SentGame(Body):
         return self.record().board()
 
 
-Game = SentGame  # its name in the first release
-
-
 class Question(SentGame):
     player: Name = "champion"
     run: Name | None = None  # whose champion plays, in place of the shipped one
@@ -81,7 +78,7 @@ class Question(SentGame):
     seed: int = 0
 
 
-class Riddle(SentGame):
+class Puzzle(SentGame):
     ms: int = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)
 
 
@@ -141,8 +138,8 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
         return await searches.run(request, partial(_swap2_answer, question, folder))
 
     @routes.post("/solve")
-    async def find_forced_win(riddle: Riddle, request: Request) -> dict[str, Any]:
-        solution = await searches.run(request, lambda _: solve(riddle.board(), riddle.ms))
+    async def find_forced_win(puzzle: Puzzle, request: Request) -> dict[str, Any]:
+        solution = await searches.run(request, lambda _: solve(puzzle.board(), puzzle.ms))
         return solution._asdict() | {"line": point_names(solution.line)}
 
     @routes.post("/sgf")

@@ -14,7 +14,7 @@ import distributed
 from distributed.client import ClosedClientError
 
 from evo.errors import EvoError
-from evo.jit import KERNEL_SOURCES, source_digest
+from evo.jit import PACKAGE, source_digest
 from evo.workers.base import Result, Task, Workers
 from evo.workers.parcels import Depot, Sealed, unseal
 
@@ -138,15 +138,7 @@ class Cluster(Workers):
 
 @cache
 def _code_digest() -> str:
-    """Covers all the code that decides how a batch turns out."""
-    others = (
-        "genome/*.py",
-        "players/*.py",
-        "arena/games.py",
-        "training/trials.py",
-        "workers/parcels.py",
-    )
-    return source_digest(*KERNEL_SOURCES, *others)
+    return source_digest(PACKAGE.rglob("*.py"))
 
 
 def _run_if_same_code(digest: str, content: bytes, parcel_names: tuple[str, ...]) -> Any:

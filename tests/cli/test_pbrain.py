@@ -15,7 +15,7 @@ from evo.engine.settings import LEAST_MEMORY
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
-from evo.players.chance import RandomPlayer
+from evo.players.random_player import RandomPlayer
 
 PBRAIN = [sys.executable, "-m", "evo.cli.pbrain"]
 FOUR = "START 15\nBOARD\n0,0,1\n1,0,1\n2,0,1\n3,0,1\n9,9,2\nDONE\n"

@@ -4,9 +4,16 @@ import numpy as np
 
 from evo.board.points import MAX_POINTS, all_points, coordinates
 from evo.board.position import EMPTY
-from evo.genome.network import LAYOUT, LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.genome.network import (
+    LAYOUT,
+    LIMITS,
+    VALUE_SCALE,
+    WEIGHT_COUNT,
+    Network,
+    for_each_weight,
+    named,
+)
 from evo.genome.windows import NO_PART, windows_of
-from evo.search.chances import VALUE_SCALE
 from evo.search.evaluation import SUMS, evaluate, sum_afresh
 from evo.search.judgement import LOG_ONE, logarithm
 from evo.search.moves import priority_of, turn_of

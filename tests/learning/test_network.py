@@ -11,13 +11,12 @@ from evo.errors import NotationError
 from evo.genome.folding import fold
 from evo.genome.genome import Genome
 from evo.genome.layout import Kind, as_kind, unevolved
-from evo.genome.network import LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.genome.network import LIMITS, VALUE_SCALE, WEIGHT_COUNT, Network, for_each_weight, named
 from evo.genome.storage import read_genome, write_genome
 from evo.genome.tuning import USUAL
 from evo.genome.weights import express
 from evo.genome.windows import NO_PART
 from evo.roster import genome_named
-from evo.search.chances import VALUE_SCALE
 from evo.search.judgement import MIND, correction, share_out
 from evo.search.sight import look
 from evo.simd import aligned_record

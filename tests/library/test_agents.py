@@ -106,7 +106,7 @@ def test_a_faulty_player_forfeits(answer, reason, swap2, monkeypatch):
 
 
 def test_a_fault_in_our_own_player_is_no_forfeit(monkeypatch):
-    monkeypatch.setattr("evo.players.chance.RandomPlayer.move", lambda *_: 1 / 0)
+    monkeypatch.setattr("evo.players.random_player.RandomPlayer.move", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         evo.match("random", "tg1", 2, **QUICK)
 

@@ -4,16 +4,18 @@ import pytest
 from matplotlib.image import imread
 
 from evo.board.board import Board
+from evo.board.diagram import board_text
 from evo.board.points import parse_point, parse_points
 from evo.records.record import Record
-from evo.report.diagram import board_text, one_line, verdict_text
 from evo.report.diagram_picture import draw_game
+from evo.report.untrusted import one_line
+from evo.report.verdict import verdict_text
 from tests.boards import setup
 
 
 def test_a_board_shows_coordinates_stones_marks_and_the_last_move():
     board = Board(5, moves=parse_points("a1 e2"))
-    assert board_text(board, {parse_point("c5"): "*"}).splitlines() == [
+    assert board_text(board.diagram(), {parse_point("c5"): "*"}).splitlines() == [
         "   a b c d e",
         " 1 X . . . . 1",
         " 2 . . . .[O]2",
@@ -22,12 +24,12 @@ def test_a_board_shows_coordinates_stones_marks_and_the_last_move():
         " 5 . . * . . 5",
         "   a b c d e",
     ]
-    assert "[" not in board_text(board, show_last=False)
+    assert "[" not in board_text(board.diagram(), show_last=False)
 
 
 def test_forbidden_points_show_under_renju_only():
-    assert " 8 . . . . . . # X X" in board_text(setup("h8 i8 g9 g10", rule="renju"))
-    assert "#" not in board_text(setup("h8 i8 g9 g10"))
+    assert " 8 . . . . . . # X X" in str(setup("h8 i8 g9 g10", rule="renju"))
+    assert "#" not in str(setup("h8 i8 g9 g10"))
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from evo.report.diagram import one_line
 from evo.report.figures import plain, tidy
+from evo.report.untrusted import one_line
 from evo.testbed.chances import Deed
 from evo.testbed.keys import Kind
 from evo.testbed.rates import Rate, Rise

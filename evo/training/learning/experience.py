@@ -14,7 +14,7 @@ from evo.board.rules import Colour, Outcome
 from evo.board.threats import has_threat, play, refresh
 from evo.genome.tuning import USUAL
 from evo.jit import integer, kernel
-from evo.search.chances import CERTAIN, chance_of
+from evo.players.chances import CERTAIN, chance_of
 from evo.search.state import PROVEN, SEARCH, Search
 from evo.search.tactics import settled_score, win_by_fours
 

@@ -19,12 +19,12 @@ from evo.genome.network import (
     TABLE_VALUE,
     UNITS,
     VALUE_BIAS,
+    VALUE_SCALE,
     named,
 )
 from evo.genome.weights import Weights
 from evo.genome.windows import windows_of
 from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.chances import VALUE_SCALE
 from evo.search.evaluation import SUMS, evaluate, sum_afresh
 from evo.search.judgement import LOG_ONE, logarithm
 from evo.search.moves import priority_of, turn_of

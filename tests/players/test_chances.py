@@ -8,7 +8,7 @@ from evo.arena.openings import Purpose
 from evo.board.rules import Colour, Rule
 from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, Kind
-from evo.players.odds import chance_at, scale_of
+from evo.players.chances import chance_at, scale_of
 from evo.roster import genome_named
 from evo.search.state import PROVEN, WIN
 

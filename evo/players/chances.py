@@ -2,9 +2,13 @@
 
 import math
 
+import numpy as np
+
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
+from evo.genome.network import VALUE_SCALE
 from evo.genome.weights import WEIGHT_ONE, feature_weights
+from evo.jit import inlined, integer, unsigned
 from evo.search.state import PROVEN
 
 # A scale is the score at which the odds are about e to 1.
@@ -13,6 +17,22 @@ TABLE_SCALE = 0.61  # in a table's own units, since its weights can drift togeth
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")
 DOUBT = 0.01  # what is left to either side until the search sees the end
+
+
+def _logistic(log_odds: float) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+
+# Training reads every genome's scores on one scale, and in integers.
+CERTAIN = 1 << 12  # a chance of one
+VALUE_RANGE = 8 * VALUE_SCALE
+_VALUES = range(-VALUE_RANGE, VALUE_RANGE + 1)
+CHANCES = np.array([round(CERTAIN * _logistic(value / VALUE_SCALE)) for value in _VALUES], np.int32)
+
+
+@inlined
+def chance_of(value: int) -> int:
+    return integer(CHANCES[unsigned(min(max(value, -VALUE_RANGE), VALUE_RANGE) + VALUE_RANGE)])
 
 
 def scale_of(genome: Genome) -> float:
@@ -28,7 +48,7 @@ def unit_of(genome: Genome) -> float:
 def chance_at(score: int, scale: float) -> float:
     if abs(score) >= PROVEN:
         return float(score > 0)
-    return 0.5 + (0.5 - DOUBT) * math.tanh(score / scale / 2)
+    return DOUBT + (1 - 2 * DOUBT) * _logistic(score / scale)
 
 
 def percent(chance: float) -> str:
