@@ -12,8 +12,8 @@ from evo.board.rules import Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, as_kind, kind_of, unevolved
-from evo.genome.network import Network
 from evo.genome.storage import read_genome
+from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.levels import SKILLS, Level
 from evo.players.player import Player

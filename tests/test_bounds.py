@@ -44,4 +44,4 @@ def test_searches_and_proofs_stay_in_bounds_along_the_edges(rule, size):
 @pytest.mark.parametrize(("rule", "size"), [("freestyle", 26), ("renju", 5)])
 def test_learning_stays_in_bounds(tmp_path, rule, size):
     settings = TINY | {"genome": "learner", "rule": rule, "size": size, "generations": 2}
-    assert evo.train(tmp_path, workers=1, **settings).latest.schooling.steps > 0
+    assert evo.train(tmp_path, workers=1, **settings).latest.learner.steps > 0

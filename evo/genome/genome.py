@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from evo.genome.layout import Genes
-from evo.genome.network import Network
+from evo.network.layout import Network
 
 
 @dataclass(frozen=True, eq=False)

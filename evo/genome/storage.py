@@ -12,7 +12,7 @@ from evo.errors import NotationError
 from evo.files import MEGABYTE, read_text, write_atomically
 from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, LOWEST_GENE, Genes, Kind, kind_of
-from evo.genome.network import WEIGHT_COUNT, Network
+from evo.network.layout import WEIGHT_COUNT, Network
 
 FORMAT = "evo-gomoku genome"
 VERSION = 2

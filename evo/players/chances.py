@@ -6,9 +6,9 @@ import numpy as np
 
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
-from evo.genome.network import VALUE_SCALE
 from evo.genome.weights import WEIGHT_ONE, feature_weights
 from evo.jit import inlined, integer, unsigned
+from evo.network.layout import VALUE_SCALE
 from evo.search.state import PROVEN
 
 # A scale is the score at which the odds are about e to 1.

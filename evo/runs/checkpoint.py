@@ -18,8 +18,8 @@ from evo.errors import RunError
 from evo.files import MEGABYTE, write_atomically
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
+from evo.runs.learner_state import LearnerState
 from evo.runs.population import Numbers, Population
-from evo.runs.schooling import Schooling
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
@@ -27,7 +27,7 @@ VERSION = 2
 PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
-_SCHOOLING_PREFIX = "schooling."
+_LEARNER_PREFIX = "schooling."
 
 # What numpy and zipfile raise for a file that is cut short or has changed bytes.
 _DAMAGE = (
@@ -56,18 +56,23 @@ class Checkpoint:
     promotions: tuple[int, ...] = ()
     gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
     is_final: bool = False  # training reached its goal here
-    schooling: Schooling | None = None  # of learners
+    learner: LearnerState | None = None  # of learners
+
+    @property
+    def schooling(self) -> LearnerState | None:
+        """`learner`, under the name that it is stored by."""
+        return self.learner
 
     @property
     def digest(self) -> str:
-        if self.schooling is None:
+        if self.learner is None:
             return self.population.digest
-        both = self.population.digest + self.schooling.network.digest
+        both = self.population.digest + self.learner.network.digest
         return hashlib.sha256(both.encode()).hexdigest()[: len(self.population.digest)]
 
     def genome_with(self, genes: Genes) -> Genome:
         """The whole player that `genes` make in this generation."""
-        return Genome(genes, self.schooling.network if self.schooling else None)
+        return Genome(genes, self.learner.network if self.learner else None)
 
     def centre_genome(self) -> Genome:
         return self.genome_with(self.centre)
@@ -79,11 +84,11 @@ class Checkpoint:
     def write(self, path: Path) -> None:
         arrays = {"version": PLAIN_VERSION, **vars(self), **vars(self.population)}
         arrays["gate"] = astuple(self.gate)
-        del arrays["population"], arrays["memory"], arrays["schooling"]
-        if self.schooling:
+        del arrays["population"], arrays["memory"], arrays["learner"]
+        if self.learner:
             arrays["version"] = VERSION
-            for part in fields(Schooling):
-                arrays[_SCHOOLING_PREFIX + part.name] = getattr(self.schooling, part.name)
+            for part in fields(LearnerState):
+                arrays[_LEARNER_PREFIX + part.name] = getattr(self.learner, part.name)
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
         content = io.BytesIO()
@@ -110,16 +115,16 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
-                _schooling_in(arrays) if arrays["version"] == VERSION else None,
+                _learner_in(arrays) if arrays["version"] == VERSION else None,
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error
 
 
-def _schooling_in(arrays: Mapping[str, NDArray[Any]]) -> Schooling:
-    parts = [arrays[_SCHOOLING_PREFIX + part.name] for part in fields(Schooling)]
+def _learner_in(arrays: Mapping[str, NDArray[Any]]) -> LearnerState:
+    parts = [arrays[_LEARNER_PREFIX + part.name] for part in fields(LearnerState)]
     values: list[Any] = [part if part.ndim else part.item() for part in parts]
-    return Schooling(*values)
+    return LearnerState(*values)
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:

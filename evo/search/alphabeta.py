@@ -13,17 +13,30 @@ from evo.board.threats import (
     threat_at,
     undo,
 )
-from evo.genome.folding import Folded
 from evo.genome.tuning import PLY
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
-from evo.search.appraisal import appraise, list_ranked_moves
-from evo.search.evaluation import sum_afresh, sum_after_move
+from evo.network.folding import Folded
+from evo.search.lazy_evaluation import evaluate_lazily, list_ranked_moves
 from evo.search.moves import ABOVE_ALL, POINT_BITS, POINT_MASK, next_move, update_history
-from evo.search.pruning import is_faint, late_reduction, moves_worth_trying, telling_values
+from evo.search.pruning import (
+    is_pruned_by_policy,
+    late_reduction,
+    moves_worth_trying,
+    pruning_margins,
+)
 from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
-from evo.search.table import AT_LEAST, AT_MOST, Table, entry_for, holds, recalled_score, store
+from evo.search.table_evaluation import sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four, list_moves, settled_score, win_by_fours
+from evo.search.transpositions import (
+    AT_LEAST,
+    AT_MOST,
+    Transpositions,
+    entry_for,
+    holds,
+    recalled_score,
+    store,
+)
 from evo.simd import prefetch
 
 
@@ -33,7 +46,7 @@ def alpha_beta(
     position: Position,
     weights: Weights,
     network: Folded,
-    table: Table,
+    tt: Transpositions,
     depth: int,
     alpha: int,
     beta: int,
@@ -61,9 +74,11 @@ def alpha_beta(
     is_quiet = not faces_four and not faces_three
     is_leaf = not faces_four and depth <= -tuning.parry_horizon * faces_three
     key = position.key
-    entry = entry_for(table, key)
-    low, high = (alpha, beta) if is_leaf else telling_values(tuning, depth, alpha, beta, is_quiet)
-    value = search.values[ply] = appraise(search, position, weights, network, entry, ply, low, high)
+    entry = entry_for(tt, key)
+    low, high = (alpha, beta) if is_leaf else pruning_margins(tuning, depth, alpha, beta, is_quiet)
+    value = search.values[ply] = evaluate_lazily(
+        search, position, weights, network, entry, ply, low, high
+    )
     if ply >= MAX_PLY - 1:
         return value
 
@@ -124,7 +139,7 @@ def alpha_beta(
             if point == recalled:
                 continue
             top_priority = max(top_priority, priority)
-            if may_drop and is_quiet and is_faint(tuning, depth, priority, top_priority):
+            if may_drop and is_quiet and is_pruned_by_policy(tuning, depth, priority, top_priority):
                 break
         tried += 1
         threat = threat_at(position, point, mover)
@@ -147,22 +162,16 @@ def alpha_beta(
 
         # 9. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
-        prefetch(entry_for(table, key_after(position, point)))
+        prefetch(entry_for(tt, key_after(position, point)))
         play(position, point)
         score, floor, after = alpha + 1, -alpha - 1, ply + 1
         if reduction > 0:
             less = rest - reduction
-            score = -alpha_beta(
-                search, position, weights, network, table, less, floor, -alpha, after
-            )
+            score = -alpha_beta(search, position, weights, network, tt, less, floor, -alpha, after)
         if score > alpha and (tried > 0 or not is_principal):
-            score = -alpha_beta(
-                search, position, weights, network, table, rest, floor, -alpha, after
-            )
+            score = -alpha_beta(search, position, weights, network, tt, rest, floor, -alpha, after)
         if is_principal and (tried == 0 or score > alpha):
-            score = -alpha_beta(
-                search, position, weights, network, table, rest, -beta, -alpha, after
-            )
+            score = -alpha_beta(search, position, weights, network, tt, rest, -beta, -alpha, after)
         undo(position)
         if search.stopped:
             return 0
@@ -188,7 +197,12 @@ def alpha_beta(
 
 @kernel
 def _search_root(
-    search: Search, position: Position, weights: Weights, network: Folded, table: Table, plies: int
+    search: Search,
+    position: Position,
+    weights: Weights,
+    network: Folded,
+    tt: Transpositions,
+    plies: int,
 ) -> None:
     """One iteration, in a window around the last score that widens until the new one fits."""
     score, width = search.best_score, integer(weights.tuning.aspiration_width)
@@ -197,7 +211,7 @@ def _search_root(
         if plies * PLY < weights.tuning.aspiration_depth or abs(score) + width >= PROVEN:
             alpha, beta = integer(-INFINITE), integer(INFINITE)
         score = alpha_beta(
-            search, position, weights, network, table, plies * PLY, alpha, beta, integer(0)
+            search, position, weights, network, tt, plies * PLY, alpha, beta, integer(0)
         )
         if alpha < score < beta:
             return
@@ -206,7 +220,7 @@ def _search_root(
 
 @kernel
 def deepen(
-    search: Search, position: Position, weights: Weights, network: Folded, table: Table
+    search: Search, position: Position, weights: Weights, network: Folded, tt: Transpositions
 ) -> None:
     """Search one ply deeper at a time, leaving the result in `search`.
 
@@ -227,7 +241,7 @@ def deepen(
     has_choice = list_moves(position, search.moves[0]) > 1
     for depth in range(1, search.max_depth + 1):
         earlier_move = search.best_move
-        _search_root(search, position, weights, network, table, depth)
+        _search_root(search, position, weights, network, tt, depth)
         if search.stopped:
             return
         search.depth = depth

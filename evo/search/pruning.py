@@ -12,7 +12,7 @@ LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
 
 
 @inlined
-def telling_values(
+def pruning_margins(
     tuning: Tuning, depth: int, alpha: int, beta: int, is_quiet: bool
 ) -> tuple[int, int]:
     """A value that is not between these two settles a node without a search of its moves.
@@ -33,7 +33,7 @@ def moves_worth_trying(tuning: Tuning, depth: int, is_improving: bool) -> int:
 
 
 @inlined
-def is_faint(tuning: Tuning, depth: int, priority: int, top_priority: int) -> bool:
+def is_pruned_by_policy(tuning: Tuning, depth: int, priority: int, top_priority: int) -> bool:
     return bool(depth < tuning.faint_depth and priority * 256 < top_priority * tuning.faint_share)
 
 

@@ -13,13 +13,13 @@ from evo.board.position import Position
 from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
 from evo.errors import IllegalMoveError
-from evo.genome.folding import Folded, fold
-from evo.genome.network import Network
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
+from evo.network.folding import Folded, fold
+from evo.network.heads import WORKSPACE
+from evo.network.layout import Network
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
-from evo.search.judgement import MIND
 from evo.search.moves import priority_of, turn_of
 from evo.search.state import (
     NODES_BETWEEN_CLOCKS,
@@ -30,7 +30,7 @@ from evo.search.state import (
     clock,
     plain_interrupts,
 )
-from evo.search.table import ENTRY, Table, entry_for, holds
+from evo.search.transpositions import ENTRY, Transpositions, entry_for, holds
 from evo.simd import aligned_record
 
 SMALLEST_TABLE_BITS = 8
@@ -63,10 +63,10 @@ class Searcher:
         self._search = aligned_record(SEARCH)
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
         self._folded: Folded = None
-        self._table = np.zeros(1 << _table_bits(budget), ENTRY)
+        self._tt = np.zeros(1 << _table_bits(budget), ENTRY)
 
     def forget(self) -> None:
-        self._table.view(np.uint8).fill(0)
+        self._tt.view(np.uint8).fill(0)
 
     def stop(self) -> None:
         """From another thread: end the search that is under way, with its best move so far."""
@@ -102,7 +102,7 @@ class Searcher:
         ahead = board.copy()
         while ahead.outcome is None and ahead.is_allowed(move):
             ahead.play(move)
-            move = Point(_expected_move(ahead.position, self._table))
+            move = Point(_expected_move(ahead.position, self._tt))
         return list(ahead.moves[len(board.moves) :])
 
     def priorities(self, board: Board) -> dict[Point, int]:
@@ -117,7 +117,7 @@ class Searcher:
     def _prepare_for(self, board: Board) -> None:
         if self._game != (board.size, board.rule):
             if self._game is not None:
-                self._search["mind"] = np.zeros((), MIND)
+                self._search["workspace"] = np.zeros((), WORKSPACE)
                 self.forget()
             self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
 
@@ -133,7 +133,7 @@ class Searcher:
         try:
             with plain_interrupts():
                 found = _think(
-                    self._search, board.position, self.weights, self._folded, self._table, *limits
+                    self._search, board.position, self.weights, self._folded, self._tt, *limits
                 )
             return SearchResult(*found)
         except KeyboardInterrupt:
@@ -161,7 +161,7 @@ def warm_clock() -> None:
 
 
 @kernel
-def _expected_move(position: Position, table: Table) -> int:
+def _expected_move(position: Position, tt: Transpositions) -> int:
     refresh(position)
     for colour, threat in (
         (integer(position.mover), Threat.FIVE),
@@ -171,7 +171,7 @@ def _expected_move(position: Position, table: Table) -> int:
         point = find_threat(position, colour, threat)
         if point != NO_POINT:
             return point
-    entry = entry_for(table, position.key)
+    entry = entry_for(tt, position.key)
     return integer(entry.move) if holds(entry, position.key) else NO_POINT
 
 
@@ -181,7 +181,7 @@ def _think(
     position: Position,
     weights: Weights,
     network: Folded,
-    table: Table,
+    tt: Transpositions,
     max_depth: int,
     max_nodes: int,
     deadline: float,
@@ -189,8 +189,8 @@ def _think(
 ) -> tuple[Point, int, int, int]:
     search.max_depth, search.max_nodes = max_depth, max_nodes
     search.deadline, search.soft_deadline = deadline, soft_deadline
-    search.nodes = search.toll = search.depth = 0
+    search.nodes = search.network_cost = search.depth = 0
     search.next_check = min(NODES_BETWEEN_CLOCKS, max_nodes)
     search.stopped = False
-    deepen(search, position, weights, network, table)
+    deepen(search, position, weights, network, tt)
     return search.best_move, search.best_score, search.depth, search.nodes

@@ -8,8 +8,8 @@ from numba import objmode
 
 from evo.board.points import CELLS, MAX_POINTS
 from evo.jit import inlined, interpreted
-from evo.search.evaluation import SUMS
-from evo.search.judgement import MIND
+from evo.network.heads import WORKSPACE
+from evo.search.table_evaluation import SUMS
 
 MAX_PLY = 96
 WIN = 30_000  # less the plies to the five
@@ -21,7 +21,7 @@ NODES_BETWEEN_CLOCKS = 2048
 
 SEARCH = np.dtype(
     [
-        ("mind", MIND),  # first, so that it starts on a cache line
+        ("workspace", WORKSPACE),  # first, so that it starts on a cache line
         ("sums", SUMS, MAX_PLY + 1),  # by ply
         ("values", "i8", MAX_PLY + 1),
         ("corrections", "i8", MAX_PLY + 1),  # the network's, or else a guess at it
@@ -30,7 +30,7 @@ SEARCH = np.dtype(
         ("deadline", "f8"),
         ("soft_deadline", "f8"),  # after this, stop once the best move holds for an iteration
         ("nodes", "i8"),
-        ("toll", "i8"),  # the network's work, in nodes' worth of time
+        ("network_cost", "i8"),  # the network's work, in nodes' worth of time
         ("next_check", "i8"),
         ("stopped", "?"),
         ("best_move", "i8"),
@@ -39,6 +39,7 @@ SEARCH = np.dtype(
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
+        ("priorities", "i4", MAX_POINTS),  # of the moves that were listed last
         ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),
     ],
     align=True,
@@ -70,7 +71,7 @@ class plain_interrupts:
 @inlined
 def is_out_of_budget(search: Search) -> bool:
     """The first iteration always finishes, so that there is a move to play."""
-    spent = search.nodes + search.toll
+    spent = search.nodes + search.network_cost
     if spent >= search.next_check and search.depth > 0:
         search.next_check = min(spent + NODES_BETWEEN_CLOCKS, search.max_nodes)
         search.stopped = spent >= search.max_nodes or clock() >= search.deadline

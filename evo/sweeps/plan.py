@@ -17,7 +17,7 @@ from evo.runs.recipes import read_toml
 from evo.runs.settings import Settings, layered
 from evo.runs.writer import GOALS
 from evo.search.budget import DEFAULT_BUDGET, Budget
-from evo.training.fitness import draw, split_into_leagues
+from evo.training.pairings import draw, split_into_leagues
 
 MAX_CELLS = 200
 MAX_SEEDS = 100

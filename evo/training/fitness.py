@@ -13,7 +13,7 @@ from evo.arena.openings import Purpose
 from evo.board.rules import Colour
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
-from evo.genome.network import Network
+from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.record import Opening, Record
@@ -21,7 +21,7 @@ from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.training.learning.experience import Experience
-from evo.training.learning.variety import shifted
+from evo.training.learning.exploration import shifted
 from evo.training.pairings import draw, split_into_leagues
 from evo.training.trials import Trial, run_trial
 from evo.workers import Workers

@@ -19,9 +19,9 @@ from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
 from evo.jit import integer, kernel
 from evo.players.chances import CERTAIN, chance_of
-from evo.search.evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four
 
 Numbers = NDArray[np.int32]

@@ -19,8 +19,8 @@ from evo.board.rules import MIN_SIZE, Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, centre_of, unevolved
-from evo.genome.network import WEIGHT_COUNT, Network
 from evo.genome.weights import express
+from evo.network.layout import WEIGHT_COUNT, Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
@@ -29,14 +29,14 @@ from evo.roster import Founders
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
+from evo.runs.learner_state import LearnerState
 from evo.runs.population import Numbers, Population
-from evo.runs.schooling import Schooling
 from evo.runs.settings import Settings
 from evo.runs.writer import Honours, RunWriter
 from evo.search.budget import Budget
 from evo.training.fitness import Results, Standings, as_guests, hold_tournament
 from evo.training.hooks import Generation, GenerationHook, Hooks
-from evo.training.learning.learner import Learner, first_schooling, with_games
+from evo.training.learning.optimiser import Optimiser, first_state, with_games
 from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
 from evo.training.strategies.breeder import Breeder
@@ -75,7 +75,7 @@ class Trainer:
         self._breeder: Breeder
         is_learning = settings.genome is Kind.LEARNER
         board = Board(settings.size, settings.rule)
-        self._learner = Learner(board, settings.reuse) if is_learning else None
+        self._optimiser = Optimiser(board, settings.reuse) if is_learning else None
         run = writer.resumed
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]))
         if run:
@@ -130,7 +130,7 @@ class Trainer:
             population = Population.founded(self._founders.genes)
             hall_of_fame = centre_of(self._founders.genes)[None]
 
-        results, schooling = self._play(number, population, hall_of_fame)
+        results, learner = self._play(number, population, hall_of_fame)
         standings, games = results.standings, results.games
         fitness = self._fitness(standings)
 
@@ -153,13 +153,13 @@ class Trainer:
             work=games * settings.budget_at(number).likely_nodes + (last.work if last else 0),
             promotions=last.promotions if last else (),
             gate=last.gate if last else Evidence(),
-            schooling=schooling,
+            learner=learner,
         )
         return checkpoint, results.records
 
     def _play(
         self, number: int, population: Population, hall_of_fame: Genes
-    ) -> tuple[Results, Schooling | None]:
+    ) -> tuple[Results, LearnerState | None]:
         """Learners study the last generation's games while this one's are played."""
         settings = self._settings
         period = settings.save_games_every
@@ -172,16 +172,16 @@ class Trainer:
                 population.genes, guests, settings, number, rng, self._workers, network, ids
             )
 
-        if self._learner is None:
+        if self._optimiser is None:
             return tournament(None), None
         rng = rng_for(settings, number, LEARNING)
-        if self._last and self._last.schooling:
-            schooling, centre = self._last.schooling, self._last.centre
+        if self._last and self._last.learner:
+            learner, centre = self._last.learner, self._last.centre
         else:
             assert self._founders is not None
-            schooling, centre = first_schooling(self._founders.network, rng), hall_of_fame[0]
-        with self._learner.studying(schooling, express(centre[None])[0], rng) as study:
-            results = tournament(schooling.network)
+            learner, centre = first_state(self._founders.network, rng), hall_of_fame[0]
+        with self._optimiser.studying(learner, express(centre[None])[0], rng) as study:
+            results = tournament(learner.network)
             return results, with_games(study.result(), results.experience)
 
     def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:

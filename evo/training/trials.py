@@ -12,14 +12,14 @@ from evo.board.board import Board
 from evo.board.rules import Outcome, Rule
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
-from evo.genome.network import Network
 from evo.genome.weights import express
+from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
 from evo.training.foresight import Examiner
 from evo.training.learning.experience import Experience, experience_of
-from evo.training.learning.variety import Explorer, detours_in
+from evo.training.learning.exploration import Explorer, exploratory_turns
 
 
 @dataclass(frozen=True)
@@ -70,5 +70,7 @@ def run_trial(trial: Trial) -> Findings:
             if trial.tests_foresight:
                 examiner.examine(game)
             if trial.network and game.scores:
-                findings.experience.append(experience_of(game, detours_in(pairing.seed), board))
+                findings.experience.append(
+                    experience_of(game, exploratory_turns(pairing.seed), board)
+                )
     return findings

@@ -78,7 +78,7 @@ class Question(SentGame):
     seed: int = 0
 
 
-class Puzzle(SentGame):
+class SentPuzzle(SentGame):
     ms: int = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)
 
 
@@ -138,7 +138,7 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
         return await searches.run(request, partial(_swap2_answer, question, folder))
 
     @routes.post("/solve")
-    async def find_forced_win(puzzle: Puzzle, request: Request) -> dict[str, Any]:
+    async def find_forced_win(puzzle: SentPuzzle, request: Request) -> dict[str, Any]:
         solution = await searches.run(request, lambda _: solve(puzzle.board(), puzzle.ms))
         return solution._asdict() | {"line": point_names(solution.line)}
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from evo.board.points import MAX_POINTS, all_points, coordinates
 from evo.board.position import EMPTY
-from evo.genome.network import (
+from evo.network.heads import LOG_ONE, logarithm
+from evo.network.layout import (
     LAYOUT,
     LIMITS,
     VALUE_SCALE,
@@ -13,10 +14,9 @@ from evo.genome.network import (
     for_each_weight,
     named,
 )
-from evo.genome.windows import NO_PART, windows_of
-from evo.search.evaluation import SUMS, evaluate, sum_afresh
-from evo.search.judgement import LOG_ONE, logarithm
+from evo.network.windows import NO_PART, windows_of
 from evo.search.moves import priority_of, turn_of
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.search.tactics import list_moves
 
 

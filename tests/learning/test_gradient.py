@@ -7,8 +7,8 @@ from evo.arena.games import Game, play_game
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_points
 from evo.board.rules import Outcome, Rule
-from evo.genome.network import LAYOUT, WEIGHT_COUNT, named
 from evo.genome.weights import express
+from evo.network.layout import LAYOUT, WEIGHT_COUNT, named
 from evo.players.agent import Agent
 from evo.roster import genome_named
 from evo.search.budget import Budget
@@ -23,18 +23,18 @@ from evo.training.learning.experience import (
     window_of,
 )
 from evo.training.learning.gradient import MOVE_WEIGHT, Gradient
-from evo.training.learning.learner import Learner, first_schooling, with_games
+from evo.training.learning.optimiser import Optimiser, first_state, with_games
 from tests.learning.slow_network import judge, random_network
 
 GENOME = genome_named("champion1")
 (TABLE,) = express(GENOME.genes[None])
-NO_DETOURS = np.zeros(MAX_POINTS, bool)
+NO_EXPLORATION = np.zeros(MAX_POINTS, bool)
 
 
 def played(opening, rule=Rule.FREESTYLE, size=9):
     agent, board = Agent(GENOME, Budget(nodes=100)), Board(size, rule)
     game = play_game(board, agent, agent, tuple(parse_points(opening)), max_moves=30)
-    return experience_of(game, NO_DETOURS, board)
+    return experience_of(game, NO_EXPLORATION, board)
 
 
 @pytest.mark.parametrize("rule", [Rule.FREESTYLE, Rule.RENJU])
@@ -68,8 +68,8 @@ def test_the_gradient_matches_finite_differences(rule):
 def test_study_lowers_both_losses():
     moves = np.concatenate([played(opening) for opening in ("e5d4f3", "c3c4", "e5f5g7")])
     batch, board = np.flatnonzero(moves["flags"] & TEACHES_VALUE), Board(9)
-    before = with_games(first_schooling(None, np.random.default_rng(0)), [moves])
-    after = Learner(board, 400).study(before, TABLE, np.random.default_rng(0))
+    before = with_games(first_state(None, np.random.default_rng(0)), [moves])
+    after = Optimiser(board, 400).study(before, TABLE, np.random.default_rng(0))
     (chance_before, move_before), (chance_after, move_after) = (
         Gradient(board).add(np.zeros(WEIGHT_COUNT, np.float32), each.average, TABLE, moves, batch)
         for each in (before, after)
@@ -81,7 +81,7 @@ def test_study_lowers_both_losses():
 def test_results_reach_back_but_not_past_a_detour():
     points = tuple(parse_points("h8a1c12o1m13a15"))
     game, board = Game(points, Outcome.DRAW, scores=(0, 0, 0, WIN - 9)), Board()
-    moves = experience_of(game, NO_DETOURS, board)
+    moves = experience_of(game, NO_EXPLORATION, board)
     assert moves["chance"][2:].tolist() == [42, 225, 16, 255]
     assert moves["flags"].tolist() == [OPENS_GAME, 0, *[TEACHES_VALUE | TEACHES_MOVE] * 4]
     moves = experience_of(game, np.arange(MAX_POINTS) == 3, board)

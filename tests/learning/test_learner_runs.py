@@ -34,7 +34,7 @@ def test_the_digest_covers_the_network(tmp_path):
 def test_every_gene_starts_at_one_half_and_the_search_genes_evolve(reference):
     assert (reference.checkpoint(0).population.genes == 0.5).all()
     assert (reference.latest.centre[TABLE_GENES:] != 0.5).any()
-    assert reference.latest.schooling.steps > 0
+    assert reference.latest.learner.steps > 0
 
 
 def test_an_exported_learner_plays_as_its_run_does(reference, cli, tmp_path):
@@ -50,7 +50,7 @@ def test_it_goes_on_from_a_learner_under_another_rule_and_size(reference, tmp_pa
     run = train(tmp_path, 1, start=str(reference.folder), rule=rule, size=size, population=2)
     inherited = reference.centre_genome().network
     assert run.champion_genome(0).network == inherited
-    assert 0 < np.abs(run.latest.schooling.weights - inherited.as_floats()).max() < 0.1
+    assert 0 < np.abs(run.latest.learner.weights - inherited.as_floats()).max() < 0.1
 
 
 def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path, caplog):

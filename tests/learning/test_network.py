@@ -8,17 +8,18 @@ from evo.board.board import Board
 from evo.board.points import coordinates, point_at
 from evo.board.rules import Rule
 from evo.errors import NotationError
-from evo.genome.folding import fold
 from evo.genome.genome import Genome
 from evo.genome.layout import Kind, as_kind, unevolved
-from evo.genome.network import LIMITS, VALUE_SCALE, WEIGHT_COUNT, Network, for_each_weight, named
 from evo.genome.storage import read_genome, write_genome
 from evo.genome.tuning import USUAL
 from evo.genome.weights import express
-from evo.genome.windows import NO_PART
+from evo.network.accumulator import update
+from evo.network.folding import fold
+from evo.network.heads import WORKSPACE, correction, softmax
+from evo.network.layout import LIMITS, VALUE_SCALE, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.network.windows import NO_PART
 from evo.roster import genome_named
-from evo.search.judgement import MIND, correction, share_out
-from evo.search.sight import look
+from evo.search.moves import list_priorities
 from evo.simd import aligned_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import (
@@ -33,25 +34,26 @@ NETWORK = random_network(0)
 (TABLE,) = express(as_kind(genome_named("champion1").genes[None], Kind.LEARNER))
 
 
-def corrected(board, network=NETWORK, mind=None, value=0):
+def corrected(board, network=NETWORK, workspace=None, value=0):
     board.refresh()
-    mind = aligned_record(MIND) if mind is None else mind
-    return correction(mind, board.position, fold(network, board.rule), value)
+    workspace = aligned_record(WORKSPACE) if workspace is None else workspace
+    return correction(workspace, board.position, fold(network, board.rule), value)
 
 
 @pytest.mark.parametrize("size", [5, 15, 26])
 @pytest.mark.parametrize("rule", Rule)
 def test_the_integers_follow_the_float_twin(rule, size):
-    mind, values = aligned_record(MIND), []
+    workspace, values = aligned_record(WORKSPACE), []
     for board in islice(crowded_game(3, size, rule), 1, 40, 3):
         odds, chances = judge(board, NETWORK.as_floats(), TABLE)
         value = table_value(board, TABLE)
-        values.append(value + corrected(board, mind=mind, value=value))
+        values.append(value + corrected(board, workspace=workspace, value=value))
         assert values[-1] == pytest.approx(odds * VALUE_SCALE, abs=12)
         moves = listed_moves(board)
-        share_out(mind, board.position, TABLE, fold(NETWORK, rule), moves)
-        shares = mind["shares"][: len(moves)] / USUAL["policy_mass"]
-        assert shares == pytest.approx([chances[move] for move in moves], abs=0.015)
+        priorities, mass = np.zeros_like(moves), USUAL["policy_mass"]
+        list_priorities(board.position, TABLE, moves, priorities)
+        softmax(workspace, board.position, fold(NETWORK, rule), moves, priorities, mass)
+        assert priorities / mass == pytest.approx([chances[move] for move in moves], abs=0.015)
     assert np.ptp(values) > 24
 
 
@@ -62,10 +64,10 @@ def test_weights_at_their_limits_overflow_nothing(sign):
     named(numbers)["mix"] *= sign
     *_, board = crowded_game(2, 26, "renju")
     board.refresh()
-    sight = aligned_record(MIND)["sight"]
-    look(sight, board.position, fold(Network.rounded(numbers), Rule.RENJU))
+    accumulator = aligned_record(WORKSPACE)["accumulator"]
+    update(accumulator, board.position, fold(Network.rounded(numbers), Rule.RENJU))
     expected = features_of(board, named(numbers), 0).sum(axis=(0, 1))
-    assert sight["sums"][:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
+    assert accumulator["sums"][:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
 
 
 @pytest.mark.parametrize("size", [7, 26])
@@ -73,11 +75,13 @@ def test_weights_at_their_limits_overflow_nothing(sign):
 def test_what_it_saw_before_leaves_no_trace(rule, size):
     games = [crowded_game(seed, size, rule) for seed in range(4)]
     boards = [board.copy() for game in games for board in islice(game, 1, 30)]
-    mind = aligned_record(MIND)
+    workspace = aligned_record(WORKSPACE)
     for number in [*range(20), *np.random.default_rng(0).permutation(len(boards))[:40]]:
-        fresh = aligned_record(MIND)
-        assert corrected(boards[number], mind=mind) == corrected(boards[number], mind=fresh)
-        assert (mind["sight"]["points"] == fresh["sight"]["points"]).all()
+        fresh = aligned_record(WORKSPACE)
+        assert corrected(boards[number], workspace=workspace) == corrected(
+            boards[number], workspace=fresh
+        )
+        assert (workspace["accumulator"]["points"] == fresh["accumulator"]["points"]).all()
 
 
 @pytest.mark.parametrize("rule", Rule)

@@ -7,16 +7,16 @@ from evo.board.patterns import Threat
 from evo.board.position import is_full
 from evo.board.rules import Rule
 from evo.board.threats import has_threat, play, threat_at, undo
-from evo.genome.folding import fold
 from evo.genome.tuning import PLY
 from evo.genome.weights import express
+from evo.network.folding import fold
+from evo.network.heads import WORKSPACE, correction
 from evo.roster import genome_named
 from evo.search.alphabeta import alpha_beta
-from evo.search.evaluation import sum_afresh
-from evo.search.judgement import MIND, correction
 from evo.search.state import INFINITE, SEARCH, WIN
-from evo.search.table import ENTRY
+from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import can_make_open_four, settled_score
+from evo.search.transpositions import ENTRY
 from evo.simd import aligned_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
@@ -56,11 +56,11 @@ def test_with_pruning_off_it_is_minimax(rule, network):
     (weights,) = express(genome_named("champion1").genes[None])
     for name, number in NO_PRUNING.items():
         weights["tuning"][name] = number
-    folded, mind, scores = fold(network, rule), aligned_record(MIND), set()
+    folded, workspace, scores = fold(network, rule), aligned_record(WORKSPACE), set()
 
     def value_of(board):
         value = table_value(board, weights)
-        return value + (correction(mind, board.position, folded, value) if network else 0)
+        return value + (correction(workspace, board.position, folded, value) if network else 0)
 
     for seed in range(4):
         for board in islice(crowded_game(seed, 7, rule), 5, 20, 4):

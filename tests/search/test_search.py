@@ -11,19 +11,19 @@ from evo.board.patterns import Threat
 from evo.board.points import MAX_POINTS, parse_point, parse_points, point_name
 from evo.board.rules import Colour, Outcome, Rule
 from evo.board.threats import find_threat, play
-from evo.genome.folding import fold
 from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
 from evo.genome.tuning import PLY
 from evo.genome.weights import WEIGHT_ONE, express
+from evo.network.folding import fold
 from evo.players.agent import Agent
 from evo.roster import genome_named
 from evo.search.alphabeta import alpha_beta
 from evo.search.budget import Budget
-from evo.search.evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
 from evo.search.moves import list_defences
 from evo.search.solver import solve
 from evo.search.state import INFINITE, PROVEN, SEARCH
-from evo.search.table import ENTRY
+from evo.search.table_evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
+from evo.search.transpositions import ENTRY
 from tests.boards import crowded_game, setup
 
 BUDGETS = [Budget(depth=1), Budget(nodes=1), Budget(depth=5), Budget(ms=1)]

@@ -10,16 +10,16 @@ from evo.board.points import MAX_POINTS, parse_points
 from evo.board.rules import Colour
 from evo.board.threats import find_threat
 from evo.genome.layout import unevolved
-from evo.genome.network import VALUE_SCALE
 from evo.genome.weights import express
+from evo.network.layout import VALUE_SCALE
 from evo.players.agent import Agent
 from evo.players.chances import CERTAIN
 from evo.roster import genome_named
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
-from evo.search.evaluation import SUMS, evaluate, sum_afresh
 from evo.search.moves import list_candidates
 from evo.search.state import PROVEN
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.training.foresight import AHEAD, HINDSIGHT, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
 

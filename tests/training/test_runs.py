@@ -302,12 +302,12 @@ def test_a_version_2_checkpoint_and_genome_open_play_and_resume(tmp_path):
     run = evo.Run(folder)
     assert (run.generation, run.games, run.digest[:16]) == (1, 24, "7fc02795fae2aaa6")
     champion = evo.player(folder / "champions/0000000.json")
-    assert champion.genome.network == run.latest.schooling.network
+    assert champion.genome.network == run.latest.learner.network
     assert champion.genome.network.digest[:16] == "f5e599a766b39af9"
     assert evo.match(champion, "random", 2, size=9, workers=1).wins == 2
     resumed = evo.train(folder, generations=2, workers=1)
     assert resumed.history["games"].tolist() == [12, 24, 36]
-    assert resumed.latest.schooling.steps > run.latest.schooling.steps
+    assert resumed.latest.learner.steps > run.latest.learner.steps
 
 
 def test_a_later_version_is_refused_not_misread(folder):

@@ -40,15 +40,17 @@ def no_experience() -> Experience:
     return np.zeros(0, MOVE)
 
 
-def experience_of(game: Game, detours: NDArray[np.bool_], board: Board) -> Experience:
-    """`detours` tells, by the count of stones, where a player did not take its best move."""
+def experience_of(game: Game, is_exploratory: NDArray[np.bool_], board: Board) -> Experience:
+    """`is_exploratory` tells, by the count of stones, where a player did not take its best move."""
     moves = np.zeros(len(game.moves), MOVE)
     moves["point"], moves["flags"][0] = game.moves, OPENS_GAME
     scores = np.array(game.scores, np.int32)
-    _flag(moves, scores, detours, board.position, np.empty(1, SEARCH)[0])
+    _flag(moves, scores, is_exploratory, board.position, np.empty(1, SEARCH)[0])
     is_cut_short = game.outcome is Outcome.DRAW and not is_full(board.position)
     result = int(CERTAIN * game.outcome.score_for(Colour((len(moves) - 1) % 2)))
-    _look_back(moves, scores, detours, chance_of(int(scores[-1])) if is_cut_short else result)
+    _look_back(
+        moves, scores, is_exploratory, chance_of(int(scores[-1])) if is_cut_short else result
+    )
     return moves
 
 
@@ -63,7 +65,7 @@ def window_of(parts: Sequence[Experience], moves_ever: int) -> Experience:
 def _flag(
     moves: Experience,
     scores: NDArray[np.int32],
-    detours: NDArray[np.bool_],
+    is_exploratory: NDArray[np.bool_],
     position: Position,
     search: Search,
 ) -> None:
@@ -73,7 +75,7 @@ def _flag(
     for number, move in enumerate(moves):
         is_forced = has_threat(position, 1 - position.mover, Threat.FIVE)
         if number >= opening and not is_forced and not settled_score(position, integer(0)):
-            is_example = scores[number - opening] > -PROVEN and not detours[number]
+            is_example = scores[number - opening] > -PROVEN and not is_exploratory[number]
             win = win_by_fours(search, position, integer(0), integer(NO_POINT), integer(LEAF_FOURS))
             move.flags |= TEACHES_VALUE * (win == 0) | TEACHES_MOVE * is_example
         play(position, integer(move.point))
@@ -81,14 +83,17 @@ def _flag(
 
 @kernel
 def _look_back(
-    moves: Experience, scores: NDArray[np.int32], detours: NDArray[np.bool_], last_chance: int
+    moves: Experience,
+    scores: NDArray[np.int32],
+    is_exploratory: NDArray[np.bool_],
+    last_chance: int,
 ) -> None:
     opening, later = len(moves) - len(scores), last_chance
     for number in range(len(moves) - 1, opening - 1, -1):
         score = scores[number - opening]
         chance = chance_of(score)
         # What followed a detour says nothing of the best move, and a proof needs no hindsight.
-        if not detours[number] and abs(score) < PROVEN:
+        if not is_exploratory[number] and abs(score) < PROVEN:
             chance = (HINDSIGHT * later + (16 - HINDSIGHT) * chance + 8) // 16
         moves[number].chance = (chance * SURE + CERTAIN // 2) // CERTAIN
         later = CERTAIN - chance

@@ -12,7 +12,19 @@ from numpy.typing import NDArray
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
-from evo.genome.network import (
+from evo.genome.weights import Weights
+from evo.jit import inlined, integer, kernel, unsigned
+from evo.network.float_trunk import (
+    BODY,
+    Floats,
+    Parts,
+    fold_rows,
+    see,
+    trace_back,
+    unfold_slopes,
+)
+from evo.network.heads import LOG_ONE, logarithm
+from evo.network.layout import (
     FEATURES,
     LEAK_BITS,
     TABLE_PRIORITY,
@@ -22,30 +34,18 @@ from evo.genome.network import (
     VALUE_SCALE,
     named,
 )
-from evo.genome.weights import Weights
-from evo.genome.windows import windows_of
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.evaluation import SUMS, evaluate, sum_afresh
-from evo.search.judgement import LOG_ONE, logarithm
+from evo.network.windows import windows_of
 from evo.search.moves import priority_of, turn_of
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.search.tactics import list_moves
 from evo.simd import LANES, add_to, aligned_record, load, maximum, store, total, zeros
-from evo.training.learning.body import (
-    BODY,
-    Floats,
-    Parts,
-    fold_rows,
-    see,
-    trace_back,
-    unfold_slopes,
-)
 from evo.training.learning.experience import SURE, TEACHES_MOVE, TEACHES_VALUE, Experience, set_up
 
 MOVE_WEIGHT = 0.15  # of the loss on moves, in bits, beside the loss on chances, in nats
 LEAK = 1 / (1 << LEAK_BITS)
 LN_2 = 0.6931471805599453
 
-DESK = np.dtype(
+WORKSPACE = np.dtype(
     [
         ("body", BODY),
         ("first", "f4", UNITS),
@@ -60,7 +60,7 @@ DESK = np.dtype(
     ],
     align=True,
 )
-Desk: TypeAlias = Any  # a DESK record
+Workspace: TypeAlias = Any  # a WORKSPACE record
 Numbers = NDArray[np.float32]
 
 
@@ -70,7 +70,7 @@ class Gradient:
     def __init__(self, board: Board) -> None:
         windows = windows_of(board.rule)
         self._position, self._parts = board.position, windows.parts
-        self._desk = aligned_record(DESK)
+        self._desk = aligned_record(WORKSPACE)
         self._desk["body"]["row_numbers"] = windows.row_numbers
 
     def add(
@@ -126,64 +126,83 @@ def _trace(
 
 @kernel
 def _learn_chance(
-    desk: Desk, weights: Floats, slopes: Floats, table_value: int, target: float
+    workspace: Workspace, weights: Floats, slopes: Floats, table_value: int, target: float
 ) -> float:
-    _apply(weights.second, desk.first, desk.second, LEAK)
+    _apply(weights.second, workspace.first, workspace.second, LEAK)
     table_odds = table_value / VALUE_SCALE
     odds = weights.singles[VALUE_BIAS] + (1 + weights.singles[TABLE_VALUE]) * table_odds
     for unit in range(UNITS):
-        odds += desk.second[unit] * weights.value[unit]
+        odds += workspace.second[unit] * weights.value[unit]
     chance = 1 / (1 + _exponential(-odds))
 
     slope = chance - target
     slopes.singles[VALUE_BIAS] += slope
     slopes.singles[TABLE_VALUE] += slope * table_odds
     for unit in range(UNITS):
-        slopes.value[unit] += slope * desk.second[unit]
-        desk.second_slopes[unit] = slope * weights.value[unit] * _steepness(desk.second[unit])
-    _trace(weights.second, slopes.second, desk.first, desk.first_slopes, desk.second_slopes)
+        slopes.value[unit] += slope * workspace.second[unit]
+        workspace.second_slopes[unit] = (
+            slope * weights.value[unit] * _steepness(workspace.second[unit])
+        )
+    _trace(
+        weights.second,
+        slopes.second,
+        workspace.first,
+        workspace.first_slopes,
+        workspace.second_slopes,
+    )
     return -target * math.log(chance) - (1 - target) * math.log(1 - chance)
 
 
 @kernel
 def _learn_move(
-    desk: Desk, weights: Floats, slopes: Floats, table: Weights, position: Position, played: int
+    workspace: Workspace,
+    weights: Floats,
+    slopes: Floats,
+    table: Weights,
+    position: Position,
+    played: int,
 ) -> float:
-    body, turn, loss = desk.body, turn_of(position), 0.0
-    moves = desk.moves[: list_moves(position, desk.moves)]
-    _apply(weights.policy, desk.first, body.policy, 1.0)
+    body, turn, loss = workspace.body, turn_of(position), 0.0
+    moves = workspace.moves[: list_moves(position, workspace.moves)]
+    _apply(weights.policy, workspace.first, body.policy, 1.0)
     highest, whole, is_listed = -math.inf, 0.0, False
     for index, point in enumerate(moves):
         features, products = body.features[unsigned(point)], zeros(np.float32)
         for block in range(FEATURES // LANES):
             products += load(features[block >> 1, block & 1]) * load(body.policy[block * LANES :])
-        desk.priors[index] = logarithm(priority_of(position, table, point, turn)) / LOG_ONE
-        logit = total(products) + desk.priors[index] * (1 + weights.singles[TABLE_PRIORITY])
-        desk.odds[index], highest = logit, max(highest, logit)
+        workspace.priors[index] = logarithm(priority_of(position, table, point, turn)) / LOG_ONE
+        logit = total(products) + workspace.priors[index] * (1 + weights.singles[TABLE_PRIORITY])
+        workspace.odds[index], highest = logit, max(highest, logit)
         is_listed |= point == played
     if not is_listed:
         return loss
     for index in range(len(moves)):
-        desk.odds[index] = _exponential((desk.odds[index] - highest) * LN_2)
-        whole += desk.odds[index]
+        workspace.odds[index] = _exponential((workspace.odds[index] - highest) * LN_2)
+        whole += workspace.odds[index]
 
-    desk.policy_slopes[:] = 0
+    workspace.policy_slopes[:] = 0
     for index, point in enumerate(moves):
-        slope = MOVE_WEIGHT * (desk.odds[index] / whole - (point == played))
+        slope = MOVE_WEIGHT * (workspace.odds[index] / whole - (point == played))
         body.logit_slopes[unsigned(point)] = slope
-        slopes.singles[TABLE_PRIORITY] += slope * desk.priors[index]
+        slopes.singles[TABLE_PRIORITY] += slope * workspace.priors[index]
         for block in range(FEATURES // LANES):
             feature = load(body.features[unsigned(point), block >> 1, block & 1])
-            add_to(desk.policy_slopes[block * LANES :], feature * slope)
+            add_to(workspace.policy_slopes[block * LANES :], feature * slope)
         if point == played:
-            loss = -math.log(desk.odds[index] / whole) / LN_2
-    _trace(weights.policy, slopes.policy, desk.first, desk.first_slopes, desk.policy_slopes)
+            loss = -math.log(workspace.odds[index] / whole) / LN_2
+    _trace(
+        weights.policy,
+        slopes.policy,
+        workspace.first,
+        workspace.first_slopes,
+        workspace.policy_slopes,
+    )
     return loss
 
 
 @kernel
 def _add_batch(
-    desk: Desk,
+    workspace: Workspace,
     weights: Floats,
     slopes: Floats,
     parts: Parts,
@@ -192,23 +211,27 @@ def _add_batch(
     moves: Experience,
     batch: NDArray[np.intp],
 ) -> tuple[float, float]:
-    body, chance_loss, move_loss = desk.body, 0.0, 0.0
+    body, chance_loss, move_loss = workspace.body, 0.0, 0.0
     fold_rows(body, weights, parts)
     for number in batch:
         move = moves[number]
         set_up(position, moves, number)
         see(body, weights, position)
-        _apply(weights.first, body.sums, desk.first, LEAK)
-        desk.first_slopes[:] = 0
+        _apply(weights.first, body.sums, workspace.first, LEAK)
+        workspace.first_slopes[:] = 0
         body.sum_slopes[:] = 0
         body.logit_slopes[:] = 0
         if move.flags & TEACHES_VALUE:
-            sum_afresh(desk.table_sums, position, table)
-            table_value = evaluate(desk.table_sums, position.mover, table)
-            chance_loss += _learn_chance(desk, weights, slopes, table_value, move.chance / SURE)
+            sum_afresh(workspace.table_sums, position, table)
+            table_value = evaluate(workspace.table_sums, position.mover, table)
+            chance_loss += _learn_chance(
+                workspace, weights, slopes, table_value, move.chance / SURE
+            )
         if move.flags & TEACHES_MOVE:
-            move_loss += _learn_move(desk, weights, slopes, table, position, integer(move.point))
-        _trace(weights.first, slopes.first, body.sums, body.sum_slopes, desk.first_slopes)
+            move_loss += _learn_move(
+                workspace, weights, slopes, table, position, integer(move.point)
+            )
+        _trace(weights.first, slopes.first, body.sums, body.sum_slopes, workspace.first_slopes)
         trace_back(body, weights, slopes, position)
     unfold_slopes(body, slopes, parts)
     return chance_loss, move_loss

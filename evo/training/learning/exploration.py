@@ -12,23 +12,25 @@ from evo.records.record import Opening
 from evo.search.state import PROVEN
 
 # The chance of a detour, a second-best move, by the count of stones.
-DETOUR_CHANCES = np.where(np.arange(MAX_POINTS) < 10, 0.25, 0.05)
+EXPLORATION = np.where(np.arange(MAX_POINTS) < 10, 0.25, 0.05)
 FURTHEST_SHIFT = 3
 
 
-def detours_in(game_seed: int) -> NDArray[np.bool_]:
-    return np.random.default_rng(game_seed).random(MAX_POINTS) < DETOUR_CHANCES
+def exploratory_turns(game_seed: int) -> NDArray[np.bool_]:
+    return np.random.default_rng(game_seed).random(MAX_POINTS) < EXPLORATION
 
 
 class Explorer(Agent):
-    """It takes its game's detours, unless they lose by force. Its score is its best move's."""
+    """It makes its game's exploratory moves, unless they lose by force."""
 
     def start(self, board: Board, seed: int) -> None:
         super().start(board, seed)
-        self._detours = detours_in(seed // 2)  # the two seats' seeds differ in the last bit
+        self._is_exploratory = exploratory_turns(
+            seed // 2
+        )  # the two seats' seeds differ in the last bit
 
     def move(self, board: Board) -> Point:
-        if not self._detours[len(board.moves)]:
+        if not self._is_exploratory[len(board.moves)]:
             return super().move(board)
         best, *others = self.searcher.best_moves(board, 2)
         self.score = best.score

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.genome.network import Network
+from evo.network.layout import Network
 
 
 @dataclass(frozen=True, eq=False)
-class Schooling:
+class LearnerState:
     weights: NDArray[np.float32]
     average: NDArray[np.float32]  # of the latest steps' weights
     momenta: NDArray[np.float32]  # Adam's

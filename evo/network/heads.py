@@ -1,14 +1,15 @@
-"""The network's head: from what it sees to a position's value and the moves' priorities."""
+"""The network's heads: from the accumulator to a position's value and the moves' priorities."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.board.points import MAX_POINTS
 from evo.board.position import Position
-from evo.genome.folding import FEATURE_BITS, Folded
-from evo.genome.network import (
+from evo.jit import inlined, integer, kernel, unsigned
+from evo.network.accumulator import ACCUMULATOR, update
+from evo.network.folding import FEATURE_BITS, Folded
+from evo.network.layout import (
     DIRECT,
     FEATURES,
     LEAK_BITS,
@@ -21,10 +22,6 @@ from evo.genome.network import (
     VALUE_SCALE,
     WEIGHT_BITS,
 )
-from evo.genome.weights import Weights
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.moves import Moves, priority_of, turn_of
-from evo.search.sight import SIGHT, look
 from evo.simd import (
     CACHE_LINE,
     LANES,
@@ -41,6 +38,8 @@ from evo.simd import (
     total,
 )
 
+Numbers = NDArray[np.int32]
+
 TOP_UNIT = (1 << 15) - 1
 LOG_BITS = 6  # fixed point: logarithms to base two are in 64ths
 LOG_ONE = 1 << LOG_BITS
@@ -48,21 +47,20 @@ SHARE_BITS = 16
 # A move's weight beside the best move's, by how far its logarithm falls short.
 FALLING = np.rint(2.0 ** (SHARE_BITS - np.arange(SHARE_BITS * LOG_ONE) / LOG_ONE)).astype(np.int32)
 
-MIND = np.dtype(
+WORKSPACE = np.dtype(
     [
-        ("sight", SIGHT),
-        ("gap", "u1", -SIGHT.itemsize % CACHE_LINE),
+        ("accumulator", ACCUMULATOR),
+        ("gap", "u1", -ACCUMULATOR.itemsize % CACHE_LINE),
         ("inputs", "i2", FEATURES),
         ("first", "i2", UNITS),
         ("second", "i2", UNITS),
         ("policy", "i2", FEATURES),
         ("policy_by_colour", "i2", (2, 2 * LANES)),  # as a point's features lie
         ("key", "i8"),  # of the position that `first` was worked out for
-        ("shares", "i4", MAX_POINTS),  # of each listed move
     ],
     align=True,
 )
-Mind: TypeAlias = Any  # a MIND record
+Workspace: TypeAlias = Any  # a WORKSPACE record
 
 
 @inlined
@@ -87,55 +85,62 @@ def _apply(layer: Any, inputs: NDArray[np.int16], out: NDArray[np.int16], leak: 
 
 
 @kernel
-def _consider(mind: Mind, position: Position, network: Folded) -> None:
-    look(mind.sight, position, network)
+def _first_layer(workspace: Workspace, position: Position, network: Folded) -> None:
+    update(workspace.accumulator, position, network)
     for side in range(2):
         for half in range(2):
-            sums = load(mind.sight.sums[half, unsigned((position.mover ^ side) * LANES) :])
+            sums = load(
+                workspace.accumulator.sums[half, unsigned((position.mover ^ side) * LANES) :]
+            )
             scaled = sums + (1 << SUM_SHIFT - 1) >> SUM_SHIFT
-            store(mind.inputs[(2 * side + half) * LANES :], narrow(clip(scaled, TOP_UNIT)))
-    _apply(network.first, mind.inputs, mind.first, LEAK_BITS)
-    mind.key = position.key
+            store(workspace.inputs[(2 * side + half) * LANES :], narrow(clip(scaled, TOP_UNIT)))
+    _apply(network.first, workspace.inputs, workspace.first, LEAK_BITS)
+    workspace.key = position.key
 
 
 @kernel
-def correction(mind: Mind, position: Position, network: Folded, table_value: int) -> int:
+def correction(workspace: Workspace, position: Position, network: Folded, table_value: int) -> int:
     """What the network adds to the table's value for the side to move."""
-    _consider(mind, position, network)
-    _apply(network.second, mind.first, mind.second, LEAK_BITS)
-    odds = integer(total(pair_products(load_double(mind.second), load_double(network.value))))
+    _first_layer(workspace, position, network)
+    _apply(network.second, workspace.first, workspace.second, LEAK_BITS)
+    odds = integer(total(pair_products(load_double(workspace.second), load_double(network.value))))
     odds += network.singles[VALUE_BIAS] << FEATURE_BITS
     added = (odds * VALUE_SCALE >> FEATURE_BITS) + table_value * network.singles[TABLE_VALUE]
     return integer(added + (1 << WEIGHT_BITS - 1) >> WEIGHT_BITS)
 
 
 @kernel
-def share_out(
-    mind: Mind, position: Position, weights: Weights, network: Folded, moves: Moves
+def softmax(
+    workspace: Workspace,
+    position: Position,
+    network: Folded,
+    moves: Numbers,
+    priorities: Numbers,
+    mass: int,
 ) -> None:
-    """Divide `policy_mass` among the moves as a softmax does, into `mind.shares`."""
-    if mind.key != position.key:
-        _consider(mind, position, network)
-    _apply(network.policy, mind.first, mind.policy, 0)
-    turn, shares, by_colour = turn_of(position), mind.shares, mind.policy_by_colour
+    """Correct the table's `priorities` of the `moves`, so that they divide `mass` among them."""
+    if workspace.key != position.key:
+        _first_layer(workspace, position, network)
+    _apply(network.policy, workspace.first, workspace.policy, 0)
+    by_colour = workspace.policy_by_colour
     for side in range(2):
         for half in range(2):
             start = unsigned((position.mover ^ side) * LANES)
-            store(by_colour[half, start:], load(mind.policy[(2 * side + half) * LANES :]))
+            store(by_colour[half, start:], load(workspace.policy[(2 * side + half) * LANES :]))
     for_direct, for_mixed = load_double(by_colour[DIRECT]), load_double(by_colour[MIXED])
     power = (1 << WEIGHT_BITS) + network.singles[TABLE_PRIORITY]
     highest = -(1 << 30)
     for index in range(len(moves)):
-        features = mind.sight.points[unsigned(moves[index])]
+        features = workspace.accumulator.points[unsigned(moves[index])]
         products = pair_products(load_double(features[DIRECT]), for_direct)
         products += pair_products(load_double(features[MIXED]), for_mixed)
-        prior = logarithm(priority_of(position, weights, moves[index], turn)) * power
+        prior = logarithm(priorities[index]) * power
         logit = (total(products) >> 2 * FEATURE_BITS - LOG_BITS) + (prior >> WEIGHT_BITS)
-        shares[index], highest = logit, max(highest, logit)
+        priorities[index], highest = logit, max(highest, logit)
     whole = 1
     for index in range(len(moves)):
-        shares[index] = FALLING[unsigned(min(highest - shares[index], len(FALLING) - 1))]
-        whole += shares[index]
-    scale = (weights.tuning.policy_mass << SHARE_BITS) // whole
+        priorities[index] = FALLING[unsigned(min(highest - priorities[index], len(FALLING) - 1))]
+        whole += priorities[index]
+    scale = (mass << SHARE_BITS) // whole
     for index in range(len(moves)):
-        shares[index] = shares[index] * scale >> SHARE_BITS
+        priorities[index] = priorities[index] * scale >> SHARE_BITS

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.board.board import Board
-from evo.genome.network import LAYOUT, LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
 from evo.genome.weights import Weights
-from evo.genome.windows import SIDE_PARTS
 from evo.jit import kernel
-from evo.runs.schooling import Schooling
+from evo.network.layout import LAYOUT, LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.network.windows import SIDE_PARTS
+from evo.runs.learner_state import LearnerState
 from evo.training.learning.experience import (
     TEACHES_MOVE,
     TEACHES_VALUE,
@@ -49,19 +49,21 @@ def _by_weight(for_windows: float, for_others: float) -> Numbers:
     return numbers
 
 
-def first_schooling(network: Network | None, rng: np.random.Generator) -> Schooling:
+def first_state(network: Network | None, rng: np.random.Generator) -> LearnerState:
     """Go on from `network`, or else start with one that is silent: its last layers are zero."""
     nothing = np.zeros(WEIGHT_COUNT, np.float32)
     if network:
         # It skips the bold first steps, and wide variances let it into the rest gently.
         weights = network.as_floats()
-        return Schooling(weights, weights, nothing, nothing + 1, no_experience(), INHERITED_STEPS)
+        return LearnerState(
+            weights, weights, nothing, nothing + 1, no_experience(), INHERITED_STEPS
+        )
     spreads = for_each_weight(dict.fromkeys(LAYOUT, 0.0) | FIRST_SPREADS) * _by_weight(0, 1)
     weights = spreads * (2 * rng.random(WEIGHT_COUNT, np.float32) - 1)
-    return Schooling(weights, weights, nothing, nothing, no_experience())
+    return LearnerState(weights, weights, nothing, nothing, no_experience())
 
 
-class Learner:
+class Optimiser:
     def __init__(self, board: Board, reuse: float) -> None:
         """Each move that is played pays for `reuse` positions in a batch."""
         self._gradient, self._reuse = Gradient(board), reuse
@@ -72,43 +74,43 @@ class Learner:
 
     @contextmanager
     def studying(
-        self, schooling: Schooling, table: Weights, rng: np.random.Generator
-    ) -> Iterator[Future[Schooling]]:
+        self, state: LearnerState, table: Weights, rng: np.random.Generator
+    ) -> Iterator[Future[LearnerState]]:
         """Run `study` in a thread. Leaving the block calls off what remains of it."""
         self._is_called_off.clear()
         with ThreadPoolExecutor(1) as thread:
             try:
-                yield thread.submit(self.study, schooling, table, rng)
+                yield thread.submit(self.study, state, table, rng)
             finally:
                 self._is_called_off.set()
 
-    def study(self, schooling: Schooling, table: Weights, rng: np.random.Generator) -> Schooling:
+    def study(self, state: LearnerState, table: Weights, rng: np.random.Generator) -> LearnerState:
         """Take the steps that the newest games paid for. The network learns to correct `table`."""
-        lessons = np.flatnonzero(schooling.experience["flags"] & (TEACHES_VALUE | TEACHES_MOVE))
-        count = math.ceil(schooling.fresh_moves * self._reuse / BATCH) if len(lessons) else 0
-        state = schooling.weights, schooling.average, schooling.momenta, schooling.variances
-        weights, average, momenta, variances = (np.array(each) for each in state)
+        lessons = np.flatnonzero(state.experience["flags"] & (TEACHES_VALUE | TEACHES_MOVE))
+        count = math.ceil(state.fresh_moves * self._reuse / BATCH) if len(lessons) else 0
+        arrays = state.weights, state.average, state.momenta, state.variances
+        weights, average, momenta, variances = (np.array(each) for each in arrays)
         slopes = np.zeros_like(weights)
-        for step in range(schooling.steps + 1, schooling.steps + count + 1):
+        for step in range(state.steps + 1, state.steps + count + 1):
             if self._is_called_off.is_set():
                 raise CancelledError
             batch = lessons[rng.integers(len(lessons), size=BATCH)]
-            self._gradient.add(slopes, weights, table, schooling.experience, batch)
+            self._gradient.add(slopes, weights, table, state.experience, batch)
             rate = FIRST_RATE * min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step / HALVING_STEPS)
             _adam(weights, slopes, momenta, variances, self._cautions, self._decays, rate)
             share = 1 / min(1 + step / AVERAGED_SHARE, LONGEST_AVERAGE)
             _settle(weights, average, self._limits, share)
-        steps = schooling.steps + count
-        return Schooling(
-            weights, average, momenta, variances, schooling.experience, steps, schooling.moves_ever
+        steps = state.steps + count
+        return LearnerState(
+            weights, average, momenta, variances, state.experience, steps, state.moves_ever
         )
 
 
-def with_games(schooling: Schooling, games: list[Experience]) -> Schooling:
+def with_games(state: LearnerState, games: list[Experience]) -> LearnerState:
     fresh = sum(map(len, games))
-    moves_ever = schooling.moves_ever + fresh
-    experience = window_of([schooling.experience, *games], moves_ever)
-    return replace(schooling, experience=experience, moves_ever=moves_ever, fresh_moves=fresh)
+    moves_ever = state.moves_ever + fresh
+    experience = window_of([state.experience, *games], moves_ever)
+    return replace(state, experience=experience, moves_ever=moves_ever, fresh_moves=fresh)
 
 
 @kernel

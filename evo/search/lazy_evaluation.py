@@ -1,24 +1,24 @@
 """A node's value and the order of its moves: the table's, and the network's where that pays."""
 
 from evo.board.position import Position, recent_move
-from evo.genome.folding import Folded
 from evo.genome.weights import Weights
 from evo.jit import inlined, integer, kernel
-from evo.search.evaluation import MAX_VALUE, evaluate
-from evo.search.judgement import correction, share_out
+from evo.network.folding import Folded
+from evo.network.heads import correction, softmax
 from evo.search.moves import list_priorities, rank_moves
 from evo.search.state import Search
-from evo.search.table import Entry
+from evo.search.table_evaluation import MAX_VALUE, evaluate
 from evo.search.tactics import list_moves
+from evo.search.transpositions import Entry
 
 # Using the network costs about this many nodes' time. A node budget is charged for it, or the genes
 # that call on it more often would seem to buy strength for nothing.
-VALUE_TOLL = 3
-POLICY_TOLL = 2
+VALUE_COST = 3
+POLICY_COST = 2
 
 
 @inlined
-def appraise(
+def evaluate_lazily(
     search: Search,
     position: Position,
     weights: Weights,
@@ -37,8 +37,8 @@ def appraise(
     if entry.correction_check == check:
         added = integer(entry.correction)
     elif low - margin < value + added < high + margin and low < high:
-        search.toll += VALUE_TOLL
-        added = correction(search.mind, position, network, value) * weights.tuning.trust >> 6
+        search.network_cost += VALUE_COST
+        added = correction(search.workspace, position, network, value) * weights.tuning.trust >> 6
         added = min(max(added, -MAX_VALUE), MAX_VALUE)
         entry.correction_check, entry.correction = check, added
     search.corrections[ply] = added
@@ -51,12 +51,11 @@ def list_ranked_moves(
 ) -> int:
     """Fill `search.moves[ply]` with ranked moves, and count them."""
     moves = search.moves[ply, : list_moves(position, search.moves[ply])]
-    mover, priorities = position.mover, search.mind.shares
+    mover, priorities = position.mover, search.priorities
+    list_priorities(position, weights, moves, priorities)
     if network.is_present and depth >= weights.tuning.policy_depth and len(moves) > 1:
-        search.toll += POLICY_TOLL
-        share_out(search.mind, position, weights, network, moves)
-    else:
-        list_priorities(position, weights, moves, priorities)
+        search.network_cost += POLICY_COST
+        softmax(search.workspace, position, network, moves, priorities, weights.tuning.policy_mass)
     counter = search.counters[mover, recent_move(position, 1)]
     rank_moves(weights.tuning, search.history[mover], moves, priorities, counter)
     return len(moves)

@@ -12,7 +12,8 @@ from evo.board.points import CELLS, ORIGIN, STRIDE
 from evo.board.position import DIRECTIONS, EMPTY, Position
 from evo.board.shapes import LINE_CODES
 from evo.board.threats import board_end
-from evo.genome.network import (
+from evo.jit import inlined, kernel, unsigned
+from evo.network.layout import (
     CENTRE,
     CORNERS,
     DIRECT,
@@ -22,8 +23,7 @@ from evo.genome.network import (
     MIXED,
     SUM_SHIFT,
 )
-from evo.genome.windows import MAX_ROWS, NO_PART, NO_ROW, PARTS_IN_ROW, SLANTS
-from evo.jit import inlined, kernel, unsigned
+from evo.network.windows import MAX_ROWS, NO_PART, NO_ROW, PARTS_IN_ROW, SLANTS
 from evo.simd import LANES, Vector, add_to, clip, load, store, where_positive, zeros
 
 SUM_SCALE = 1 / (1 << SUM_SHIFT)

@@ -10,9 +10,9 @@ import numpy as np
 
 from evo.board.points import CELLS, STRIDE, WALL_ROWS
 from evo.board.position import DIRECTIONS, EMPTY, Position
-from evo.genome.folding import FEATURE_BITS, MIX_BITS, Folded
-from evo.genome.network import CENTRE, CORNERS, DIRECT, EDGES, FEATURE_CEILING, MIXED, WEIGHT_BITS
 from evo.jit import inlined, integer, kernel, unsigned
+from evo.network.folding import FEATURE_BITS, MIX_BITS, Folded
+from evo.network.layout import CENTRE, CORNERS, DIRECT, EDGES, FEATURE_CEILING, MIXED, WEIGHT_BITS
 from evo.simd import (
     LANES,
     Vector,
@@ -34,7 +34,7 @@ MIXED_SHIFT = WEIGHT_BITS + MIX_BITS - 16 - FEATURE_BITS
 UNMIXED = 2  # beside a point's features lie its channels that are still to be mixed
 
 # A double vector holds Black's channels and then White's, so both are worked out in one go.
-SIGHT = np.dtype(
+ACCUMULATOR = np.dtype(
     [
         ("points", "i2", (CELLS, 3, 2 * LANES)),  # by point, and DIRECT, MIXED or UNMIXED
         ("sums", "i4", (2, 2 * LANES)),  # by DIRECT or MIXED
@@ -43,7 +43,7 @@ SIGHT = np.dtype(
     ],
     align=True,
 )
-Sight: TypeAlias = Any  # a SIGHT record
+Accumulator: TypeAlias = Any  # a ACCUMULATOR record
 
 
 @inlined
@@ -55,12 +55,12 @@ def _replace(feature: Any, fresh: Vector) -> Vector:
 
 
 @inlined
-def _mark_stale(sight: Sight, position: Position) -> None:
+def _mark_stale(accumulator: Accumulator, position: Position) -> None:
     """Mark the lines through every point whose stone has come, gone or changed."""
-    stale, on_board = sight.stale, (1 << position.size) - 1
+    stale, on_board = accumulator.stale, (1 << position.size) - 1
     for row in range(WALL_ROWS, WALL_ROWS + position.size):
         stones = load_double(position.stones[unsigned(row * STRIDE) :])
-        seen = sight.stones[unsigned(row * STRIDE) :]
+        seen = accumulator.stones[unsigned(row * STRIDE) :]
         changed = ~equal_lanes(stones, load_double(seen)) & on_board
         if changed:
             store(seen, stones)
@@ -74,7 +74,9 @@ def _mark_stale(sight: Sight, position: Position) -> None:
 
 
 @inlined
-def _see_point(sight: Sight, position: Position, network: Folded, point: int) -> Vector:
+def _update_point(
+    accumulator: Accumulator, position: Position, network: Folded, point: int
+) -> Vector:
     direct, unmixed = zeros_double(np.int16), zeros_double(np.int16)
     for direction in range(DIRECTIONS):
         row = network.rows[direction >> 1, network.row_numbers[position.lines[direction, point]]]
@@ -82,48 +84,51 @@ def _see_point(sight: Sight, position: Position, network: Folded, point: int) ->
         unmixed += load_double(row[MIXED])
     # A ceiling of zero blanks a point with a stone on it, and needs no branch.
     is_empty = position.stones[point] == EMPTY
-    store(sight.points[point, UNMIXED], clip(unmixed, TOP_SUM * is_empty))
+    store(accumulator.points[point, UNMIXED], clip(unmixed, TOP_SUM * is_empty))
     rounded = direct + (1 << DIRECT_SHIFT - 1) >> DIRECT_SHIFT
-    return _replace(sight.points[point, DIRECT], clip(rounded, TOP_FEATURE * is_empty))
+    return _replace(accumulator.points[point, DIRECT], clip(rounded, TOP_FEATURE * is_empty))
 
 
 @inlined
-def _column(sight: Sight, point: int) -> tuple[Vector, Vector]:
+def _column(accumulator: Accumulator, point: int) -> tuple[Vector, Vector]:
     """The unmixed channels of a point, and the sum of those above and below it."""
-    above = load_double(sight.points[unsigned(point - STRIDE), UNMIXED])
-    below = load_double(sight.points[unsigned(point + STRIDE), UNMIXED])
-    return load_double(sight.points[unsigned(point), UNMIXED]), above + below
+    above = load_double(accumulator.points[unsigned(point - STRIDE), UNMIXED])
+    below = load_double(accumulator.points[unsigned(point + STRIDE), UNMIXED])
+    return load_double(accumulator.points[unsigned(point), UNMIXED]), above + below
 
 
 @inlined
-def _mix_span(sight: Sight, network: Folded, start: int, end: int) -> Vector:
-    left, left_ends = _column(sight, start - 1)
-    middle, ends = _column(sight, start)
+def _mix_span(accumulator: Accumulator, network: Folded, start: int, end: int) -> Vector:
+    left, left_ends = _column(accumulator, start - 1)
+    middle, ends = _column(accumulator, start)
     for_centre, for_edges = load_double(network.mix[CENTRE]), load_double(network.mix[EDGES])
     for_corners, change = load_double(network.mix[CORNERS]), zeros_double(np.int16)
     for point in range(start, end):
-        right, right_ends = _column(sight, point + 1)
+        right, right_ends = _column(accumulator, point + 1)
         mixed = multiply_high(middle, for_centre) + multiply_high(left + ends + right, for_edges)
         mixed += multiply_high(left_ends + right_ends, for_corners)
         # Each of the three products was rounded down.
         fresh = clip(mixed + 3 >> MIXED_SHIFT, TOP_FEATURE)
-        change += _replace(sight.points[unsigned(point), MIXED], fresh)
+        change += _replace(accumulator.points[unsigned(point), MIXED], fresh)
         left, left_ends, middle, ends = middle, ends, right, right_ends
     return change
 
 
 @kernel
-def look(sight: Sight, position: Position, network: Folded) -> None:
-    """Bring `sight` up to date. Zero it first if the network, the size or the rule has changed."""
-    _mark_stale(sight, position)
-    stale, on_board = sight.stale, (1 << position.size) - 1
+def update(accumulator: Accumulator, position: Position, network: Folded) -> None:
+    """Zero the accumulator first if the network, the size or the rule has changed."""
+    _mark_stale(accumulator, position)
+    stale, on_board = accumulator.stale, (1 << position.size) - 1
     rows = range(WALL_ROWS, WALL_ROWS + position.size)
-    direct_sum, mixed_sum = load_double(sight.sums[DIRECT]), load_double(sight.sums[MIXED])
+    direct_sum, mixed_sum = (
+        load_double(accumulator.sums[DIRECT]),
+        load_double(accumulator.sums[MIXED]),
+    )
     for row in rows:
         points, change = stale[unsigned(row)] & on_board, zeros_double(np.int16)
         while points:
             point = unsigned(row * STRIDE + trailing_zeros(points))
-            change += _see_point(sight, position, network, point)
+            change += _update_point(accumulator, position, network, point)
             points &= points - 1
         direct_sum += widen(change)
     above = stale[unsigned(WALL_ROWS + position.size)] = 0
@@ -134,6 +139,6 @@ def look(sight: Sight, position: Position, network: Folded) -> None:
         if points:
             start = row * STRIDE + trailing_zeros(points)
             end = row * STRIDE + 64 - integer(leading_zeros(points))
-            mixed_sum += widen(_mix_span(sight, network, start, end))
-    store(sight.sums[DIRECT], direct_sum)
-    store(sight.sums[MIXED], mixed_sum)
+            mixed_sum += widen(_mix_span(accumulator, network, start, end))
+    store(accumulator.sums[DIRECT], direct_sum)
+    store(accumulator.sums[MIXED], mixed_sum)

@@ -24,12 +24,12 @@ ENTRY = np.dtype(
     align=True,
 )
 Entry: TypeAlias = Any  # an ENTRY record
-Table = NDArray[np.void]  # its length is a power of two
+Transpositions = NDArray[np.void]  # its length is a power of two
 
 
 @inlined
-def entry_for(table: Table, key: int) -> Entry:
-    return table[unsigned(key & len(table) - 1)]
+def entry_for(tt: Transpositions, key: int) -> Entry:
+    return tt[unsigned(key & len(tt) - 1)]
 
 
 @inlined

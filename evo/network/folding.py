@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import LINE_CODES
-from evo.genome.network import FEATURES, UNITS, WEIGHT_BITS, Network, named
-from evo.genome.windows import MAX_ROWS, SLANTS, windows_of
+from evo.network.layout import FEATURES, UNITS, WEIGHT_BITS, Network, named
+from evo.network.windows import MAX_ROWS, SLANTS, windows_of
 from evo.simd import LANES, aligned_record
 
 FEATURE_BITS = 7  # fixed point: a feature or a unit of one is 128

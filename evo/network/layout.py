@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.genome.windows import PARTS
+from evo.network.windows import PARTS
 from evo.simd import LANES
 
 DIRECT, MIXED = 0, 1  # the two halves of a row, and of a point's features
