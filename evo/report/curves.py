@@ -109,7 +109,7 @@ def _draw_fitness(fitness: Axes, diversity: Axes, run: Run, colour: str) -> None
 def _draw_strength(axes: Axes, run: Run, bot: str, colour: str) -> None:
     """A champion is tested once, when it is crowned, and holds that score through its reign."""
     history = run.history
-    rows = np.flatnonzero(~np.isnan(history[bot]))
+    rows = np.flatnonzero(np.isin(history["generation"], run.promotions))
     generations = np.append(history["generation"][rows], run.generation)
     score, low, high = (history[bot + part][[*rows, *rows[-1:]]] for part in ("", "_low", "_high"))
     if len(rows):

@@ -15,11 +15,18 @@ from evo.players.tg import LEVELS
 from evo.runs.population import Numbers
 
 TG_COLUMNS = tuple(f"tg{level}{part}" for level in LEVELS for part in ("", "_low", "_high"))
-COLUMNS = (
+LOSS_COLUMNS = tuple(
+    f"{where}{who}{head}_loss"
+    for who in ("", "table_")
+    for where in ("", "train_")
+    for head in ("value", "policy")
+)
+FIRST_COLUMNS = (  # all that an older file has; it gains the rest when its run resumes
     *("generation", "games", "seconds", "nodes"),
     *("best", "mean", "spread", "diversity", "champion"),
     *TG_COLUMNS,
 )
+COLUMNS = (*FIRST_COLUMNS, *LOSS_COLUMNS, "window")
 HEADER = ",".join(COLUMNS) + "\n"
 LONGEST_ROW = 1024  # bytes
 
@@ -58,6 +65,11 @@ def text_up_to(path: Path, generation: int) -> tuple[str, bool]:
     return HEADER + "".join(kept), len(kept) < len(lines)
 
 
+def goes_beyond(path: Path, generation: int) -> bool:
+    """Whether a later generation has a row, or the start of one."""
+    return any(generation < _first_number(line) < math.inf for line in _lines(path))
+
+
 def read_history(path: Path, last_generation: int) -> History:
     """The rows up to `last_generation`, in order. A trainer may be writing the next one."""
     lines = (line for line in _lines(path) if line.endswith("\n") or _is_whole(line))
@@ -75,19 +87,24 @@ def read_history(path: Path, last_generation: int) -> History:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    """Those below the header that hold something. A missing file has none."""
+    """Those below the header that hold something, padded to today's columns."""
     if not path.exists():
         return
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        _check_header(path, file.readline(LONGEST_ROW))
-        yield from (line for line in file if line.strip(", \t\n"))
+        padding = "," * (len(COLUMNS) - _width(path, file.readline(LONGEST_ROW)))
+        for line in (line for line in file if line.strip(", \t\n")):
+            is_short = padding and line.count(",") == len(FIRST_COLUMNS) - 1
+            yield line.rstrip("\n") + padding + "\n" if is_short else line
 
 
-def _check_header(path: Path, header: str) -> None:
+def _width(path: Path, header: str) -> int:
     names = tuple(name.strip('" \n').lower() for name in header.split(","))
+    if names == FIRST_COLUMNS:
+        return len(names)
     if names == COLUMNS or HEADER.startswith(header):
-        return
-    missing = [column for column in COLUMNS if column not in names]
+        return len(COLUMNS)
+    expected = FIRST_COLUMNS if {*names} <= {*FIRST_COLUMNS} else COLUMNS
+    missing = [column for column in expected if column not in names]
     if "\0" in header:
         cause = "it is not UTF-8 text"
     elif len(names) == 1 and (";" in header or "\t" in header):
@@ -115,5 +132,9 @@ def _is_whole(line: str) -> bool:
 
 def _generation_in(line: str) -> float:
     """Infinite for a line that is no whole row."""
-    first_cell = line.partition(",")[0].strip('" ').removesuffix(".0")
-    return float(first_cell) if _is_whole(line) and first_cell.isdecimal() else math.inf
+    return _first_number(line) if _is_whole(line) else math.inf
+
+
+def _first_number(line: str) -> float:
+    cell = line.partition(",")[0].strip('" \n').removesuffix(".0")
+    return float(cell) if cell.isdecimal() else math.inf

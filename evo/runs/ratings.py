@@ -15,6 +15,8 @@ from evo.files import MEGABYTE, read_text, write_atomically
 VERSION = 1
 SIZE_LIMIT = MEGABYTE
 ANCHOR = "unevolved"  # stands at 0 Elo
+# Of agents against the TG bot. At the smallest only the weights choose.
+SMALLEST_DEPTH, FULL_DEPTH = 1, 4
 
 Rated = int | str  # a centre by its generation, or a yardstick by its name
 
@@ -48,6 +50,23 @@ class Meeting(BaseModel):
         return Evidence(self.count, self.total, self.squares)
 
 
+class TgScore(BaseModel):
+    """An agent's score against one level of the TG bot, with its 95% interval."""
+
+    depth: int
+    level: int
+    games: int = Field(ge=1)
+    score: float = Field(ge=0, le=1)
+    low: float = Field(ge=0, le=1)
+    high: float = Field(ge=0, le=1)
+
+    @classmethod
+    def of(cls, depth: int, level: int, match: Match) -> Self:
+        low, high = (round(limit, 4) for limit in match.score_interval)
+        games, score = len(match.games), round(match.score, 4)
+        return cls(depth=depth, level=level, games=games, score=score, low=low, high=high)
+
+
 class _Stamp(BaseModel):
     format: Literal["evo-gomoku rating"] = "evo-gomoku rating"
     version: int = VERSION
@@ -60,6 +79,7 @@ class RatingDate(_Stamp):
     nodes: int  # the search budget of the matches
     centre: Rated  # the generation, unless the centre is the anchor itself
     meetings: list[Meeting]
+    tg: list[TgScore] = []  # the centre's; older dates have none
 
     @property
     def rating_games(self) -> int:

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from evo.files import write_atomically
-from evo.runs.history import ends_with, text_up_to
+from evo.runs.history import ends_with, goes_beyond, text_up_to
 from evo.runs.layout import CHECKPOINTS, HISTORY, PARTS, SET_ASIDE, generations_in, path_of
 
 log = logging.getLogger(__name__)
@@ -45,12 +45,20 @@ def set_aside_after(folder: Path, generation: int) -> None:
         for path in strays:
             (shelf / path.parent.name).mkdir(exist_ok=True)
             path.rename(shelf / path.relative_to(folder))
-        log.warning(
-            "Warning: no good checkpoint covers generation %d or later. What the run held of "
-            "them has been moved to %s, and they will be trained again.",
-            generation + 1,
-            shelf,
-        )
+        if strays or goes_beyond(history, generation):
+            log.warning(
+                "Warning: no good checkpoint covers generation %d or later. What the run held of "
+                "them has been moved to %s, and they will be trained again.",
+                generation + 1,
+                shelf,
+            )
+        else:
+            log.warning(
+                "Warning: %s goes on without its lines that are no whole rows. The file as it "
+                "was is kept in %s.",
+                history,
+                shelf,
+            )
     if text is not None:
         write_atomically(history, text.encode())
     for part in PARTS:

@@ -145,16 +145,14 @@ class Run:
 
     @property
     def tg_scores(self) -> dict[str, float]:
-        """What the champion scored against each level of the TG bot when it was crowned.
-
-        A level that it was spared, as long outgrown, has the last score against it.
-        """
-        generations, crowned = self.history["generation"], self.promotions[-1]
-        if crowned not in generations:
-            return {}
-        columns = {f"tg{n}": self.history[f"tg{n}"][generations <= crowned] for n in LEVELS}
-        tested = {bot: scores[~np.isnan(scores)] for bot, scores in columns.items()}
-        return {bot: float(scores[-1]) for bot, scores in tested.items() if len(scores)}
+        """What the champion scored against the TG bot, at each level that it met when crowned."""
+        is_crowning = self.history["generation"] == self.promotions[-1]
+        return {
+            bot: float(score)
+            for bot in (f"tg{level}" for level in LEVELS)
+            for score in self.history[bot][is_crowning]
+            if np.isfinite(score)
+        }
 
     @cached_property
     def promotions(self) -> list[int]:

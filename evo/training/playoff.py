@@ -1,4 +1,4 @@
-"""A play-off: it rates the centre, chooses a champion, and tests that against the TG bot.
+"""A play-off: it rates the centre, chooses a champion, and tests both against the TG bot.
 
 None of it feeds back into evolution, so where a run is stopped never changes its population.
 The workers get three rounds of games at most, since they idle at the end of each.
@@ -15,14 +15,14 @@ from evo.arena.openings import Purpose
 from evo.arena.ratings import Evidence
 from evo.genome.genome import Genome
 from evo.players.agent import Agent
-from evo.players.tg import LEVELS, TgBot
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.history import Row
 from evo.runs.settings import Settings
 from evo.runs.writer import Honours
-from evo.search.budget import DEFAULT_BUDGET, Budget
+from evo.search.budget import Budget
 from evo.training.gate import Gate
 from evo.training.rating import Rater
+from evo.training.tg_exam import champions_exam, history_columns, scores_of
 from evo.workers import Workers
 
 TOP_SCORERS = 2  # who enter beside the strategy's centre
@@ -69,10 +69,13 @@ class Playoff:
         pairs = self._rater.fixtures(checkpoint, centre)
         heat_games = max(self._games // HEAT_SHARE, 2)
         heats = [Fixture(self._agent(rival), self._agent(centre), heat_games) for rival in rivals]
-        matches = self._arena().matches([*heats, *pairs.values()])
-        rating = self._rater.record(checkpoint, pairs, matches[len(heats) :])
+        exam = self._rater.exam(checkpoint, centre, pairs)
+        matches = self._arena().matches([*heats, *pairs.values(), *exam.values()])
+        rated, examined = len(heats), len(heats) + len(pairs)
+        tg = scores_of(exam, matches[examined:])
+        rating = self._rater.record(checkpoint, pairs, matches[rated:examined], tg)
 
-        challenger = _favourite(centre, rivals, matches[: len(heats)])
+        challenger = _favourite(centre, rivals, matches[:rated])
         if champion:
             is_crowned, gate = self.final(challenger, champion, checkpoint.gate)
             checkpoint = replace(checkpoint, gate=gate)
@@ -92,15 +95,8 @@ class Playoff:
         return bool(match.verdict), carried + match.evidence if is_open else Evidence()
 
     def _test_against_tg(self, champion: Genome) -> Row:
-        """The history's columns for the highest level, and for those not yet outgrown."""
-        curve, games = self._rater.curve, max(self._games // 2, 2)
-        levels = [n for n in LEVELS if n == max(LEVELS) or not curve.has_outgrown(f"tg{n}")]
-        fixtures = [Fixture(Agent(champion, DEFAULT_BUDGET), TgBot(n), games) for n in levels]
-        columns: dict[str, float] = {}
-        for level, match in zip(levels, self._arena().matches(fixtures), strict=True):
-            low, high = match.score_interval
-            columns |= {f"tg{level}": match.score, f"tg{level}_low": low, f"tg{level}_high": high}
-        return columns
+        exam = champions_exam(champion, max(self._games // 2, 2))
+        return history_columns(scores_of(exam, self._arena().matches(list(exam.values()))))
 
     def _agent(self, genome: Genome) -> Agent:
         return Agent(genome, self._budget)

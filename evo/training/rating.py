@@ -16,9 +16,10 @@ from evo.roster import BOTS
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.layout import CENTRES, generations_in, path_of
-from evo.runs.ratings import ANCHOR, Meeting, Rated, RatingDate
+from evo.runs.ratings import ANCHOR, Meeting, Rated, RatingDate, TgScore
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
+from evo.training.tg_exam import Exam, centres_exam
 
 WORK_SHARE = 10  # rating may do one part of work for this many of training
 MOST_GAMES = 2000  # at one date
@@ -57,10 +58,18 @@ class Rater:
             if (first := players[one]) and (second := players[other])
         }
 
+    def exam(self, checkpoint: Checkpoint, centre: Genome, pairs: Pairs) -> Exam:
+        """The centre's matches against the TG bot, if `pairs` make this a rating date."""
+        if not pairs and not self._is_anchor(checkpoint):
+            return {}
+        games = checkpoint.total_games - sum(date.games for date in self.curve.dates[-1:])
+        work = games * self._settings.budget_at(checkpoint.generation).likely_nodes
+        return centres_exam(centre, work, self._settings.playoff_games)
+
     def record(
-        self, checkpoint: Checkpoint, pairs: Pairs, matches: Sequence[Match]
+        self, checkpoint: Checkpoint, pairs: Pairs, matches: Sequence[Match], tg: list[TgScore]
     ) -> RatingDate | None:
-        """Add the matches of `fixtures` to the curve."""
+        """Add the matches of `fixtures`, and the scores of `exam`, to the curve."""
         if not pairs and not self._is_anchor(checkpoint):
             return None
         date = RatingDate(
@@ -70,6 +79,7 @@ class Rater:
             nodes=self._nodes,
             centre=checkpoint.generation if pairs else ANCHOR,
             meetings=[Meeting.of(*pair, match) for pair, match in zip(pairs, matches, strict=True)],
+            tg=tg,
         )
         self.curve = Curve([*self.curve.dates, date])
         return date

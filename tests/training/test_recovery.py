@@ -96,12 +96,25 @@ def test_a_lost_champion_is_named_and_not_replaced_by_an_older(folder, cli, lost
 
 def test_a_sorted_or_shortened_history_gives_no_other_champions_scores(reference, folder, caplog):
     header, *rows = (folder / "history.csv").read_text().splitlines()
-    rows[0] = ",".join([*rows[0].split(",")[:9], *["0.123"] * 9])
+    rows[0] = ",".join([*rows[0].split(",")[:9], *["0.123"] * 9, *rows[0].split(",")[18:]])
     (folder / "history.csv").write_text("\n".join([header, *reversed(rows)]))
     assert evo.Run(folder).tg_scores == reference.tg_scores
     (folder / "history.csv").write_text("\n".join([header, *rows[:2]]))
     assert evo.Run(folder).tg_scores == {}
     assert "lacks 1 of the run's generations" in caplog.text
+
+
+@pytest.mark.parametrize(("whole_rows", "is_trained_again"), [(1, False), (3, True)])
+def test_only_a_generation_that_existed_is_trained_again(
+    folder, caplog, whole_rows, is_trained_again
+):
+    history = folder / "history.csv"
+    lines = history.read_text().splitlines(keepends=True)
+    history.write_text(cut := "".join(lines[: 1 + whole_rows]) + f"{whole_rows},48,0.")
+    evo.train(folder, generations=2, workers=1)
+    assert ("trained again" in caplog.text) is is_trained_again
+    assert ("no whole rows" in caplog.text) is not is_trained_again
+    assert (folder / "set-aside/1/history.csv").read_text() == cut
 
 
 @pytest.mark.parametrize(

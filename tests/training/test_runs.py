@@ -11,6 +11,7 @@ import evo
 from evo.errors import RunError, SettingError
 from evo.genome.layout import Kind, kind_of
 from evo.roster import BUILT_IN, genome_named
+from evo.runs.history import HEADER, line_of
 from evo.runs.run import checkpoint_path
 from evo.training.fitness import hold_tournament
 from tests.commands import python_engine
@@ -178,6 +179,36 @@ def test_the_centre_is_rated_at_play_offs_for_a_tenth_of_the_work(reference):
     assert [rating.generation for rating in curve.ratings] == [0, 1, 2, 4, 8]
     assert (curve.ratings[0].elo_low, curve.ratings[0].elo_high, curve.nodes) == (0, 0, 30)
     assert reference.games / 20 < sum(d.rating_games for d in curve.dates) <= reference.games / 10
+
+
+def test_every_champion_and_every_rated_centre_meets_all_three_levels(reference):
+    crowned = reference.history["tg1"][reference.promotions]
+    assert np.isfinite(crowned).all()
+    assert list(reference.tg_scores) == ["tg1", "tg2", "tg3"]
+    papers = [(depth, level, games) for depth, games in ((1, 4), (4, 2)) for level in (1, 2, 3)]
+    for date in reference.curve.dates:
+        assert [(each.depth, each.level, each.games) for each in date.tg] == papers
+
+
+def test_a_champion_is_not_given_an_earlier_ones_score(folder):
+    shutil.copy(folder / "champions/0000000.json", folder / "champions/0000008.json")
+    rows = [{"generation": 0, "tg1": 0.8, "tg3": 0.4}, {"generation": 8, "tg3": 1.0}]
+    (folder / "history.csv").write_text(HEADER + "".join(map(line_of, rows)))
+    assert evo.Run(folder).tg_scores == {"tg3": 1.0}
+
+
+def test_a_released_history_gains_the_losses_columns_and_keeps_its_cells(tmp_path, caplog):
+    folder = Path(shutil.copytree(FIXTURES / "run-v1", tmp_path / "old"))
+    before = (folder / "history.csv").read_text().splitlines()
+    assert np.isnan(evo.Run(folder).history["value_loss"]).tolist() == [True] * 3
+    evo.train(folder, generations=3, workers=1)
+    header, *rows, _ = (folder / "history.csv").read_text().splitlines()
+    assert header == before[0] + (
+        ",value_loss,policy_loss,train_value_loss,train_policy_loss,table_value_loss"
+        ",table_policy_loss,train_table_value_loss,train_table_policy_loss,window"
+    )
+    assert rows == [row + "," * 9 for row in before[1:]]
+    assert "Warning" not in caplog.text
 
 
 def test_the_hall_of_fame_holds_the_centres_of_the_last_play_offs(reference, folder):
