@@ -13,7 +13,6 @@ SIGNIFICANCE = 0.01
 GAME_SIGNIFICANCE = 0.05  # a short session has too few games for a stricter one
 AS_LIKELY = math.log(20)  # a step that fits within this of the best one cannot be ruled out
 HALF_WEIGHT = 10  # the chances at which a game weighs half as much as any game can
-ANGLES = 2001
 
 
 class Rate(NamedTuple):
@@ -95,19 +94,17 @@ def find_rise(samples: Iterable[Sample]) -> Rise | None:
 
 def fisher_p(before: Rate, after: Rate) -> float:
     """Fisher's exact test: how often luck would put this many of the takings `after`, or more."""
-    taken, chances = pooled([before, after])
-    ways = (
-        _log_ways(after.chances, late) + _log_ways(before.chances, taken - late)
-        for late in range(after.taken, min(taken, after.chances) + 1)
-    )
-    return sum(math.exp(each - _log_ways(chances, taken)) for each in ways)
+    from scipy.stats import fisher_exact  # slow to import, and only reports need it
+
+    table = [(rate.taken, rate.passed) for rate in (after, before)]
+    return float(fisher_exact(table, alternative="greater").pvalue)
 
 
 def student_tail(t: float, freedom: int) -> float:
-    """The share of Student's distribution above `t`. In terms of an angle, its range is finite."""
-    angles = np.linspace(math.atan(t / math.sqrt(freedom)), math.pi / 2, ANGLES)
-    scale = math.exp(math.lgamma((freedom + 1) / 2) - math.lgamma(freedom / 2)) / math.sqrt(math.pi)
-    return scale * float(np.trapezoid(np.cos(angles) ** (freedom - 1), angles))
+    """The share of Student's distribution above `t`."""
+    from scipy.special import stdtr
+
+    return float(stdtr(freedom, -t))
 
 
 def _student_p(games: Sequence[Sample], at: int) -> float:
@@ -126,7 +123,3 @@ def _student_p(games: Sequence[Sample], at: int) -> float:
 
 def _log_likelihood(rate: Rate) -> float:
     return sum(part * math.log(part / rate.chances) for part in (rate.taken, rate.passed) if part)
-
-
-def _log_ways(total: int, chosen: int) -> float:
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
