@@ -9,7 +9,7 @@ from evo.report.comparison import plot_sweep
 from evo.sweeps.plan import read_plan
 from evo.sweeps.results import Sweep
 from evo.sweeps.runner import Sweeper
-from evo.sweeps.store import PLOT, open_store
+from evo.sweeps.store import PLOT, VECTOR_PLOT, open_store
 from evo.workers import start_workers
 
 
@@ -21,9 +21,10 @@ def sweep(
     scheduler: str | None = None,
     on_progress: Callable[[float, str], object] | None = None,
 ) -> Sweep:
-    """Run or resume the sweep that a TOML file describes, and write its tables and plot in `out`.
+    """Run or resume the sweep that a TOML file describes, and write its tables and plots in `out`.
 
     `on_progress` is told the share of the training that is done, and what is going on.
+    An interrupted sweep leaves tables of what it has measured so far.
     """
     plan = read_plan(Path(file))
     try:
@@ -32,6 +33,5 @@ def sweep(
         raise SettingError(f"{os.fspath(file)}: {error}") from None
     with start_workers(workers, scheduler) as pool, open_store(Path(out)) as store:
         result = sweeper.run(store, pool)
-        store.write_tables(result)
-        plot_sweep(result, store.folder / PLOT)
+        plot_sweep(result, store.folder / PLOT, store.folder / VECTOR_PLOT)
     return result

@@ -1,18 +1,21 @@
 """A sweep file, and the cells that it asks for."""
 
+import logging
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from evo.arena.matches import MAX_GAMES
 from evo.errors import SettingError
+from evo.genome.layout import unevolved
+from evo.genome.mutation import Mutation
 from evo.runs.recipes import read_toml
 from evo.runs.settings import Settings, layered
 from evo.runs.writer import GOALS
@@ -22,9 +25,12 @@ from evo.training.pairings import draw, split_into_leagues
 MAX_CELLS = 200
 MAX_SEEDS = 100
 MAX_STAGES = 100
+MAX_OPPONENTS = 10
 
 _SET_BY_SWEEP = {"seed": "seeds"} | dict.fromkeys(GOALS, "training_games")
 _VARIANT_NAME = re.compile(r"[^\W_][\w .+-]{0,39}")  # safe in a terminal and a spreadsheet
+
+log = logging.getLogger(__name__)
 
 
 class _Section(BaseModel):
@@ -32,13 +38,24 @@ class _Section(BaseModel):
 
 
 class Measure(_Section):
-    """The match that each champion plays."""
+    """The matches that a run plays after each stage."""
 
-    opponent: str = "tg3"
+    player: Literal["champion", "centre"] = "champion"
+    opponent: list[str] = Field(default=["tg3"], min_length=1, max_length=MAX_OPPONENTS)
     games: int = Field(default=200, ge=2, le=MAX_GAMES)
     depth: int | None = None
     nodes: int | None = None
     ms: int | None = None
+
+    @field_validator("player", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, word: object) -> object:
+        return word.strip().lower().replace("center", "centre") if isinstance(word, str) else word
+
+    @field_validator("opponent", mode="before")
+    @classmethod
+    def _as_list(cls, names: object) -> object:
+        return names if isinstance(names, list) else [names]
 
     @property
     def budget(self) -> Budget:
@@ -72,6 +89,8 @@ class Plan(_Section):
     def _check_together(self) -> Self:
         if len(set(self.seeds)) < len(self.seeds):
             raise ValueError("seeds has a seed twice")
+        if len(set(self.measure.opponent)) < len(self.measure.opponent):
+            raise ValueError("measure.opponent has a name twice")
         count = max(len(self.variants), 1) * math.prod(map(len, self.grid.values()))
         if count > MAX_CELLS:
             raise ValueError(f"a sweep has at most {MAX_CELLS} cells, not {count:,}")
@@ -105,6 +124,8 @@ class Plan(_Section):
                 raise SettingError(f"cell {name!r:.100}: {error}") from None
             if (twin := cells.setdefault(cell.settings, cell)) is not cell:
                 raise SettingError(f"cells {twin.name!r} and {name!r} have the same settings")
+            if cause := _why_no_mutation(cell.settings):
+                log.warning("Warning: cell %r can never mutate: %s.", name, cause)
         return list(cells.values())
 
     def _combinations(self) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -151,6 +172,17 @@ def _complaint(error: ValidationError) -> str:
         case "too_short" | "too_long":
             return f"{key!r} has too {'many' if fault['input'] else 'few'} values"
     return f"{key!r} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r:.40}"
+
+
+def _why_no_mutation(settings: Settings) -> str | None:
+    if settings.strategy in ("cma", "self-adaptive"):  # they find their own rates
+        return None
+    genes = len(unevolved(settings.genome))
+    is_hutia = settings.mutation is Mutation.HUTIA and settings.strategy != "averaging"
+    if is_hutia and genes * settings.aberrance < 1:
+        least = math.ceil(10_000 / genes) / 10_000
+        return f"hutia tries none of {genes} genes; give it an aberrance of {least} or more"
+    return None if settings.aberrance else "its aberrance is 0"
 
 
 def _games_in_generation(settings: Settings) -> int:

@@ -1,19 +1,14 @@
-"""What a sweep measured, and its summary over the seeds."""
+"""The rows of a sweep's tables."""
 
-import math
-import statistics
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from evo.arena.ratings import Evidence, Interval
+from evo.errors import SettingError
 
 
 @dataclass(frozen=True)
 class Result:
-    """One run's champion at the end of one stage."""
+    """One run against one opponent, at the end of one stage."""
 
     cell: str
     seed: int
@@ -25,11 +20,12 @@ class Result:
     high: float
     forfeits: int
     run: str  # its folder, within the sweep's
+    opponent: str
 
 
 @dataclass(frozen=True)
 class Summary:
-    """One cell at the end of one stage, over all the seeds."""
+    """One cell against one opponent at the end of one stage, over the seeds."""
 
     cell: str
     stage: int
@@ -37,45 +33,48 @@ class Summary:
     score: float
     low: float
     high: float
+    opponent: str
+    seeds: int  # fewer than the file's, if the sweep was interrupted
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two cells against one opponent, at the end of one stage."""
+
+    stage: int
+    games: int
+    opponent: str
+    higher: str
+    lower: str
+    lead: float  # in mean score
+    p: float  # corrected for all the sweep's comparisons
+    differs: bool
 
 
 @dataclass(frozen=True)
 class Sweep:
     folder: Path
-    opponent: str
+    opponent: str  # the first
     summary: list[Summary] = field(repr=False)
     results: list[Result] = field(repr=False)
+    differences: list[Difference] = field(default_factory=list, repr=False)
+    player: str = "champion"
+
+    @property
+    def opponents(self) -> list[str]:
+        return list(dict.fromkeys(row.opponent for row in self.summary))
 
     @property
     def curves(self) -> dict[str, list[Summary]]:
+        """Those against the first opponent."""
+        return self.curves_against(self.opponent)
+
+    def curves_against(self, opponent: str) -> dict[str, list[Summary]]:
         """Each cell's summary, stage by stage."""
+        if opponent not in self.opponents:
+            raise SettingError(f"no opponent {opponent!r}; choose from {', '.join(self.opponents)}")
         curves: dict[str, list[Summary]] = {}
         for row in self.summary:
-            curves.setdefault(row.cell, []).append(row)
+            if row.opponent == opponent:
+                curves.setdefault(row.cell, []).append(row)
         return curves
-
-
-def over_seeds(scores: Sequence[float], matches: Sequence[Evidence]) -> tuple[float, Interval]:
-    """The mean of the seeds' scores, and Student's 95% interval.
-
-    Seeds can agree by luck, or because they share a champion. So the interval is never narrower
-    than the games of their distinct `matches` allow.
-    """
-    mean = statistics.fmean(scores)
-    pooled = Evidence(
-        sum(match.count for match in matches),
-        sum(match.total for match in matches),
-        sum(match.squares for match in matches),
-    )
-    low, high = pooled.interval(mean)
-    if len(scores) > 1:
-        margin = student_95(len(scores) - 1) * statistics.stdev(scores) / math.sqrt(len(scores))
-        low, high = min(low, max(mean - margin, 0.0)), max(high, min(mean + margin, 1.0))
-    return mean, Interval(low, high)
-
-
-def student_95(freedom: int) -> float:
-    """The 97.5% quantile of t, whose density is cos(a) ** (freedom - 1) at tan(a) * √freedom."""
-    angles = np.linspace(0, math.pi / 2, 10_001)
-    mass = np.cumsum(np.cos((angles[:-1] + angles[1:]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, angles[1:]))

@@ -2,27 +2,28 @@
 
 import hashlib
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena
 from evo.arena.openings import Purpose
-from evo.arena.ratings import Evidence
-from evo.board.rules import Rule
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.roster import founders_named, player_named
 from evo.runs.recovery import has_begun
 from evo.runs.run import Run
 from evo.runs.settings import Settings
-from evo.sweeps.plan import Cell, Plan
-from evo.sweeps.results import Result, Summary, Sweep, over_seeds
-from evo.sweeps.store import Measurement, Store, facts_of, fingerprint
+from evo.sweeps.plan import Plan
+from evo.sweeps.results import Difference, Result, Summary, Sweep
+from evo.sweeps.store import SUMMARY, Measurement, Store, facts_of, fingerprint
+from evo.sweeps.summary import Finding, compare, summarise
+from evo.training.hooks import Generation
 from evo.training.runner import train_with
 from evo.workers import Workers
 
@@ -34,52 +35,73 @@ class Sweeper:
         """Every name in the plan is looked up now, before a file is written."""
         self._plan = plan
         self._on_progress = on_progress
-        self._cells = plan.cells()
-        self._origins = {cell.name: _origin(cell.settings) for cell in self._cells}
-        self._opponents: dict[Rule, Player] = {
-            rule: player_named(plan.measure.opponent, rule, plan.measure.budget)
-            for rule in {cell.settings.rule for cell in self._cells}
+        cells, measure = plan.cells(), plan.measure
+        self._origins = {cell.name: _origin(cell.settings) for cell in cells}
+        self._opponents = {
+            (name, rule): player_named(name, rule, measure.budget)
+            for name, rule in product(measure.opponent, {cell.settings.rule for cell in cells})
         }
-        self._finished_runs = 0
+        # Seed by seed, so that all cells have a run before any has two.
+        self._runs = list(product(plan.seeds, cells))
+        self._found: dict[tuple[int, int, int], Finding] = {}  # by run, stage and opponent
 
     def run(self, store: Store, workers: Workers) -> Sweep:
-        """Seed by seed, so that all cells have a run before any has two."""
-        plan = self._plan
-        results = []
-        scores: dict[tuple[str, int], list[float]] = defaultdict(list)
-        matches: dict[tuple[str, int], dict[str, Evidence]] = defaultdict(dict)
-        for seed, cell in product(plan.seeds, self._cells):
-            for result, key, evidence in self._stages(cell, seed, store, workers):
-                results.append(result)
-                scores[cell.name, result.stage].append(result.score)
-                matches[cell.name, result.stage][key] = evidence
-            self._finished_runs += 1
-            log.info("%s, seed %d: %.3f", cell.name, seed, results[-1].score)
-        summary = []
-        for name, stage in scores:
-            mean, interval = over_seeds(scores[name, stage], list(matches[name, stage].values()))
-            summary.append(Summary(name, stage, plan.stage_games[stage], mean, *interval))
-        return Sweep(store.folder, plan.measure.opponent, summary, results)
+        """Stored results are gathered first, so an interrupted sweep's tables have them all."""
+        try:
+            self._gather(store, None)
+            self._gather(store, workers)
+        except BaseException:
+            with suppress(OSError):  # which would hide the cause
+                if self._found:
+                    self._write_tables(store)
+                    log.info("%s has the results so far.", store.folder / SUMMARY)
+            raise
+        summary, results = self._write_tables(store)
+        differences = compare(self._findings(), self._plan.stage_games)
+        store.write_table(Difference, differences)
+        measure = self._plan.measure
+        return Sweep(
+            store.folder, measure.opponent[0], summary, results, differences, measure.player
+        )
 
-    def _stages(
-        self, cell: Cell, seed: int, store: Store, workers: Workers
-    ) -> Iterator[tuple[Result, str, Evidence]]:
-        """Each stage's result, with the fingerprint and the evidence of its match."""
-        # A stage ends in a play-off, so its length is part of what decides the champions.
-        stage_length = str(Fraction(self._plan.training_games, self._plan.stages))
-        run_key = fingerprint(self._origins[cell.name], seed, stage_length)
-        folder = store.run_folder(cell.name, seed, run_key)
-        for stage, stop in enumerate(cell.stops):
-            if not has_begun(folder) or Run(folder).generation < stop:
-                wishes = cell.settings.model_dump() | {"seed": seed, "generations": stop}
-                train_with(
-                    workers,
-                    folder,
-                    wishes,
-                    on_generation=lambda generation: self._report(cell, seed, generation.number),
+    def _gather(self, store: Store, workers: Workers | None) -> None:
+        """Without workers, only what needs no game."""
+        for number, (seed, cell) in enumerate(self._runs):
+            # A stage ends in a play-off, so its length is part of what decides the champions.
+            stage_length = str(Fraction(self._plan.training_games, self._plan.stages))
+            key = fingerprint(self._origins[cell.name], seed, stage_length)
+            folder = store.run_folder(cell.name, seed, key)
+            for stage, stop in enumerate(cell.stops):
+                if not has_begun(folder) or Run(folder).generation < stop:
+                    if workers is None:
+                        break
+                    wishes = cell.settings.model_dump() | {"seed": seed, "generations": stop}
+                    train_with(workers, folder, wishes, on_generation=partial(self._report, number))
+                self._measure(number, stage, folder, store, workers)
+
+    def _measure(
+        self, number: int, stage: int, folder: Path, store: Store, workers: Workers | None
+    ) -> None:
+        (seed, cell), measure = self._runs[number], self._plan.measure
+        size, rule, stop = cell.settings.size, cell.settings.rule, cell.stops[stage]
+        openings = book(size, rule, Purpose.EVALUATION)
+        conditions = size, rule, measure.games, openings[: measure.games]
+        for column, opponent in enumerate(measure.opponent):
+            if (number, stage, column) in self._found:
+                continue
+            run = Run(folder)
+            genome_at = run.centre_genome if measure.player == "centre" else run.champion_genome
+            players = Agent(genome_at(stop), measure.budget), self._opponents[opponent, rule]
+            key = fingerprint(*map(_identity, players), *conditions)
+            if not (measured := store.recall(key)):
+                if workers is None:
+                    continue
+                workers.prepare(partial(warm_up, *players))
+                match = Arena(size, rule, openings, workers).match(*players, measure.games)
+                measured = Measurement(
+                    score=match.score, evidence=match.evidence, forfeits=len(match.forfeits)
                 )
-            champion = Agent(Run(folder).champion_genome(stop), self._plan.measure.budget)
-            key, measured = self._measure(champion, cell.settings, store, workers)
+                store.keep(key, measured)
             result = Result(
                 cell.name,
                 seed,
@@ -90,33 +112,31 @@ class Sweeper:
                 *measured.evidence.interval(measured.score),
                 forfeits=measured.forfeits,
                 run=folder.relative_to(store.folder).as_posix(),
+                opponent=opponent,
             )
-            yield result, key, measured.evidence
+            self._found[number, stage, column] = Finding(result, key, measured.evidence)
+            if workers and stage == self._plan.stages:
+                log.info("%s, seed %d: %.3f against %s", cell.name, seed, result.score, opponent)
 
-    def _measure(
-        self, champion: Agent, settings: Settings, store: Store, workers: Workers
-    ) -> tuple[str, Measurement]:
-        size, rule, games = settings.size, settings.rule, self._plan.measure.games
-        players = champion, self._opponents[rule]
-        openings = book(size, rule, Purpose.EVALUATION)
-        key = fingerprint(*map(_identity, players), size, rule, games, openings[:games])
-        measured = store.recall(key)
-        if measured is None:
-            workers.prepare(partial(warm_up, *players))
-            match = Arena(size, rule, openings, workers).match(*players, games)
-            measured = Measurement(
-                score=match.score, evidence=match.evidence, forfeits=len(match.forfeits)
-            )
-            store.keep(key, measured)
-        return key, measured
+    def _findings(self) -> list[Finding]:
+        return [self._found[place] for place in sorted(self._found)]
 
-    def _report(self, cell: Cell, seed: int, generation: int) -> None:
+    def _write_tables(self, store: Store) -> tuple[list[Summary], list[Result]]:
+        findings = self._findings()
+        summary = summarise(findings, self._plan.stage_games)
+        results = [finding.result for finding in findings]
+        store.write_table(Result, results)
+        store.write_table(Summary, summary)
+        return summary, results
+
+    def _report(self, number: int, generation: Generation) -> None:
         if self._on_progress:
-            runs, last = len(self._cells) * len(self._plan.seeds), cell.stops[-1]
+            seed, cell = self._runs[number]
+            runs, last = len(self._runs), cell.stops[-1]
             self._on_progress(
-                (self._finished_runs + generation / last) / runs,
-                f"run {self._finished_runs + 1}/{runs}: {cell.name}, seed {seed}, "
-                f"generation {generation}/{last}",
+                (number + generation.number / last) / runs,
+                f"run {number + 1}/{runs}: {cell.name}, seed {seed}, "
+                f"generation {generation.number}/{last}",
             )
 
 

@@ -12,9 +12,9 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import astuple, fields
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -23,15 +23,20 @@ from evo.errors import RunError
 from evo.files import write_atomically
 from evo.runs.lock import is_vacant, locked
 from evo.runs.settings import Settings
-from evo.sweeps.results import Result, Summary, Sweep
+from evo.sweeps.results import Difference, Result, Summary
 
 MANIFEST = "sweep.json"
 RUNS = "runs"
 MEASUREMENTS = "measurements"
 RESULTS = "results.csv"
 SUMMARY = "summary.csv"
+DIFFERENCES = "differences.csv"
 PLOT = "sweep.png"
+VECTOR_PLOT = "sweep.svg"
 VERSION = 1  # of the whole folder
+
+Row = TypeVar("Row", Result, Summary, Difference)
+_TABLES = {Result: RESULTS, Summary: SUMMARY, Difference: DIFFERENCES}
 
 # A fingerprint always covers these, and a later setting only where it is not at its default.
 _FIRST_SETTINGS = {
@@ -50,7 +55,7 @@ class _Manifest(BaseModel):
 
 
 class Measurement(BaseModel):
-    """What is kept of a champion's match."""
+    """What is kept of a match."""
 
     score: float
     evidence: Evidence
@@ -71,6 +76,7 @@ def facts_of(settings: Settings) -> dict[str, object]:
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._damaged: set[str] = set()
 
     def run_folder(self, cell: str, seed: int, key: str) -> Path:
         """The cell's name is only for people: a renamed cell keeps its runs."""
@@ -85,15 +91,20 @@ class Store:
         except FileNotFoundError:
             return None
         except ValidationError:
-            log.warning("Warning: %s is damaged; playing its match again.", path)
+            if key not in self._damaged:
+                log.warning("Warning: %s is damaged; playing its match again.", path)
+            self._damaged.add(key)
             return None
 
     def keep(self, key: str, measurement: Measurement) -> None:
         _write_model(self._measurement_path(key), measurement)
 
-    def write_tables(self, sweep: Sweep) -> None:
-        _write_csv(self.folder / RESULTS, sweep.results)
-        _write_csv(self.folder / SUMMARY, sweep.summary)
+    def write_table(self, kind: type[Row], rows: Sequence[Row]) -> None:
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(column.name for column in fields(kind))
+        writer.writerows(map(_for_spreadsheet, astuple(row)) for row in rows)
+        write_atomically(self.folder / _TABLES[kind], text.getvalue().encode())
 
     def _measurement_path(self, key: str) -> Path:
         return self.folder / MEASUREMENTS / f"{key}.json"
@@ -106,7 +117,7 @@ def open_store(folder: Path) -> Iterator[Store]:
     with locked(folder, "sweep"):
         _write_model(folder / MANIFEST, _Manifest(format="evo-gomoku sweep", version=VERSION))
         (folder / MEASUREMENTS).mkdir(exist_ok=True)
-        for report in (RESULTS, SUMMARY, PLOT):  # they may answer an older sweep file
+        for report in (*_TABLES.values(), PLOT, VECTOR_PLOT):  # they may answer an older sweep file
             (folder / report).unlink(missing_ok=True)
         yield Store(folder)
 
@@ -128,11 +139,9 @@ def _write_model(path: Path, model: BaseModel) -> None:
     write_atomically(path, f"{model.model_dump_json(indent=1)}\n".encode())
 
 
-def _write_csv(path: Path, rows: Sequence[Result | Summary]) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(asdict(rows[0]))
-    for row in rows:
-        cells = asdict(row).values()
-        writer.writerow(round(cell, 4) if isinstance(cell, float) else cell for cell in cells)
-    write_atomically(path, text.getvalue().encode())
+def _for_spreadsheet(cell: object) -> object:
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return f"./{cell}"  # only a path can begin like a formula
+    if isinstance(cell, float):
+        return round(cell, 4) or float(f"{cell:.1g}")  # a small p is not 0
+    return cell

@@ -1,7 +1,12 @@
+import numpy as np
 import pytest
 
 from evo.errors import SettingError
+from evo.genome.layout import unevolved
+from evo.runs.recipes import read_toml, shipped_recipes
 from evo.sweeps.plan import read_plan
+from evo.sweeps.runner import Sweeper
+from evo.training.strategies import STRATEGIES
 
 BUDGET = "training_games = 10_000\n"
 
@@ -35,6 +40,29 @@ def test_stages_end_at_the_last_generation_within_their_games(cells_of):
     assert (cell.name, cell.generation_games, cell.stops) == ("base", 30, [0, 165, 332])
 
 
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("mutation", ["per-gene", "hutia"])
+@pytest.mark.parametrize("aberrance", [0, 0.005, 0.0051])
+def test_a_cell_is_warned_of_just_if_it_never_mutates(
+    cells_of, caplog, strategy, mutation, aberrance
+):
+    settings = f"{strategy = }\n{mutation = }\n{aberrance = }\npopulation = 32"
+    (cell,) = cells_of(f"{BUDGET}[settings]\n{settings}")
+    founders = np.tile(unevolved(), (32, 1))
+    breeder = STRATEGIES[strategy](cell.settings, founders, np.zeros(32))
+    is_frozen = (breeder.ask(np.random.default_rng(0)).genes == founders).all()
+    assert ("cell 'base' can never mutate" in caplog.text) == is_frozen
+
+
+def test_the_shipped_sweeps_need_no_other_file(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    sweeps = [path for path in shipped_recipes().values() if "training_games" in read_toml(path)]
+    assert "hutia-rates" in [path.stem for path in sweeps]
+    for path in sweeps:
+        Sweeper(read_plan(path), None)
+    assert not caplog.text
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -56,7 +84,12 @@ def test_stages_end_at_the_last_generation_within_their_games(cells_of):
         (f"{BUDGET}[settings]\nminutes = 1", "use training_games and not minutes"),
         (f"{BUDGET}[grid]\nstep = [0.1]\n[variants.a]\nstep = 0.2", "both by the grid and by"),
         (f"{BUDGET}[variants.'=1+1']", "variant '=1+1' needs a name"),
-        (f"{BUDGET}[measure]\nnode = 5", "unknown key 'measure.node'; choose from opponent"),
+        (f"{BUDGET}[measure]\nnode = 5", "unknown key 'measure.node'; choose from player"),
+        (f"{BUDGET}[measure]\nplayer = 'best'", "should be 'champion' or 'centre', not 'best'"),
+        (f"{BUDGET}[measure]\nopponent = 3", "'measure.opponent' should be a valid string"),
+        (f"{BUDGET}[measure]\nopponent = []", "'measure.opponent' has too few values"),
+        (f"{BUDGET}[measure]\nopponent = {[*'abcdefghijk']}", "has too many values"),
+        (f"{BUDGET}[measure]\nopponent = ['tg1', 'tg1']", "has a name twice"),
     ],
 )
 def test_mistakes_are_named(cells_of, text, cause):
