@@ -52,6 +52,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
             return
         code = dumps(compiled._reduce())
         with suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
             path = self._path(signature, compiled.codegen)
             write_atomically(path, hashlib.sha256(code).digest() + code)
 
