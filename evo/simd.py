@@ -4,6 +4,7 @@ Every operation is exact or rounds as IEEE 754 says, so all processors give the 
 A plain number beside a vector stands for that number in every lane.
 """
 
+import mmap
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -43,11 +44,9 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, ir.VectorType(number, kind.lanes))
 
 
-def aligned_record(kind: np.dtype[np.void]) -> Any:
-    """A zeroed record that starts on a cache line, so that no vector in it straddles two."""
-    room = np.zeros(kind.itemsize + CACHE_LINE, np.uint8)
-    start = -room.ctypes.data % CACHE_LINE
-    return room[start : start + kind.itemsize].view(kind)[0]
+def paged_record(kind: np.dtype[np.void]) -> Any:
+    """A zeroed record on pages of its own: it is aligned, and only what is used takes memory."""
+    return np.frombuffer(mmap.mmap(-1, kind.itemsize, access=mmap.ACCESS_COPY), kind)[0]
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, target: Any) -> Any:

@@ -42,4 +42,4 @@ def test_floats_round_as_numpy_does_with_no_fused_steps():
 
 def test_a_record_starts_on_a_cache_line():
     kind = np.dtype([("row", "i2", 7)])
-    assert all(simd.aligned_record(kind)["row"].ctypes.data % 64 == 0 for _ in range(20))
+    assert all(simd.paged_record(kind)["row"].ctypes.data % 64 == 0 for _ in range(20))

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from evo.errors import SettingError
 from evo.genome.features import FEATURE_NAMES, NEARNESS_NAMES
-from evo.genome.tuning import USUAL
+from evo.genome.tuning import PARAMETERS
 
 Genes = NDArray[np.float64]  # one chromosome, or one a row
 
@@ -39,13 +39,17 @@ _TABLE = (
 )
 _UNIT = ("output", "bias", *(f"{side}.{name}" for side in SIDES for name in _SIDED))
 _HIDDEN = tuple(f"unit{unit}.{name}" for unit in range(HIDDEN_UNITS) for name in _UNIT)
-_SEARCH = tuple(f"search.{name}" for name in USUAL)
+_SEARCH = tuple(parameter.gene_name for parameter in PARAMETERS)
 GENE_NAMES = {Kind.TABLE: _TABLE, Kind.NETWORK: _TABLE + _HIDDEN, Kind.LEARNER: _TABLE + _SEARCH}
 TABLE_GENES = len(_TABLE)
 
+# A learner's chromosome may end here, as in version 2 of the files. The rest then read as 0.5.
+SHORT_LEARNER = TABLE_GENES + 27
+KINDS = {len(names): kind for kind, names in GENE_NAMES.items()} | {SHORT_LEARNER: Kind.LEARNER}
+
 
 def kind_of(genes: Genes) -> Kind:
-    return next(kind for kind, names in GENE_NAMES.items() if len(names) == genes.shape[-1])
+    return KINDS[genes.shape[-1]]
 
 
 def unevolved(kind: Kind = Kind.TABLE) -> Genes:
@@ -54,10 +58,9 @@ def unevolved(kind: Kind = Kind.TABLE) -> Genes:
 
 def as_kind(genomes: Genes, kind: Kind) -> Genes:
     """Keep the table's genes. Those of another kind are dropped, and new ones start at 0.5."""
-    if kind_of(genomes) is kind:
-        return genomes
-    added = len(GENE_NAMES[kind]) - TABLE_GENES
-    return np.pad(genomes[:, :TABLE_GENES], ((0, 0), (0, added)), constant_values=FIRST_GENE)
+    kept = genomes if kind_of(genomes) is kind else genomes[:, :TABLE_GENES]
+    added = len(GENE_NAMES[kind]) - kept.shape[1]
+    return np.pad(kept, ((0, 0), (0, added)), constant_values=FIRST_GENE)
 
 
 def bounded(genes: Genes) -> Genes:
@@ -73,7 +76,7 @@ def genes_from(numbers: ArrayLike, what: str, shape: tuple[int, ...]) -> Genes:
     rows = [] if len(shape) == 1 else ["genomes" if shape[0] < 0 else str(shape[0])]
     widths = [len(names) for names in GENE_NAMES.values()] if shape[-1] < 0 else [shape[-1]]
     has_rows = genes.ndim == len(shape) and shape[:-1] in ((-1,), genes.shape[:-1])
-    if not has_rows or genes.shape[-1] not in widths:
+    if not has_rows or genes.shape[-1] not in (KINDS if shape[-1] < 0 else widths):
         wanted = " or ".join(" × ".join([*rows, str(width)]) for width in widths)
         found = " × ".join(map(str, genes.shape)) or f"{numbers!r:.40}"
         raise SettingError(f"{what} must be an array of {wanted} genes, not {found}")

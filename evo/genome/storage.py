@@ -1,8 +1,6 @@
 """A genome as readable JSON with named genes. A learner's network follows them, packed."""
 
-import base64
 import json
-import zlib
 from pathlib import Path
 from typing import Any
 
@@ -11,24 +9,32 @@ import numpy as np
 from evo.errors import NotationError
 from evo.files import MEGABYTE, read_text, write_atomically
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, LOWEST_GENE, Genes, Kind, kind_of
-from evo.network.layout import WEIGHT_COUNT, Network
+from evo.genome.layout import (
+    GENE_NAMES,
+    HIGHEST_GENE,
+    LOWEST_GENE,
+    SHORT_LEARNER,
+    Genes,
+    Kind,
+    kind_of,
+)
+from evo.network.layout import UNSTATED_SHAPE, Network
+from evo.network.storage import packed, unpacked
 
 FORMAT = "evo-gomoku genome"
-VERSION = 2
-PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
-SIZE_LIMIT = 4 * MEGABYTE
+VERSION = 3
+KEYS = ("format", "version", "kind", "origin", "genes", "network")
+SIZE_LIMIT = 8 * MEGABYTE
 
 
 def genome_text(genome: Genome, **origin: object) -> str:
     """The JSON for `genome`, with notes for the reader on where it came from."""
     kind = kind_of(genome.genes)
-    named = dict(zip(GENE_NAMES[kind], genome.genes.tolist(), strict=True))
-    version = VERSION if kind is Kind.LEARNER else PLAIN_VERSION
+    named = dict(zip(GENE_NAMES[kind], genome.genes.tolist(), strict=False))
+    version = _version_for(genome)
     content = {"format": FORMAT, "version": version, "kind": kind, "origin": origin, "genes": named}
     if genome.network:
-        packed = base64.b64encode(zlib.compress(genome.network.weights.tobytes(), 1)).decode()
-        content["network"] = {"sha256": genome.network.digest, "weights": packed}
+        content["network"] = packed(genome.network)
     return json.dumps(content, indent=1) + "\n"
 
 
@@ -40,36 +46,42 @@ def read_genome(path: Path) -> Genome:
     text = read_text(path, SIZE_LIMIT)
     try:
         content = json.loads(text)
-        genes = _genes_in(content)
-        is_learner = kind_of(genes) is Kind.LEARNER and "network" in content
-        return Genome(genes, _unpack(content["network"]) if is_learner else None)
+        return Genome(_genes_in(content), _network_in(content))
     except json.JSONDecodeError as error:
         raise NotationError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:
         raise NotationError(f"{path}: {error}") from error
 
 
-def _unpack(stored: Any) -> Network:
-    try:
-        packed = base64.b64decode(stored["weights"])
-        unpacked = zlib.decompressobj().decompress(packed, 2 * WEIGHT_COUNT)
-        network = Network(np.frombuffer(unpacked, "<i2", WEIGHT_COUNT))
-        if network.digest == stored["sha256"]:
-            return network
-    except (KeyError, TypeError, ValueError, zlib.error):
-        pass
-    raise ValueError("its network is damaged")
+def _version_for(genome: Genome) -> int:
+    """The oldest that can hold it, so that older releases read all that they could play."""
+    if kind_of(genome.genes) is not Kind.LEARNER:
+        return 1
+    has_old_shape = genome.network is None or genome.network.shape == UNSTATED_SHAPE
+    return 2 if len(genome.genes) == SHORT_LEARNER and has_old_shape else VERSION
+
+
+def _network_in(content: dict[str, Any]) -> Network | None:
+    """A network is never passed over in silence."""
+    for key, held in content.items():
+        if key not in KEYS and (isinstance(held, dict) and "weights" in held):
+            raise ValueError(f"unknown key {key!r:.40}; did you mean 'network'?")
+    if "network" in content and content["kind"] != Kind.LEARNER:
+        raise ValueError(f"only a learner has a network, and this is a {content['kind']}")
+    return unpacked(content["network"]) if "network" in content else None
 
 
 def _genes_in(content: object) -> Genes:
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError("not an evo-gomoku genome")
-    if content.get("version") not in (PLAIN_VERSION, VERSION):
+    if content.get("version") not in range(1, VERSION + 1):
         raise ValueError(f"genome version {content.get('version')!r} needs a newer evo-gomoku")
     kind, named = content.get("kind"), content.get("genes")
     if kind not in list(Kind) or not isinstance(named, dict):
         raise ValueError(f"a genome needs its genes, and a kind: {', '.join(Kind)}")
     names = GENE_NAMES[Kind(kind)]
+    if kind == Kind.LEARNER and content["version"] < VERSION:
+        names = names[:SHORT_LEARNER]
     if unknown := sorted(named.keys() - set(names)):
         raise ValueError(f"a {kind} genome has no gene {unknown[0]!r}")
     for name in names:

@@ -5,7 +5,7 @@ long way in steps of ten per cent. A pair weighs the product of its shapes and i
 few genes settle the outline, and the rest refine it. The initiative gene multiplies a weight by x
 for the side to move and divides it for the other; the attack and defence genes give x ** 4 in the
 order of moves. A hidden unit's inputs need a sign, and are linear in the gene. A search gene
-multiplies its usual number by x ** 4.
+multiplies its usual number by x ** 4, or is linear where that number is 0.
 """
 
 from collections.abc import Iterable
@@ -32,9 +32,10 @@ from evo.genome.layout import (
     TABLE_GENES,
     Genes,
     Kind,
+    as_kind,
     kind_of,
 )
-from evo.genome.tuning import TUNING, USUAL
+from evo.genome.tuning import NOTCH, PARAMETERS, RANGE, TUNING, USUAL
 from evo.jit import kernel
 
 HALF_BITS = 32
@@ -52,7 +53,6 @@ MAX_WEIGHT = 2000  # keeps a whole board's sum within HALF_BITS
 INPUT_GAIN = 20
 BIAS_GAIN = 500
 TEMPO_GAIN = 16
-TUNING_RANGE = 4  # the most that a gene multiplies or divides a number of the search by
 
 WEIGHTS = np.dtype(
     [
@@ -93,6 +93,7 @@ _INPUTS = _loci(
 _BIASES = _loci(f"{unit}.bias" for unit in _UNITS)
 _OUTPUTS = _loci(f"{unit}.output" for unit in _UNITS)
 _SEARCH = TABLE_GENES + np.arange(len(USUAL))
+_USUAL, _NOTCHES = np.array([(each.usual, each.notch) for each in PARAMETERS]).T
 _OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
 
 
@@ -120,6 +121,15 @@ def feature_weights(genomes: Genes, role: str) -> Genes:
     return np.minimum(outline * _fourth_power(genomes, _PAIRS) * factor, MAX_WEIGHT)
 
 
+def search_numbers(genomes: Genes) -> NDArray[np.int32]:
+    """For each learner, a row of the numbers that PARAMETERS names."""
+    genomes = as_kind(genomes, Kind.LEARNER)
+    factors = _fourth_power(genomes, _SEARCH).clip(1 / RANGE, RANGE)
+    scaled = np.ceil(_USUAL * factors - 0.5).clip(1)
+    added = np.rint(_NOTCHES * (genomes[:, _SEARCH] - FIRST_GENE) / NOTCH)
+    return np.where(_USUAL, scaled, added).astype(np.int32, order="C")
+
+
 def express(genomes: Genes) -> NDArray[np.void]:
     """One WEIGHTS record for each row of genes."""
     weights = np.zeros(len(genomes), WEIGHTS)
@@ -134,9 +144,7 @@ def express(genomes: Genes) -> NDArray[np.void]:
     for start, loci in _NEARNESS.items():
         weights["priorities"][:, start : start + FAR] = _fixed_point(_eighth_power(genomes, loci))
     if kind_of(genomes) is Kind.LEARNER:
-        factors = _fourth_power(genomes, _SEARCH).clip(1 / TUNING_RANGE, TUNING_RANGE)
-        for name, factor in zip(USUAL, factors.T, strict=True):
-            weights["tuning"][name] = np.ceil(USUAL[name] * factor - 0.5).clip(min(USUAL[name], 1))
+        weights["tuning"] = search_numbers(genomes).view(TUNING)[:, 0]
     if kind_of(genomes) is Kind.NETWORK:
         weights["has_hidden_layer"] = True
         weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)

@@ -1,4 +1,8 @@
-"""A network laid out for play under one rule: each row's parts are summed beforehand."""
+"""A network laid out for play under one rule: each row's parts are summed beforehand.
+
+The record has room for the largest shape, so one compiled search serves all. What a smaller shape
+leaves untouched takes no memory.
+"""
 
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -8,33 +12,34 @@ from numpy.typing import NDArray
 
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import LINE_CODES
-from evo.network.layout import FEATURES, UNITS, WEIGHT_BITS, Network, named
+from evo.network.layout import MAX_BLOCKS, MAX_FEATURES, MAX_UNITS, WEIGHT_BITS, Network
 from evo.network.windows import MAX_ROWS, SLANTS, windows_of
-from evo.simd import LANES, aligned_record
+from evo.simd import LANES, paged_record
 
 FEATURE_BITS = 7  # fixed point: a feature or a unit of one is 128
 MIX_BITS = 15
+GROUP = 2 * LANES  # outputs of a layer that are worked out together
 
 
 def _layer(inputs: int, outputs: int) -> np.dtype[np.void]:
     """Inputs go in pairs, since processors multiply and add two 16-bit numbers in one step."""
-    blocks = outputs // LANES
-    return np.dtype(
-        [("weights", "i2", (inputs // 2, blocks, 2 * LANES)), ("biases", "i4", (blocks, LANES))]
-    )
+    weights = (outputs // GROUP, inputs // 2, 2, 2 * LANES)
+    return np.dtype([("weights", "i2", weights), ("biases", "i4", outputs)])
 
 
+# A double vector holds Black's channels and then White's, so both are worked out in one go.
+_BLOCK = np.dtype([("mix", "i2", (3, 2 * LANES)), ("rows", "i2", (SLANTS, MAX_ROWS, 2, 2 * LANES))])
 FOLDED = np.dtype(
     [
-        ("rows", "i2", (SLANTS, MAX_ROWS, 2, 2 * LANES)),  # Black's channels, then White's
-        ("first", _layer(FEATURES, UNITS)),
-        ("second", _layer(UNITS, UNITS)),
-        ("policy", _layer(UNITS, FEATURES)),
-        ("value", "i2", UNITS),
-        ("mix", "i2", (3, 2 * LANES)),
+        ("blocks", _BLOCK, MAX_BLOCKS),
+        ("first", _layer(MAX_FEATURES, MAX_UNITS)),
+        ("second", _layer(MAX_UNITS, MAX_UNITS)),
+        ("policy", _layer(MAX_UNITS, MAX_FEATURES)),
+        ("value", "i2", MAX_UNITS),
         ("singles", "i2", LANES),
+        ("block_count", "i8"),  # 0 where there is no network
+        ("units", "i8"),
         ("row_numbers", "u2", LINE_CODES),  # Black's, which settle White's too
-        ("is_present", "?"),
     ],
     align=True,
 )
@@ -43,26 +48,28 @@ Folded: TypeAlias = Any  # a FOLDED record
 
 @lru_cache(maxsize=8)
 def fold(network: Network | None, rule: Rule) -> Folded:
-    folded = aligned_record(FOLDED)
+    folded = paged_record(FOLDED)
     if network is None:
         return folded
-    weights, windows = named(network.weights), windows_of(rule)
-    folded["is_present"] = True
+    weights, windows = network.shape.layers(network.weights), windows_of(rule)
+    folded["block_count"], folded["units"] = network.shape.blocks, network.shape.units
     folded["row_numbers"] = windows.row_numbers[:, Colour.BLACK]
-    for slant, rows in enumerate(folded["rows"][:, : len(windows.parts)]):
-        # A part at a time, since the heap would keep the room that all of them take at once.
-        black = sum(weights["parts"].take(part, axis=0) for part in windows.parts[:, slant].T)
-        rows[..., :LANES], rows[..., LANES:] = black, np.take(black, windows.opposites, axis=0)
+    for block, parts, mix in zip(folded["blocks"], weights.parts, weights.mix, strict=False):
+        block["mix"] = np.tile(mix << MIX_BITS - WEIGHT_BITS, 2)
+        for slant, rows in enumerate(block["rows"][:, : len(windows.parts)]):
+            # A part at a time, since the heap would keep the room that all of them take at once.
+            black = sum(parts.take(part, axis=0) for part in windows.parts[:, slant].T)
+            rows[..., :LANES], rows[..., LANES:] = black, np.take(black, windows.opposites, axis=0)
     for name in ("first", "second", "policy"):
-        _fill_layer(folded[name], weights[name])
-    folded["mix"] = np.tile(weights["mix"] << MIX_BITS - WEIGHT_BITS, 2)
-    folded["value"], folded["singles"] = weights["value"], weights["singles"]
+        _fill_layer(folded[name], getattr(weights, name))
+    folded["value"][: len(weights.value)], folded["singles"] = weights.value, weights.singles
     return folded
 
 
 def _fill_layer(layer: Any, weights: NDArray[np.int16]) -> None:
-    pairs, blocks, _ = layer["weights"].shape
-    paired = weights[:-1].reshape(pairs, 2, blocks, LANES).transpose(0, 2, 3, 1)
-    layer["weights"] = paired.reshape(pairs, blocks, -1)
+    padded = np.pad(weights, ((0, 0), (0, -weights.shape[1] % GROUP)))
+    pairs, groups = len(padded) // 2, padded.shape[1] // GROUP
+    paired = padded[:-1].reshape(pairs, 2, groups, 2, LANES).transpose(2, 0, 3, 4, 1)
+    layer["weights"][:groups, :pairs] = paired.reshape(groups, pairs, 2, -1)
     rounding = 1 << WEIGHT_BITS - 1
-    layer["biases"] = (weights[-1].astype(np.int32).reshape(blocks, -1) << FEATURE_BITS) + rounding
+    layer["biases"][: groups * GROUP] = (padded[-1].astype(np.int32) << FEATURE_BITS) + rounding

@@ -1,4 +1,4 @@
-"""The network's heads: from the accumulator to a position's value and the moves' priorities."""
+"""The heads in integers: from the accumulator to a position's value and the moves' priorities."""
 
 from typing import Any, TypeAlias
 
@@ -8,16 +8,18 @@ from numpy.typing import NDArray
 from evo.board.position import Position
 from evo.jit import inlined, integer, kernel, unsigned
 from evo.network.accumulator import ACCUMULATOR, update
-from evo.network.folding import FEATURE_BITS, Folded
+from evo.network.folding import FEATURE_BITS, GROUP, Folded
 from evo.network.layout import (
+    BLOCK_CHANNELS,
+    BLOCK_FEATURES,
     DIRECT,
-    FEATURES,
     LEAK_BITS,
+    MAX_FEATURES,
+    MAX_UNITS,
     MIXED,
     SUM_SHIFT,
     TABLE_PRIORITY,
     TABLE_VALUE,
-    UNITS,
     VALUE_BIAS,
     VALUE_SCALE,
     WEIGHT_BITS,
@@ -36,27 +38,29 @@ from evo.simd import (
     repeat_pair,
     store,
     total,
+    zeros,
 )
 
-Numbers = NDArray[np.int32]
+Shorts = NDArray[np.int16]
+Integers = NDArray[np.int32]
 
 TOP_UNIT = (1 << 15) - 1
 LOG_BITS = 6  # fixed point: logarithms to base two are in 64ths
 LOG_ONE = 1 << LOG_BITS
-SHARE_BITS = 16
-# A move's weight beside the best move's, by how far its logarithm falls short.
-FALLING = np.rint(2.0 ** (SHARE_BITS - np.arange(SHARE_BITS * LOG_ONE) / LOG_ONE)).astype(np.int32)
+ODDS_BITS = 16
+# A move's odds beside the best move's, by how far its logit falls short.
+FALLING = np.rint(2.0 ** (ODDS_BITS - np.arange(ODDS_BITS * LOG_ONE) / LOG_ONE)).astype(np.int32)
 
 WORKSPACE = np.dtype(
     [
-        ("accumulator", ACCUMULATOR),
-        ("gap", "u1", -ACCUMULATOR.itemsize % CACHE_LINE),
-        ("inputs", "i2", FEATURES),
-        ("first", "i2", UNITS),
-        ("second", "i2", UNITS),
-        ("policy", "i2", FEATURES),
+        ("inputs", "i2", MAX_FEATURES),
+        ("first", "i2", MAX_UNITS),
+        ("second", "i2", MAX_UNITS),
+        ("policy", "i2", MAX_FEATURES),
         ("policy_by_colour", "i2", (2, 2 * LANES)),  # as a point's features lie
         ("key", "i8"),  # of the position that `first` was worked out for
+        ("gap", "u1", CACHE_LINE - 8),
+        ("accumulator", ACCUMULATOR),
     ],
     align=True,
 )
@@ -71,76 +75,105 @@ def logarithm(number: int) -> int:
 
 
 @inlined
-def _apply(layer: Any, inputs: NDArray[np.int16], out: NDArray[np.int16], leak: int) -> None:
+def _apply(layer: Any, inputs: Shorts, out: Shorts, leak: int) -> None:
     """Negative results are divided by two to the power `leak`."""
-    for block in range(0, len(layer.biases), 2):
-        low, high = load(layer.biases[block]), load(layer.biases[block + 1])
-        for pair in range(len(layer.weights)):
-            both = repeat_pair(inputs[2 * pair :])
-            low += pair_products(both, load_double(layer.weights[pair, block]))
-            high += pair_products(both, load_double(layer.weights[pair, block + 1]))
-        for start, sums in ((block * LANES, low), ((block + 1) * LANES, high)):
+    for first in range(0, len(out), GROUP):
+        low, high = load(layer.biases[unsigned(first) :]), load(layer.biases[first + LANES :])
+        weights = layer.weights[unsigned(first) // GROUP]
+        for chunk in range(len(inputs) // LANES):
+            for offset in range(LANES // 2):  # a loop of fixed length is unrolled
+                pair = unsigned(chunk * (LANES // 2) + offset)
+                both = repeat_pair(inputs[2 * pair :])
+                low += pair_products(both, load_double(weights[pair, 0]))
+                high += pair_products(both, load_double(weights[pair, 1]))
+        for start, sums in ((first, low), (first + LANES, high)):
             units = maximum(sums, sums >> leak) >> WEIGHT_BITS
-            store(out[start:], narrow(minimum(maximum(units, -TOP_UNIT), TOP_UNIT)))
+            store(out[unsigned(start) :], narrow(minimum(maximum(units, -TOP_UNIT), TOP_UNIT)))
+
+
+@inlined
+def _place(block: int, side: int, half: int) -> int:
+    """Where a vector of features starts among a layer's inputs or outputs."""
+    return unsigned(block * BLOCK_FEATURES + side * BLOCK_CHANNELS + half * LANES)
 
 
 @kernel
 def _first_layer(workspace: Workspace, position: Position, network: Folded) -> None:
     update(workspace.accumulator, position, network)
-    for side in range(2):
-        for half in range(2):
-            sums = load(
-                workspace.accumulator.sums[half, unsigned((position.mover ^ side) * LANES) :]
-            )
-            scaled = sums + (1 << SUM_SHIFT - 1) >> SUM_SHIFT
-            store(workspace.inputs[(2 * side + half) * LANES :], narrow(clip(scaled, TOP_UNIT)))
-    _apply(network.first, workspace.inputs, workspace.first, LEAK_BITS)
+    inputs = workspace.inputs[: network.block_count * BLOCK_FEATURES]
+    for block in range(network.block_count):
+        sums = workspace.accumulator.blocks[block].sums
+        for side in range(2):
+            colour_start = unsigned((position.mover ^ side) * LANES)
+            for half in range(2):
+                scaled = load(sums[half, colour_start:]) + (1 << SUM_SHIFT - 1) >> SUM_SHIFT
+                store(workspace.inputs[_place(block, side, half) :], narrow(clip(scaled, TOP_UNIT)))
+    _apply(network.first, inputs, workspace.first[: network.units], LEAK_BITS)
     workspace.key = position.key
 
 
 @kernel
-def correction(workspace: Workspace, position: Position, network: Folded, table_value: int) -> int:
-    """What the network adds to the table's value for the side to move."""
+def value_head(workspace: Workspace, position: Position, network: Folded) -> int:
+    """The network's own part of the value for the side to move, as `correction` takes it."""
     _first_layer(workspace, position, network)
-    _apply(network.second, workspace.first, workspace.second, LEAK_BITS)
-    odds = integer(total(pair_products(load_double(workspace.second), load_double(network.value))))
-    odds += network.singles[VALUE_BIAS] << FEATURE_BITS
-    added = (odds * VALUE_SCALE >> FEATURE_BITS) + table_value * network.singles[TABLE_VALUE]
+    first, second = workspace.first[: network.units], workspace.second[: network.units]
+    _apply(network.second, first, second, LEAK_BITS)
+    sums = zeros(np.int32)
+    for start in range(0, network.units, GROUP):
+        units, weights = workspace.second[unsigned(start) :], network.value[unsigned(start) :]
+        sums += pair_products(load_double(units), load_double(weights))
+    odds = integer(total(sums)) + (network.singles[VALUE_BIAS] << FEATURE_BITS)
+    return integer(odds * VALUE_SCALE >> FEATURE_BITS)
+
+
+@inlined
+def correction(network: Folded, own_part: int, table_value: int) -> int:
+    """What the network adds to the table's value."""
+    added = own_part + table_value * network.singles[TABLE_VALUE]
     return integer(added + (1 << WEIGHT_BITS - 1) >> WEIGHT_BITS)
 
 
+@inlined
+def table_power(network: Folded) -> int:
+    """What the logarithm of the table's priority is multiplied by, in a logit."""
+    return integer((1 << WEIGHT_BITS) + network.singles[TABLE_PRIORITY])
+
+
 @kernel
-def softmax(
-    workspace: Workspace,
-    position: Position,
-    network: Folded,
-    moves: Numbers,
-    priorities: Numbers,
-    mass: int,
+def policy_head(
+    workspace: Workspace, position: Position, network: Folded, moves: Integers, logits: Integers
 ) -> None:
-    """Correct the table's `priorities` of the `moves`, so that they divide `mass` among them."""
+    """The network's own part of each move's logit, in the units of `logarithm`."""
     if workspace.key != position.key:
         _first_layer(workspace, position, network)
-    _apply(network.policy, workspace.first, workspace.policy, 0)
-    by_colour = workspace.policy_by_colour
-    for side in range(2):
-        for half in range(2):
-            start = unsigned((position.mover ^ side) * LANES)
-            store(by_colour[half, start:], load(workspace.policy[(2 * side + half) * LANES :]))
-    for_direct, for_mixed = load_double(by_colour[DIRECT]), load_double(by_colour[MIXED])
-    power = (1 << WEIGHT_BITS) + network.singles[TABLE_PRIORITY]
-    highest = -(1 << 30)
-    for index in range(len(moves)):
-        features = workspace.accumulator.points[unsigned(moves[index])]
-        products = pair_products(load_double(features[DIRECT]), for_direct)
-        products += pair_products(load_double(features[MIXED]), for_mixed)
-        prior = logarithm(priorities[index]) * power
-        logit = (total(products) >> 2 * FEATURE_BITS - LOG_BITS) + (prior >> WEIGHT_BITS)
-        priorities[index], highest = logit, max(highest, logit)
-    whole = 1
-    for index in range(len(moves)):
-        priorities[index] = FALLING[unsigned(min(highest - priorities[index], len(FALLING) - 1))]
+    policy, by_colour = workspace.policy, workspace.policy_by_colour
+    features = network.block_count * BLOCK_FEATURES
+    _apply(network.policy, workspace.first[: network.units], policy[:features], 0)
+    for block in range(network.block_count):
+        for side in range(2):
+            colour_start = unsigned((position.mover ^ side) * LANES)
+            for half in range(2):
+                store(by_colour[half, colour_start:], load(policy[_place(block, side, half) :]))
+        for_direct, for_mixed = load_double(by_colour[DIRECT]), load_double(by_colour[MIXED])
+        points = workspace.accumulator.blocks[block].points
+        for index in range(len(moves)):
+            point = points[unsigned(moves[index])]
+            products = pair_products(load_double(point[DIRECT]), for_direct)
+            products += pair_products(load_double(point[MIXED]), for_mixed)
+            logit = total(products) >> 2 * FEATURE_BITS - LOG_BITS
+            logits[index] = logit + logits[index] if block else logit
+
+
+@kernel
+def softmax(network: Folded, logits: Integers, priorities: Integers, mass: int) -> None:
+    """Join the table's `priorities` with the network's `logits`, so that they sum to `mass`."""
+    power, highest, whole = table_power(network), -(1 << 30), 1
+    for index in range(len(logits)):
+        logits[index] += logarithm(priorities[index]) * power >> WEIGHT_BITS
+        highest = max(highest, logits[index])
+    for index in range(len(logits)):
+        priorities[index] = FALLING[unsigned(min(highest - logits[index], len(FALLING) - 1))]
         whole += priorities[index]
-    scale = (mass << SHARE_BITS) // whole
-    for index in range(len(moves)):
-        priorities[index] = priorities[index] * scale >> SHARE_BITS
+    scale = (mass << ODDS_BITS) // whole
+    for index in range(len(logits)):
+        priorities[index] = priorities[index] * scale >> ODDS_BITS

@@ -1,14 +1,16 @@
-"""The network that a population of learners shares: its layout, and its weights as integers.
+"""The network's shape, where each of its weights lies, and the weights as integers.
 
 For each colour, an empty point sums the rows of its four lines. Half of the channels are rectified
 and used as they are; the others are rectified, mixed with the eight neighbours', and rectified
-again. These features, summed over the board, pass through two layers to a correction of the table's
-value. The first layer also gives a vector, whose product with a point's features corrects the
-logarithm of the table's priority for a move there. A network of zeros corrects nothing.
+again. That is the trunk. Its features, summed over the board, pass through two layers to a
+correction of the table's value. The first layer also gives a vector, whose product with a point's
+features corrects the logarithm of the table's priority for a move there. A network of zeros
+corrects nothing.
 """
 
 import hashlib
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,62 +18,101 @@ from numpy.typing import NDArray
 from evo.network.windows import PARTS
 from evo.simd import LANES
 
-DIRECT, MIXED = 0, 1  # the two halves of a row, and of a point's features
+# The trunk is made of independent blocks of channels.
+BLOCK_CHANNELS = 2 * LANES
+DIRECT, MIXED = 0, 1  # the two halves of a block
+BLOCK_FEATURES = 2 * BLOCK_CHANNELS  # the mover's direct and mixed ones, then the waiter's
 CENTRE, EDGES, CORNERS = range(3)  # of the mix
-FEATURES = 4 * LANES  # the mover's direct and mixed ones, then the waiter's
-UNITS = 2 * LANES
+
+WIDTHS = range(LANES, 128 + 1, LANES)  # what `channels` and `units` may be
+MAX_BLOCKS = WIDTHS[-1] // BLOCK_CHANNELS
+MAX_FEATURES = MAX_BLOCKS * BLOCK_FEATURES
+MAX_UNITS = WIDTHS[-1]
+
 FEATURE_CEILING = 8
 LEAK_BITS = 3  # a unit passes on an eighth of a negative sum, or many would die for good
 SUM_SHIFT = 4  # the sums over the board are divided by 16
+VALUE_SCALE = 200  # the value at which the odds of winning are e to 1
+WEIGHT_BITS = 10  # fixed point: a weight of one is 1,024
 
 # The single numbers. The last two are added to a factor of one.
 VALUE_BIAS, TABLE_VALUE, TABLE_PRIORITY = range(3)
 
-# A layer has a row for each input, and then one of biases.
-LAYOUT = {
-    "parts": (PARTS, 2, LANES),
-    "mix": (3, LANES),
-    "first": (FEATURES + 1, UNITS),
-    "second": (UNITS + 1, UNITS),
-    "policy": (UNITS + 1, FEATURES),
-    "value": (UNITS,),
-    "singles": (LANES,),
-}
+
+class Layers(NamedTuple):
+    """Something for each layer, in the stored order: most often a view of its weights."""
+
+    parts: Any
+    mix: Any
+    first: Any
+    second: Any
+    policy: Any
+    value: Any
+    singles: Any
+    regional: Any
+
+
 # Within these limits no sum of 16-bit integers overflows.
-LIMITS = dict.fromkeys(LAYOUT, 8.0) | {"parts": 1.5, "mix": 0.75}
-
-VALUE_SCALE = 200  # the value at which the odds of winning are e to 1
-WEIGHT_BITS = 10  # fixed point: a weight of one is 1,024
+LIMITS = Layers(*[8.0] * len(Layers._fields))._replace(parts=1.5, mix=0.75)
 
 
-def record_of(number: str) -> np.dtype[np.void]:
-    return np.dtype([(name, number, shape) for name, shape in LAYOUT.items()])
+class NetworkShape(NamedTuple):
+    channels: int = 32  # for each colour. The rest of the last block stays zero
+    units: int = 32  # in each layer of the head
+    regions: int = 0
+
+    @property
+    def blocks(self) -> int:
+        return math.ceil(self.channels / BLOCK_CHANNELS)
+
+    @property
+    def dimensions(self) -> Layers:
+        """A dense layer has a row for each input, and then one of biases."""
+        features = self.blocks * BLOCK_FEATURES
+        return Layers(
+            parts=(self.blocks, PARTS, 2, LANES),
+            mix=(self.blocks, 3, LANES),
+            first=(features + self.regions + 1, self.units),
+            second=(self.units + 1, self.units),
+            policy=(self.units + 1, features),
+            value=(self.units,),
+            singles=(LANES,),
+            regional=(features + 1, self.regions),
+        )
+
+    @property
+    def weight_count(self) -> int:
+        return sum(map(math.prod, self.dimensions))
+
+    def layers(self, numbers: NDArray[Any]) -> Layers:
+        """Views of a flat array that has one number for each weight."""
+        ends = np.cumsum([math.prod(each) for each in self.dimensions])
+        return Layers(*map(np.reshape, np.split(numbers, ends[:-1]), self.dimensions))
+
+    def for_each_weight(self, by_layer: Layers) -> NDArray[np.float32]:
+        counts = [math.prod(each) for each in self.dimensions]
+        return np.repeat(np.array(by_layer, np.float32), counts)
 
 
-def named(numbers: NDArray[Any]) -> Any:
-    """A flat array of one number for each weight, seen as a record with LAYOUT's fields."""
-    return numbers.view(record_of(numbers.dtype.str))[0]
-
-
-def for_each_weight(by_field: dict[str, float]) -> NDArray[np.float32]:
-    counts = [np.prod(shape) for shape in LAYOUT.values()]
-    return np.repeat(np.array([by_field[name] for name in LAYOUT], np.float32), counts)
-
-
-WEIGHT_COUNT = record_of("u1").itemsize
+UNSTATED_SHAPE = NetworkShape(32, 32)  # of a network whose file gives none
 
 
 class Network:
     """It never changes, and equal weights make equal networks."""
 
-    def __init__(self, weights: NDArray[np.int16]) -> None:
+    def __init__(self, weights: NDArray[np.int16], shape: NetworkShape) -> None:
+        self.shape = shape
         self.weights = weights.astype("<i2")
         self.weights.flags.writeable = False
         self.digest = hashlib.sha256(self.weights.tobytes()).hexdigest()
 
     @classmethod
-    def rounded(cls, weights: NDArray[np.float32]) -> "Network":
-        return cls(np.rint(weights * (1 << WEIGHT_BITS)).astype(np.int16))
+    def rounded(cls, weights: NDArray[np.float32], shape: NetworkShape) -> "Network":
+        return cls(np.rint(weights * (1 << WEIGHT_BITS)).astype(np.int16), shape)
+
+    @classmethod
+    def silent(cls, shape: NetworkShape = UNSTATED_SHAPE) -> "Network":
+        return cls(np.zeros(shape.weight_count, np.int16), shape)
 
     def as_floats(self) -> NDArray[np.float32]:
         return self.weights.astype(np.float32) / np.float32(1 << WEIGHT_BITS)

@@ -1,11 +1,13 @@
 """An evolved agent: a genome that searches."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import Protocol, runtime_checkable
 
 from numpy.typing import ArrayLike
 
@@ -14,9 +16,9 @@ from evo.board.board import Board
 from evo.board.points import Point
 from evo.errors import SettingError
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes, genes_from
+from evo.genome.layout import Genes, Kind, genes_from, kind_of
 from evo.genome.storage import write_genome
-from evo.genome.weights import Weights, express
+from evo.genome.weights import WEIGHTS, Weights, express
 from evo.players.chances import chance_at, scale_of
 from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
@@ -24,12 +26,21 @@ from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, warm_clock
 
 SLOW_NODES = 20_000
+WITHOUT_NETWORK = (
+    "a learner's genes alone play far worse than with its network; "
+    "to keep that, use evo.Agent(run) or evo.player(name)"
+)
+
+
+@runtime_checkable
+class HasChampion(Protocol):
+    def champion_genome(self) -> Genome: ...
 
 
 class Agent(Player):
     def __init__(
         self,
-        genome: Genome | ArrayLike,
+        genome: Genome | HasChampion | ArrayLike,
         budget: Budget | None = None,
         name: str = "agent",
         weights: Weights = None,
@@ -38,12 +49,19 @@ class Agent(Player):
         nodes: int | None = None,
         ms: int | None = None,
     ) -> None:
-        """An array of genes is copied and clipped. `depth`, `nodes` and `ms` amend `budget`.
+        """A run gives its champion, and an array of genes is copied and clipped.
 
-        Pass `weights` only to save the work, when the genes have been expressed already.
+        `depth`, `nodes` and `ms` amend `budget`. Pass `weights` only to save the work, when
+        the genes have been expressed already.
         """
-        if not isinstance(genome, Genome):
+        if isinstance(genome, HasChampion):
+            genome = genome.champion_genome()
+        elif not isinstance(genome, Genome):
             genome = Genome(genes_from(genome, "a genome", (-1,)))
+            if kind_of(genome.genes) is Kind.LEARNER:
+                warnings.warn(WITHOUT_NETWORK, stacklevel=2)
+        if weights is not None and getattr(weights, "dtype", None) != WEIGHTS:
+            raise SettingError("weights is for genes that are expressed; give genes as the genome")
         if not isinstance(budget, Budget | None):
             raise SettingError(f"say which limit {budget!r:.40} is: depth=, nodes= or ms=")
         for limit, amount in (("depth", depth), ("nodes", nodes), ("ms", ms)):

@@ -6,7 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass, field, fields
+from dataclasses import astuple, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,14 @@ from evo.errors import RunError
 from evo.files import MEGABYTE, write_atomically
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
+from evo.network.layout import UNSTATED_SHAPE, NetworkShape
+from evo.network.storage import checked_shape
 from evo.runs.learner_state import LearnerState
 from evo.runs.population import Numbers, Population
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
-VERSION = 2
+VERSION = 3
 PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
@@ -99,7 +101,7 @@ class Checkpoint:
     def read(cls, path: Path) -> "Checkpoint":
         try:
             arrays = _read_arrays(path)
-            if arrays["version"] not in (PLAIN_VERSION, VERSION):
+            if arrays["version"] not in range(PLAIN_VERSION, VERSION + 1):
                 raise RunError(f"{path}: version {arrays['version']} needs a newer evo-gomoku")
             count, total, squares = map(float, arrays.get("gate", (0, 0, 0)))
             return cls(
@@ -115,16 +117,21 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
-                _learner_in(arrays) if arrays["version"] == VERSION else None,
+                _learner_in(arrays) if arrays["version"] != PLAIN_VERSION else None,
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error
 
 
 def _learner_in(arrays: Mapping[str, NDArray[Any]]) -> LearnerState:
-    parts = [arrays[_LEARNER_PREFIX + part.name] for part in fields(LearnerState)]
+    names = [part.name for part in fields(LearnerState) if part.name != "shape"]
+    parts = [arrays[_LEARNER_PREFIX + name] for name in names]
+    widths = np.array(arrays.get(_LEARNER_PREFIX + "shape", UNSTATED_SHAPE)).tolist()
     values: list[Any] = [part if part.ndim else part.item() for part in parts]
-    return LearnerState(*values)
+    state = replace(LearnerState(*values), shape=checked_shape(NetworkShape(*widths)))
+    if state.average.shape != (state.shape.weight_count,):
+        raise ValueError("the weights do not fit the shape")
+    return state
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:

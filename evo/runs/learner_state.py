@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.network.layout import Network
+from evo.network.layout import UNSTATED_SHAPE, Network, NetworkShape
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,8 +19,9 @@ class LearnerState:
     steps: int = 0
     moves_ever: int = 0
     fresh_moves: int = 0  # in the games that have not been studied yet
+    shape: NetworkShape = UNSTATED_SHAPE
 
     @cached_property
     def network(self) -> Network:
         """The one that the next generation plays with."""
-        return Network.rounded(self.average)
+        return Network.rounded(self.average, self.shape)

@@ -11,6 +11,7 @@ from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
 from evo.genome.layout import Kind
 from evo.genome.mutation import Mutation
+from evo.network.layout import WIDTHS, Network, NetworkShape
 from evo.search.budget import LIMITS, Budget
 
 DEFAULT_GENERATIONS = 300
@@ -19,6 +20,10 @@ StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-cli
 
 SMALLEST_CMA_POPULATION = 6
 
+FIXED_SETTINGS = (
+    *("size", "rule", "genome", "start", "seed", "strategy", "population"),
+    *("channels", "units"),
+)
 # What a strategy ignores, or reads only at the start, so that a run cannot change it.
 FIXED_BY_STRATEGY: dict[StrategyName, tuple[str, ...]] = {
     "asexual": (),
@@ -32,6 +37,7 @@ FIXED_BY_STRATEGY: dict[StrategyName, tuple[str, ...]] = {
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
+Width = Annotated[int, Field(ge=WIDTHS[0], le=WIDTHS[-1], multiple_of=WIDTHS.step, strict=True)]
 Nodes = Annotated[int, Field(ge=1, le=10**9, strict=True)]
 
 
@@ -59,7 +65,17 @@ class Settings(BaseModel):
     opponents: tuple[str, ...] = ()
     hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)
     foresight: Share = 0.9
+
+    channels: Width | None = None
+    units: Width | None = None
     reuse: float = Field(default=8.0, gt=0, le=1000, strict=True)
+    window: int = Field(default=3_000_000, ge=1000, le=50_000_000, strict=True)
+    batch: int = Field(default=512, ge=16, le=65_536, strict=True)
+    learning_rate: float = Field(default=0.003, gt=0, le=1, strict=True)
+    weight_decay: Share = 0.1
+    td_lambda: Share = 0.875
+    policy_weight: float = Field(default=0.15, ge=0, le=100, strict=True)
+    exploration: Share = 0.05
 
     depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
     nodes: Nodes | None = 200
@@ -98,6 +114,23 @@ class Settings(BaseModel):
             return Settings.model_validate(layered(self.model_dump(), plain))
         except ValidationError as error:
             raise SettingError(_complaint(error)) from None
+
+    @property
+    def mirrors_meet(self) -> bool:
+        """Whether each mirrored pair plays itself, which best tests the search's genes."""
+        return self.strategy == "averaging" and self.genome is Kind.LEARNER
+
+    def shape_for(self, inherited: Network | None) -> NetworkShape:
+        """That of a new run's network."""
+        wishes = {name: getattr(self, name) for name in ("channels", "units")}
+        shape = inherited.shape if inherited else NetworkShape()
+        for name, width in wishes.items():
+            if inherited and width not in (None, getattr(shape, name)):
+                raise SettingError(
+                    f"{name} cannot be {width}: the network of {self.start} has "
+                    f"{getattr(shape, name)}"
+                )
+        return shape._replace(**{name: width for name, width in wishes.items() if width})
 
     def budget_at(self, generation: int) -> Budget:
         """The search budget of training games, which grows steadily toward `final_nodes`."""

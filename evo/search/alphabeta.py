@@ -8,6 +8,7 @@ from evo.board.threats import (
     has_threat,
     is_allowed,
     key_after,
+    pass_turn,
     play,
     refresh,
     threat_at,
@@ -20,9 +21,14 @@ from evo.network.folding import Folded
 from evo.search.lazy_evaluation import evaluate_lazily, list_ranked_moves
 from evo.search.moves import ABOVE_ALL, POINT_BITS, POINT_MASK, next_move, update_history
 from evo.search.pruning import (
-    is_pruned_by_policy,
-    late_reduction,
+    cost_of,
+    late_defence_reduction,
+    late_move_reduction,
+    least_share,
+    may_be_singular,
+    may_pass,
     moves_worth_trying,
+    node_reduction,
     pruning_margins,
 )
 from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
@@ -53,7 +59,7 @@ def alpha_beta(
     ply: int,
 ) -> int:
     """The mover's score: exact between `alpha` and `beta`, and a bound outside them."""
-    mover, tuning = position.mover, weights.tuning
+    mover, tuning, after = position.mover, weights.tuning, ply + 1
     is_root = ply == 0
     is_principal = beta - alpha > 1
 
@@ -66,7 +72,8 @@ def alpha_beta(
             return 0
         if alpha >= WIN - ply - 1:
             return alpha
-        sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
+        if ply != search.pass_ply:
+            sum_after_move(search.sums[ply], search.sums[ply - 1], position, weights)
 
     # 2. Value the position, with care only where the value can matter.
     faces_four = has_threat(position, 1 - mover, Threat.FIVE)
@@ -76,13 +83,12 @@ def alpha_beta(
     key = position.key
     entry = entry_for(tt, key)
     low, high = (alpha, beta) if is_leaf else pruning_margins(tuning, depth, alpha, beta, is_quiet)
-    value = search.values[ply] = evaluate_lazily(
-        search, position, weights, network, entry, ply, low, high
-    )
+    value = evaluate_lazily(search, position, weights, network, entry, ply, low, high)
+    search.values[ply] = value
     if ply >= MAX_PLY - 1:
         return value
 
-    # 3. At a leaf, or too far behind for anything else to help, only a run of fours counts.
+    # 3. Quiescence and razoring: at a leaf, or too far behind, only a run of fours counts.
     trusts_value = is_quiet and not is_principal
     if is_leaf or (trusts_value and value <= low):
         if value >= beta:
@@ -92,8 +98,10 @@ def alpha_beta(
         return win if win else value
 
     # 4. Ask the transposition table.
+    left_out = integer(search.left_out[ply])
+    is_whole = left_out == NO_POINT
     recalled = NO_POINT  # the transposition move
-    if holds(entry, key):
+    if is_whole and holds(entry, key):
         recalled, score = integer(entry.move), recalled_score(entry, ply)
         is_cut = entry.bound & (AT_LEAST if score >= beta else AT_MOST)
         if is_cut and not is_principal and (entry.depth >= depth or abs(score) >= PROVEN):
@@ -101,13 +109,27 @@ def alpha_beta(
     if is_root and search.depth > 0:
         recalled = search.best_move
 
-    # 5. Far enough ahead, the mover needs no search of its moves.
-    if trusts_value and value >= high and beta > -PROVEN:
-        return value
+    # 5. Futility and the null move: far enough ahead, the mover needs no search of its moves.
+    if trusts_value and is_whole and beta > -PROVEN:
+        if value >= high:
+            return value
+        if not search.pass_ply and may_pass(tuning, depth, value - beta):
+            sum_afresh(search.sums[after], position, weights)
+            pass_turn(position)
+            search.pass_ply, search.is_cut_node[after] = after, False
+            less = depth - PLY - tuning.null_reduction
+            score = -alpha_beta(search, position, weights, network, tt, less, -beta, -alpha, after)
+            search.pass_ply = 0
+            pass_turn(position)
+            if score >= beta or search.stopped:
+                return beta
 
-    # 6. A position with no transposition move gets less depth.
-    if is_quiet and not is_root and recalled == NO_POINT and depth >= tuning.unknown_depth:
-        depth -= tuning.unknown_reduction
+    # 6. Internal iterative reduction: with no transposition move, or a stale one, less depth.
+    if is_quiet and is_whole and not is_root and depth >= tuning.iterative_depth:
+        if recalled == NO_POINT:
+            depth -= tuning.iterative_reduction
+        elif is_principal and entry.depth < depth - PLY:
+            depth -= min(max(tuning.stale_reduction, 0), PLY)
     # Two positions can share an entry's check, so its move may not be playable here.
     if (
         faces_four
@@ -116,12 +138,26 @@ def alpha_beta(
     ):
         recalled = NO_POINT
 
+    # 7. Singular extension: the transposition move gets more depth if no rival comes near it.
+    extension = 0
+    if recalled != NO_POINT and not is_root and may_be_singular(tuning, depth, entry):
+        bar = integer(entry.score - tuning.singular_margin)
+        search.left_out[ply] = recalled
+        score = alpha_beta(search, position, weights, network, tt, depth // 2, bar - 1, bar, ply)
+        search.left_out[ply], search.values[ply] = NO_POINT, value
+        extension = tuning.singular_extension if score < bar else 0
+
     moves, history = search.moves[ply, :0], search.history[mover]
-    enough = moves_worth_trying(tuning, depth, ply > 1 and value > search.values[ply - 2])
+    is_improving = ply > 1 and value > search.values[ply - 2]
+    is_cut_node = search.is_cut_node[ply] != 0 and not is_principal
+    enough = moves_worth_trying(tuning, depth, is_improving)
+    share = least_share(tuning, depth, is_quiet)
+    shared = node_reduction(tuning, alpha - value, is_principal, is_cut_node, is_improving)
     best, best_move, bound = ply + 4 - WIN, recalled, AT_MOST
-    ranked, top_priority, tried = ABOVE_ALL, 0, -1
+    ranked, tried = ABOVE_ALL, -1
+    priority = top = top_rival = 0  # the last is the top among moves that were not recalled
     while True:
-        # 7. Take the next move. The transposition move often spares the listing of the others.
+        # 8. Take the next move. The transposition move often spares the listing of the others.
         # Unlikely moves are dropped, but never before one has been found that holds.
         may_drop = best > -PROVEN and not is_root
         if may_drop and is_quiet and tried + 1 >= enough:
@@ -136,10 +172,11 @@ def alpha_beta(
             if ranked == 0:
                 break
             point, priority = ranked & POINT_MASK, ranked >> POINT_BITS
-            if point == recalled:
+            top = max(top, priority)
+            if point in (recalled, left_out):
                 continue
-            top_priority = max(top_priority, priority)
-            if may_drop and is_quiet and is_pruned_by_policy(tuning, depth, priority, top_priority):
+            top_rival = max(top_rival, priority)
+            if may_drop and priority * 256 < top_rival * share:
                 break
         tried += 1
         threat = threat_at(position, point, mover)
@@ -149,22 +186,24 @@ def alpha_beta(
         if is_root and search.is_excluded[point]:
             continue
 
-        # 8. Forced replies cost little depth, and late moves cost more.
-        rest, reduction = depth - PLY, 0
-        if faces_four:
-            rest = depth
-        elif faces_three and not is_delay:
-            rest = depth - tuning.defence_cost
-        elif tried > 0 and rest > 0 and is_delay:
-            reduction = integer(tuning.delay_reduction)
-        elif tried > 0 and rest > 0:
-            reduction = late_reduction(tuning, depth, tried, threat)
+        # 9. Forced replies cost little depth, and late moves cost more.
+        cost = tuning.defence_cost if faces_three and not is_delay else cost_of(tuning, threat)
+        rest = depth if faces_four else depth - max(cost - extension * (tried == 0), 1)
+        reduction = 0
+        if tried > 0 and rest > 0:
+            if is_delay:
+                reduction = integer(tuning.delay_reduction)
+            elif faces_three:
+                reduction = late_defence_reduction(tuning, priority, top)
+            else:
+                reduction = late_move_reduction(tuning, depth, tried, threat, priority, top, shared)
 
-        # 9. Expect a later move to fail, and search it in full only if it does not.
+        # 10. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
         prefetch(entry_for(tt, key_after(position, point)))
         play(position, point)
-        score, floor, after = alpha + 1, -alpha - 1, ply + 1
+        search.is_cut_node[after] = tried > 0 or not is_cut_node
+        score, floor = alpha + 1, -alpha - 1
         if reduction > 0:
             less = rest - reduction
             score = -alpha_beta(search, position, weights, network, tt, less, floor, -alpha, after)
@@ -180,6 +219,7 @@ def alpha_beta(
         if not faces_four and (score <= alpha or score >= beta):
             update_history(tuning, history, point, depth, score >= beta)
         if score > alpha:
+            shared += tuning.raised_reduction * (bound == AT_MOST)
             alpha, best_move, bound = score, point, AT_LEAST | AT_MOST
             if is_root:
                 search.best_move, search.best_score = point, score
@@ -189,8 +229,8 @@ def alpha_beta(
                     search.counters[mover, recent_move(position, 1)] = point
                 break
 
-    # 10. Remember the result.
-    if not is_root:
+    # 11. Remember the result.
+    if is_whole and not is_root:
         store(entry, key, depth, best, bound, best_move, ply)
     return best
 
@@ -227,7 +267,8 @@ def deepen(
     The best move stays NO_POINT if every move that the search would consider loses at once.
     """
     refresh(position)
-    search.history[:] = 0
+    search.history[:] = search.pass_ply = 0
+    search.left_out[:] = NO_POINT  # Ctrl-C may have left one
     search.counters[:] = NO_POINT
     sum_afresh(search.sums[0], position, weights)
     mover = position.mover

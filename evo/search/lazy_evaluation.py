@@ -1,20 +1,27 @@
 """A node's value and the order of its moves: the table's, and the network's where that pays."""
 
 from evo.board.position import Position, recent_move
+from evo.genome.tuning import Tuning
 from evo.genome.weights import Weights
 from evo.jit import inlined, integer, kernel
 from evo.network.folding import Folded
-from evo.network.heads import correction, softmax
+from evo.network.heads import correction, policy_head, softmax, value_head
 from evo.search.moves import list_priorities, rank_moves
 from evo.search.state import Search
 from evo.search.table_evaluation import MAX_VALUE, evaluate
 from evo.search.tactics import list_moves
 from evo.search.transpositions import Entry
 
-# Using the network costs about this many nodes' time. A node budget is charged for it, or the genes
-# that call on it more often would seem to buy strength for nothing.
-VALUE_COST = 3
-POLICY_COST = 2
+# Using the network costs about this many nodes' time, and more for each block after the first.
+# A node budget is charged for it, or genes that call on it more would get strength for nothing.
+VALUE_COST, VALUE_BLOCK_COST = 3, 2
+POLICY_COST, POLICY_BLOCK_COST = 2, 1
+
+
+@inlined
+def trusted_correction(tuning: Tuning, network: Folded, own_part: int, table_value: int) -> int:
+    added = correction(network, own_part, table_value) * tuning.trust >> 6
+    return integer(min(max(added, -MAX_VALUE), MAX_VALUE))
 
 
 @inlined
@@ -30,16 +37,17 @@ def evaluate_lazily(
 ) -> int:
     """The mover's value. Outside `low` to `high` its size does not matter, and a guess will do."""
     value = evaluate(search.sums[ply], position.mover, weights)
-    if not network.is_present:
+    if not network.block_count:
         return value
-    check, margin = position.key >> 48, weights.tuning.lazy_margin
-    added = -search.corrections[ply - 1] * weights.tuning.inheritance >> 4 if ply else 0
+    tuning = weights.tuning
+    check, margin = position.key >> 48, tuning.lazy_margin
+    added = -search.corrections[ply - 1] * tuning.inheritance >> 4 if ply else 0
     if entry.correction_check == check:
         added = integer(entry.correction)
     elif low - margin < value + added < high + margin and low < high:
-        search.network_cost += VALUE_COST
-        added = correction(search.workspace, position, network, value) * weights.tuning.trust >> 6
-        added = min(max(added, -MAX_VALUE), MAX_VALUE)
+        search.network_cost += VALUE_COST + VALUE_BLOCK_COST * (network.block_count - 1)
+        own_part = value_head(search.workspace, position, network)
+        added = trusted_correction(tuning, network, own_part, value)
         entry.correction_check, entry.correction = check, added
     search.corrections[ply] = added
     return value + added
@@ -53,9 +61,11 @@ def list_ranked_moves(
     moves = search.moves[ply, : list_moves(position, search.moves[ply])]
     mover, priorities = position.mover, search.priorities
     list_priorities(position, weights, moves, priorities)
-    if network.is_present and depth >= weights.tuning.policy_depth and len(moves) > 1:
-        search.network_cost += POLICY_COST
-        softmax(search.workspace, position, network, moves, priorities, weights.tuning.policy_mass)
+    if network.block_count and depth >= weights.tuning.policy_depth and len(moves) > 1:
+        search.network_cost += POLICY_COST + POLICY_BLOCK_COST * (network.block_count - 1)
+        logits = search.logits[: len(moves)]
+        policy_head(search.workspace, position, network, moves, logits)
+        softmax(network, logits, priorities, weights.tuning.policy_mass)
     counter = search.counters[mover, recent_move(position, 1)]
     rank_moves(weights.tuning, search.history[mover], moves, priorities, counter)
     return len(moves)

@@ -16,7 +16,6 @@ from evo.errors import IllegalMoveError
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
 from evo.network.folding import Folded, fold
-from evo.network.heads import WORKSPACE
 from evo.network.layout import Network
 from evo.search.alphabeta import deepen
 from evo.search.budget import LIMITS, Budget
@@ -31,7 +30,7 @@ from evo.search.state import (
     plain_interrupts,
 )
 from evo.search.transpositions import ENTRY, Transpositions, entry_for, holds
-from evo.simd import aligned_record
+from evo.simd import paged_record
 
 SMALLEST_TABLE_BITS = 8
 LARGEST_TABLE_BITS = 20  # 16 MB
@@ -60,7 +59,7 @@ class Searcher:
         self.weights = weights
         self.budget = budget
         self.network = network
-        self._search = aligned_record(SEARCH)
+        self._search = paged_record(SEARCH)
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
         self._folded: Folded = None
         self._tt = np.zeros(1 << _table_bits(budget), ENTRY)
@@ -117,7 +116,7 @@ class Searcher:
     def _prepare_for(self, board: Board) -> None:
         if self._game != (board.size, board.rule):
             if self._game is not None:
-                self._search["workspace"] = np.zeros((), WORKSPACE)
+                self._search = paged_record(SEARCH)
                 self.forget()
             self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
 

@@ -25,6 +25,9 @@ SEARCH = np.dtype(
         ("sums", SUMS, MAX_PLY + 1),  # by ply
         ("values", "i8", MAX_PLY + 1),
         ("corrections", "i8", MAX_PLY + 1),  # the network's, or else a guess at it
+        ("is_cut_node", "u1", MAX_PLY + 1),  # it is expected to fail high
+        ("left_out", "u2", MAX_PLY + 1),  # the move whose rivals are being searched
+        ("pass_ply", "i8"),  # of the position after a null move, or 0
         ("max_depth", "i8"),
         ("max_nodes", "i8"),
         ("deadline", "f8"),
@@ -40,6 +43,7 @@ SEARCH = np.dtype(
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
         ("priorities", "i4", MAX_POINTS),  # of the moves that were listed last
+        ("logits", "i4", MAX_POINTS),
         ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),
     ],
     align=True,

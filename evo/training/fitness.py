@@ -20,7 +20,7 @@ from evo.records.record import Opening, Record
 from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
-from evo.training.learning.experience import Experience
+from evo.training.learning.experience import Experience, joined
 from evo.training.learning.exploration import shifted
 from evo.training.pairings import draw, split_into_leagues
 from evo.training.trials import Trial, run_trial
@@ -46,7 +46,7 @@ class Standings:
 class Results(NamedTuple):
     standings: Standings
     games: int
-    experience: list[Experience]  # of learners, in the order of the draw
+    experience: Experience  # of learners, in the order of the draw
     records: list[Record]  # if they were asked for
 
 
@@ -87,6 +87,7 @@ def hold_tournament(
             settings.max_moves,
             tests_foresight=settings.foresight > 0,
             network=network,
+            exploration=settings.exploration if network else 0,
             keeps_games=ids is not None,
         )
         for league, pairings in batches
@@ -115,7 +116,7 @@ def hold_tournament(
     foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
     fitness = score + settings.foresight * (foresight - score)
     standings = Standings(generation, genes, wins, score, foresight, fitness)
-    return Results(standings, sum(map(len, fixtures)), experience, records)
+    return Results(standings, sum(map(len, fixtures)), joined(experience), records)
 
 
 def _record(game: Game, black: str, white: str, settings: Settings) -> Record:

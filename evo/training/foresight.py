@@ -3,6 +3,9 @@
 Five results say little about a genome, but the same games hold thousands of positions. At each
 quiet one, every genome is asked who will win and which move the search will choose. The errors
 are integers, so their sums do not depend on how the games were split into batches.
+
+A learner's table plays both beside its network and, where the search spares that, alone. So it is
+asked twice.
 """
 
 from typing import NamedTuple
@@ -18,19 +21,24 @@ from evo.board.position import Position, clear
 from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
 from evo.jit import integer, kernel
+from evo.network.folding import Folded, fold
+from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
+from evo.network.layout import WEIGHT_BITS, Network
 from evo.players.chances import CERTAIN, chance_of
+from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four
+from evo.simd import paged_record
+from evo.training.targets import LAMBDA_ONE, td_target
 
 Numbers = NDArray[np.int32]
 
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
 
-# A position's target is this many sixteenths the next one's, and for the rest the search's own
-# score. The game's result is the last target, so it reaches back with less noise than on its own.
-HINDSIGHT = 8
+TD_LAMBDA = LAMBDA_ONE // 2
+LEAST_POWER = 1 << WEIGHT_BITS - 3  # where a network all but ignores the table's priorities
 
 # Only the moves of a side that is ahead are examples. Copying all of them entrenches any habit,
 # and an unevolved population's habit is to block until the board is full.
@@ -43,17 +51,22 @@ SURPRISE = np.rint(256 * np.log(1 + np.arange(2 * MAX_POINTS + 1) / 2)).astype(n
 class Examiner:
     """Replays games between agents on `board`, and adds up each genome's two errors."""
 
-    def __init__(self, weights: NDArray[np.void], board: Board) -> None:
+    def __init__(
+        self, weights: NDArray[np.void], board: Board, network: Network | None = None
+    ) -> None:
         self.errors = np.zeros((len(weights), 2), np.int64)
-        self._board = board
+        self._board, self._network = board, fold(network, board.rule)
+        self._workspace = paged_record(WORKSPACE)
         self._league = _League(
             weights,
             priorities=np.ascontiguousarray(weights["priorities"].T),
             sums=np.zeros(len(weights), SUMS),
             errors=self.errors,
-            chosen=np.zeros(len(weights), np.int32),
+            chosen=np.zeros(len(weights), np.float32),
             halves=np.zeros(len(weights), np.int32),
             candidates=np.zeros(MAX_POINTS, np.int32),
+            logits=np.zeros(MAX_POINTS, np.int32),
+            factors=np.zeros(MAX_POINTS, np.float32),
         )
 
     def examine(self, game: Game) -> None:
@@ -61,7 +74,8 @@ class Examiner:
         targets = np.empty_like(scores)
         last_mover = Colour((len(moves) - 1) % 2)
         _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
-        _replay(self._league, self._board.position, moves, scores, targets)
+        network = self._workspace, self._network
+        _replay(self._league, self._board.position, *network, moves, scores, targets)
 
 
 class _League(NamedTuple):
@@ -71,22 +85,29 @@ class _League(NamedTuple):
     priorities: Numbers
     sums: NDArray[np.void]
     errors: NDArray[np.int64]
-    chosen: Numbers  # the priority of the move that was played
+    chosen: NDArray[np.float32]  # the priority of the move that was played
     halves: Numbers
     candidates: Numbers
+    logits: Numbers
+    factors: NDArray[np.float32]  # what the network makes of each candidate's priority
 
 
 @kernel
 def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
-    later = result
+    later = CERTAIN - result
     for turn in range(len(scores) - 1, -1, -1):
-        targets[turn] = (HINDSIGHT * later + (16 - HINDSIGHT) * chance_of(scores[turn]) + 8) // 16
-        later = CERTAIN - targets[turn]
+        later = targets[turn] = td_target(chance_of(scores[turn]), later, TD_LAMBDA)
 
 
 @kernel
 def _replay(
-    league: _League, position: Position, moves: Numbers, scores: Numbers, targets: Numbers
+    league: _League,
+    position: Position,
+    workspace: Workspace,
+    network: Folded,
+    moves: Numbers,
+    scores: Numbers,
+    targets: Numbers,
 ) -> None:
     weights, sums = league.weights, league.sums
     opening = len(moves) - len(scores)
@@ -100,18 +121,47 @@ def _replay(
     for turn, move in enumerate(moves[opening:]):
         mover = position.mover
         if abs(scores[turn]) < PROVEN and not has_threat(position, 1 - mover, Threat.FIVE):
-            for genome in range(len(weights)):
-                miss = chance_of(evaluate(sums[genome], mover, weights[genome])) - targets[turn]
-                league.errors[genome, OUTCOME_ERROR] += miss * miss
+            _add_misses(league, position, workspace, network, targets[turn])
             if targets[turn] >= AHEAD and not can_make_open_four(position, 1 - mover):
-                _add_surprise(league, position, move)
+                candidates = league.candidates[: list_candidates(position, league.candidates)]
+                league.factors[: len(candidates)] = 1
+                _add_surprise(league, position, candidates, move)
+                if network.block_count:
+                    policy_head(workspace, position, network, candidates, league.logits)
+                    _fill_factors(league, network, candidates, move)
+                    _add_surprise(league, position, candidates, move)
         play(position, integer(move))
         for genome in range(len(weights)):
             sum_after_move(sums[genome], sums[genome], position, weights[genome])
 
 
 @kernel
-def _add_surprise(league: _League, position: Position, move: int) -> None:
+def _add_misses(
+    league: _League, position: Position, workspace: Workspace, network: Folded, target: int
+) -> None:
+    own_part = value_head(workspace, position, network) if network.block_count else 0
+    for genome, weights in enumerate(league.weights):
+        value = evaluate(league.sums[genome], position.mover, weights)
+        league.errors[genome, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
+        if network.block_count:
+            value += trusted_correction(weights.tuning, network, own_part, value)
+            league.errors[genome, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
+
+
+@kernel
+def _fill_factors(league: _League, network: Folded, candidates: Numbers, move: int) -> None:
+    """Turn the network's logits into factors on the table's priorities, with 1 for `move`."""
+    power, own = max(table_power(network), LEAST_POWER), 0
+    for index, point in enumerate(candidates):
+        own = league.logits[index] if point == move else own
+    for index in range(len(candidates)):
+        lead = (league.logits[index] - own << WEIGHT_BITS) // power
+        odds = FALLING[min(abs(lead), len(FALLING) - 1)] / FALLING[0]
+        league.factors[index] = 1 / odds if lead > 0 else odds
+
+
+@kernel
+def _add_surprise(league: _League, position: Position, candidates: Numbers, move: int) -> None:
     table, chosen, halves = league.priorities, league.chosen, league.halves
     turn = turn_of(position)
     attack, defence, near_last, near_own = priority_entries(position, move, turn)
@@ -119,11 +169,13 @@ def _add_surprise(league: _League, position: Position, move: int) -> None:
         pattern_part = table[attack, genome] + table[defence, genome]
         chosen[genome] = pattern_part + table[near_last, genome] + table[near_own, genome]
         halves[genome] = 0
-    for point in league.candidates[: list_candidates(position, league.candidates)]:
+    for index, point in enumerate(candidates):
         attack, defence, near_last, near_own = priority_entries(position, point, turn)
+        factor = league.factors[index]
         for genome in range(len(chosen) if point != move else 0):
             pattern_part = table[attack, genome] + table[defence, genome]
-            priority = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])
+            plain = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])
+            priority = np.float32(plain) * factor
             halves[genome] += (priority > chosen[genome]) + (priority >= chosen[genome])
     for genome in range(len(chosen)):
         league.errors[genome, MOVE_ERROR] += SURPRISE[halves[genome]]

@@ -48,7 +48,8 @@ def draw(
         return list(rng.integers(limit, size=members).tolist())
 
     for games_left in range(settings.games - settings.guest_games, 0, -2):
-        order = [*rng.permutation(members).tolist(), ~int(rng.integers(guests))]
+        rows = range(members) if settings.mirrors_meet else rng.permutation(members).tolist()
+        order = [*rows, ~int(rng.integers(guests))]
         for member, other, opening in zip(
             order[::2], order[1::2], some(len(openings)), strict=False
         ):

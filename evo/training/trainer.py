@@ -13,14 +13,13 @@ import numpy as np
 
 from evo.arena.games import Pairing, warm_up
 from evo.arena.ratings import Evidence
-from evo.board.board import Board
 from evo.board.points import all_points
 from evo.board.rules import MIN_SIZE, Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, centre_of, unevolved
 from evo.genome.weights import express
-from evo.network.layout import WEIGHT_COUNT, Network
+from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
@@ -73,11 +72,15 @@ class Trainer:
         self._last: Checkpoint | None = None
         self._champion: Genome | None = None
         self._breeder: Breeder
-        is_learning = settings.genome is Kind.LEARNER
-        board = Board(settings.size, settings.rule)
-        self._optimiser = Optimiser(board, settings.reuse) if is_learning else None
+        self._losses: Row = {}
         run = writer.resumed
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]))
+        self._optimiser = None
+        if settings.genome is Kind.LEARNER:
+            learner = run.latest.learner if run else None
+            self._inherited = founders.network if founders else None
+            self._shape = learner.shape if learner else settings.shape_for(self._inherited)
+            self._optimiser = Optimiser(settings, self._shape)
         if run:
             last = run.latest
             work = last.work or last.total_games * settings.budget_at(0).likely_nodes
@@ -94,6 +97,8 @@ class Trainer:
         if first > goal:
             return
         self._workers.prepare(partial(warm_up_training, settings.genome))
+        if self._optimiser:
+            self._optimiser.warm_up(express(unevolved()[None])[0])
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
         for number in count(first):
             (checkpoint, records), honours = self._evolve(number), Honours()
@@ -160,7 +165,7 @@ class Trainer:
     def _play(
         self, number: int, population: Population, hall_of_fame: Genes
     ) -> tuple[Results, LearnerState | None]:
-        """Learners study the last generation's games while this one's are played."""
+        """The network learns from the last generation's games while this one's are played."""
         settings = self._settings
         period = settings.save_games_every
         ids = population.ids if period and number % period == 0 else None
@@ -178,11 +183,13 @@ class Trainer:
         if self._last and self._last.learner:
             learner, centre = self._last.learner, self._last.centre
         else:
-            assert self._founders is not None
-            learner, centre = first_state(self._founders.network, rng), hall_of_fame[0]
-        with self._optimiser.studying(learner, express(centre[None])[0], rng) as study:
+            learner, centre = first_state(self._inherited or self._shape, rng), hall_of_fame[0]
+        (table,) = express(centre[None])
+        with self._optimiser.training(learner, table, rng) as training:
             results = tournament(learner.network)
-            return results, with_games(study.result(), results.experience)
+            learner = with_games(training.result(), results.experience, settings.window)
+        self._losses = self._optimiser.measure(learner, table, rng)
+        return results, learner
 
     def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:
         """The user's opponents share half of the guest games, however full the hall is."""
@@ -227,6 +234,7 @@ class Trainer:
             "diversity": checkpoint.population.diversity,
             "champion": checkpoint.promotions[-1],
             **honours.tg_scores,
+            **self._losses,
         }
 
     def _report(self, checkpoint: Checkpoint, row: Row) -> Generation:
@@ -240,7 +248,7 @@ def warm_up_training(kind: Kind) -> None:
     warm_up(Agent(unevolved()), TgBot(1))
     # Two genomes, since arrays of one row have another layout and so other machine code.
     genes, pairings = np.array([unevolved()] * 2), [Pairing(0, 1, all_points(MIN_SIZE)[:1])]
-    network = Network(np.zeros(WEIGHT_COUNT, np.int16)) if kind is Kind.LEARNER else None
+    network = Network.silent() if kind is Kind.LEARNER else None
     run_trial(
         Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, True, network)
     )

@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 
 from evo.arena.games import Batch, Game, Pairing
 from evo.board.board import Board
-from evo.board.rules import Outcome, Rule
-from evo.genome.genome import Genome
+from evo.board.rules import Colour, Outcome, Rule
 from evo.genome.layout import Genes
 from evo.genome.weights import express
 from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
+from evo.search.searcher import Searcher
 from evo.training.foresight import Examiner
 from evo.training.learning.experience import Experience, experience_of
-from evo.training.learning.exploration import Explorer, exploratory_turns
+from evo.training.learning.exploration import exploratory_turns
+from evo.training.members import Member
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Trial:
     max_moves: int
     tests_foresight: bool
     network: Network | None = None  # of a league of learners
+    exploration: float = 0
     keeps_games: bool = False
 
 
@@ -53,12 +55,12 @@ def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
 
 def run_trial(trial: Trial) -> Findings:
     weights = _expressed(trial.genes.tobytes(), len(trial.genes))
-    players, member = dict(trial.guests), Explorer if trial.network else Agent
+    searchers = [Searcher(weights[0], trial.budget, trial.network) for _ in Colour]
+    players = dict(trial.guests)
     for row in {row for pairing in trial.pairings for row in pairing[:2] if row >= 0}:
-        genome = Genome(trial.genes[row], trial.network)
-        players[row] = member(genome, trial.budget, weights=weights[row])
+        players[row] = Member(weights[row], searchers, trial.exploration)
     board = Board(trial.size, trial.rule)
-    examiner = Examiner(weights, board)
+    examiner = Examiner(weights, board, trial.network)
     findings = Findings([], examiner.errors, [], [])
     games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
@@ -66,11 +68,10 @@ def run_trial(trial: Trial) -> Findings:
         if trial.keeps_games:
             findings.games.append(game)
         # Nothing is learnt from the moves of a bot or an outside engine.
-        if all(isinstance(players[row], Agent) for row in pairing[:2]):
+        if all(isinstance(players[row], Member | Agent) for row in pairing[:2]):
             if trial.tests_foresight:
                 examiner.examine(game)
             if trial.network and game.scores:
-                findings.experience.append(
-                    experience_of(game, exploratory_turns(pairing.seed), board)
-                )
+                turns = exploratory_turns(pairing.seed, trial.exploration)
+                findings.experience.append(experience_of(game, turns, board))
     return findings

@@ -20,7 +20,7 @@ from evo.network.layout import LIMITS, VALUE_SCALE, WEIGHT_COUNT, Network, for_e
 from evo.network.windows import NO_PART
 from evo.roster import genome_named
 from evo.search.moves import list_priorities
-from evo.simd import aligned_record
+from evo.simd import paged_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import (
     features_of,
@@ -36,14 +36,14 @@ NETWORK = random_network(0)
 
 def corrected(board, network=NETWORK, workspace=None, value=0):
     board.refresh()
-    workspace = aligned_record(WORKSPACE) if workspace is None else workspace
+    workspace = paged_record(WORKSPACE) if workspace is None else workspace
     return correction(workspace, board.position, fold(network, board.rule), value)
 
 
 @pytest.mark.parametrize("size", [5, 15, 26])
 @pytest.mark.parametrize("rule", Rule)
 def test_the_integers_follow_the_float_twin(rule, size):
-    workspace, values = aligned_record(WORKSPACE), []
+    workspace, values = paged_record(WORKSPACE), []
     for board in islice(crowded_game(3, size, rule), 1, 40, 3):
         odds, chances = judge(board, NETWORK.as_floats(), TABLE)
         value = table_value(board, TABLE)
@@ -64,7 +64,7 @@ def test_weights_at_their_limits_overflow_nothing(sign):
     named(numbers)["mix"] *= sign
     *_, board = crowded_game(2, 26, "renju")
     board.refresh()
-    accumulator = aligned_record(WORKSPACE)["accumulator"]
+    accumulator = paged_record(WORKSPACE)["accumulator"]
     update(accumulator, board.position, fold(Network.rounded(numbers), Rule.RENJU))
     expected = features_of(board, named(numbers), 0).sum(axis=(0, 1))
     assert accumulator["sums"][:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
@@ -75,9 +75,9 @@ def test_weights_at_their_limits_overflow_nothing(sign):
 def test_what_it_saw_before_leaves_no_trace(rule, size):
     games = [crowded_game(seed, size, rule) for seed in range(4)]
     boards = [board.copy() for game in games for board in islice(game, 1, 30)]
-    workspace = aligned_record(WORKSPACE)
+    workspace = paged_record(WORKSPACE)
     for number in [*range(20), *np.random.default_rng(0).permutation(len(boards))[:40]]:
-        fresh = aligned_record(WORKSPACE)
+        fresh = paged_record(WORKSPACE)
         assert corrected(boards[number], workspace=workspace) == corrected(
             boards[number], workspace=fresh
         )

@@ -17,7 +17,7 @@ from evo.search.state import INFINITE, SEARCH, WIN
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import can_make_open_four, settled_score
 from evo.search.transpositions import ENTRY
-from evo.simd import aligned_record
+from evo.simd import paged_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
 
@@ -56,7 +56,7 @@ def test_with_pruning_off_it_is_minimax(rule, network):
     (weights,) = express(genome_named("champion1").genes[None])
     for name, number in NO_PRUNING.items():
         weights["tuning"][name] = number
-    folded, workspace, scores = fold(network, rule), aligned_record(WORKSPACE), set()
+    folded, workspace, scores = fold(network, rule), paged_record(WORKSPACE), set()
 
     def value_of(board):
         value = table_value(board, weights)
@@ -68,7 +68,7 @@ def test_with_pruning_off_it_is_minimax(rule, network):
             if settled_score(board.position, 0):
                 continue
             # With one entry, the table can't stand a deeper search in for a shallower one.
-            search, table = aligned_record(SEARCH), np.zeros(1, ENTRY)
+            search, table = paged_record(SEARCH), np.zeros(1, ENTRY)
             sum_afresh(search["sums"][0], board.position, weights)
             window = 2 * PLY, -INFINITE, INFINITE
             score = alpha_beta(search, board.position, weights, folded, table, *window, 0)

@@ -5,36 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.board.board import Board
 from evo.board.points import MAX_POINTS, STRIDE, Point, coordinates
-from evo.players.agent import Agent
 from evo.records.record import Opening
-from evo.search.state import PROVEN
 
-# The chance of a detour, a second-best move, by the count of stones.
-EXPLORATION = np.where(np.arange(MAX_POINTS) < 10, 0.25, 0.05)
+# Among the first ten stones, exploratory moves are five times as likely.
+_BOLDNESS = np.where(np.arange(MAX_POINTS) < 10, 5, 1)
+_NEVER = np.zeros(MAX_POINTS, bool)
 FURTHEST_SHIFT = 3
 
 
-def exploratory_turns(game_seed: int) -> NDArray[np.bool_]:
-    return np.random.default_rng(game_seed).random(MAX_POINTS) < EXPLORATION
-
-
-class Explorer(Agent):
-    """It makes its game's exploratory moves, unless they lose by force."""
-
-    def start(self, board: Board, seed: int) -> None:
-        super().start(board, seed)
-        self._is_exploratory = exploratory_turns(
-            seed // 2
-        )  # the two seats' seeds differ in the last bit
-
-    def move(self, board: Board) -> Point:
-        if not self._is_exploratory[len(board.moves)]:
-            return super().move(board)
-        best, *others = self.searcher.best_moves(board, 2)
-        self.score = best.score
-        return others[0].move if others and others[0].score > -PROVEN else best.move
+def exploratory_turns(game_seed: int, exploration: float) -> NDArray[np.bool_]:
+    """By the count of stones, whether the mover leaves its best move."""
+    if not exploration:
+        return _NEVER
+    return np.random.default_rng(game_seed).random(MAX_POINTS) < exploration * _BOLDNESS
 
 
 def shifted(

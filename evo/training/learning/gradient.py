@@ -1,10 +1,7 @@
-"""The network's two losses on a batch of positions, and their gradient, written out by hand.
-
-Sums run in a fixed order and use no library's exponential, so every machine learns the same bits.
-"""
+"""The network's losses on samples of experience, and their gradient."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,225 +10,144 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
 from evo.genome.weights import Weights
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.network.float_trunk import (
-    BODY,
+from evo.jit import kernel
+from evo.network.float_heads import (
+    TWIN,
     Floats,
-    Parts,
-    fold_rows,
-    see,
-    trace_back,
-    unfold_slopes,
+    Twin,
+    backward,
+    cross_entropy,
+    forward,
+    policy_loss,
+    value_loss,
 )
-from evo.network.heads import LOG_ONE, logarithm
-from evo.network.layout import (
-    FEATURES,
-    LEAK_BITS,
-    TABLE_PRIORITY,
-    TABLE_VALUE,
-    UNITS,
-    VALUE_BIAS,
-    VALUE_SCALE,
-    named,
-)
-from evo.network.windows import windows_of
-from evo.search.moves import priority_of, turn_of
+from evo.network.float_trunk import Parts, fold_rows, unfold_gradients
+from evo.network.layout import VALUE_SCALE, Layers, NetworkShape
+from evo.network.windows import PARTS_IN_ROW, windows_of
+from evo.search.moves import list_priorities
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.search.tactics import list_moves
-from evo.simd import LANES, add_to, aligned_record, load, maximum, store, total, zeros
-from evo.training.learning.experience import SURE, TEACHES_MOVE, TEACHES_VALUE, Experience, set_up
+from evo.simd import paged_record
+from evo.training.learning.experience import (
+    TEACHES_MOVE,
+    TEACHES_VALUE,
+    Experience,
+    set_up,
+    target_of,
+)
+from evo.training.targets import LAMBDA_ONE
 
-MOVE_WEIGHT = 0.15  # of the loss on moves, in bits, beside the loss on chances, in nats
-LEAK = 1 / (1 << LEAK_BITS)
-LN_2 = 0.6931471805599453
+VALUE, POLICY = 0, 1
+NETWORK, TABLE, COUNT = range(3)
 
-WORKSPACE = np.dtype(
+_SAMPLE = np.dtype(
     [
-        ("body", BODY),
-        ("first", "f4", UNITS),
-        ("first_slopes", "f4", UNITS),
-        ("second", "f4", UNITS),
-        ("second_slopes", "f4", UNITS),
-        ("policy_slopes", "f4", FEATURES),
-        ("table_sums", SUMS),
+        ("sums", SUMS),
         ("moves", "i4", MAX_POINTS),
-        ("priors", "f8", MAX_POINTS),
-        ("odds", "f8", MAX_POINTS),
+        ("priorities", "i4", MAX_POINTS),
+        ("td_lambda", "i8"),
+        ("policy_weight", "f8"),
+        ("totals", "f8", (2, 3)),  # by VALUE or POLICY, and NETWORK, TABLE or COUNT
     ],
     align=True,
 )
-Workspace: TypeAlias = Any  # a WORKSPACE record
-Numbers = NDArray[np.float32]
+Sample: TypeAlias = Any  # a _SAMPLE record
+Batch = NDArray[np.intp]  # numbers of moves in the experience
 
 
-class Gradient:
-    """For one size of board and one rule."""
+class Losses(NamedTuple):
+    """Means, in nats for the value and in bits for the policy. NaN where nothing taught one."""
 
-    def __init__(self, board: Board) -> None:
+    value_loss: float
+    policy_loss: float
+    table_value_loss: float
+    table_policy_loss: float
+
+
+class Objective:
+    """The value's loss plus `policy_weight` times the policy's, for one size of board and rule."""
+
+    def __init__(
+        self, board: Board, shape: NetworkShape, td_lambda: float, policy_weight: float
+    ) -> None:
         windows = windows_of(board.rule)
-        self._position, self._parts = board.position, windows.parts
-        self._desk = aligned_record(WORKSPACE)
-        self._desk["body"]["row_numbers"] = windows.row_numbers
+        self._position, self._shape = board.position, shape
+        self._parts = windows.parts.reshape(-1, PARTS_IN_ROW)
+        self._twin, self._sample = paged_record(TWIN), paged_record(_SAMPLE)
+        self._twin["trunk"]["size"] = board.size
+        self._twin["trunk"]["row_numbers"] = windows.row_numbers
+        self._sample["td_lambda"] = round(td_lambda * LAMBDA_ONE)
+        self._sample["policy_weight"] = policy_weight
 
-    def add(
+    def losses(
         self,
-        slopes: Numbers,
-        weights: Numbers,
+        weights: Floats,
         table: Weights,
         moves: Experience,
-        batch: NDArray[np.intp],
-    ) -> tuple[float, float]:
-        """Add the gradient for the positions before `moves[batch]`, and give the summed losses."""
-        floats = named(weights), named(slopes)
-        return _add_batch(self._desk, *floats, self._parts, table, self._position, moves, batch)
+        batch: Batch,
+        gradients: Floats | None = None,
+    ) -> Losses:
+        """For the positions before `moves[batch]`. Their sum's gradient is added to `gradients`."""
+        layers = map(self._shape.layers, (weights, weights if gradients is None else gradients))
+        state = self._twin, self._sample, self._parts, self._position
+        _run_batch(*state, *layers, table, moves, batch, gradients is not None)
+        totals = self._sample["totals"]
+        with np.errstate(invalid="ignore"):
+            return Losses(*(totals[:, :COUNT] / totals[:, COUNT:]).T.ravel().tolist())
 
 
-@inlined
-def _exponential(power: float) -> float:
-    small = min(max(power, -16.0), 16.0) / 64
-    result = 1 + small * (1 + small * (1 / 2 + small * (1 / 6 + small * (1 / 24))))
-    for _ in range(6):
-        result *= result
-    return result
-
-
-@inlined
-def _apply(layer: Numbers, inputs: Numbers, out: Numbers, leak: float) -> None:
-    for start in range(0, len(out), LANES):
-        sums = load(layer[len(inputs), start:])
-        for row in range(len(inputs)):
-            sums += load(layer[row, start:]) * inputs[row]
-        store(out[start:], maximum(sums, sums * leak))
-
-
-@inlined
-def _steepness(unit: float) -> float:
-    return 1.0 if unit > 0 else LEAK
-
-
-@inlined
-def _trace(
-    layer: Numbers, slopes: Numbers, inputs: Numbers, input_slopes: Numbers, out_slopes: Numbers
+@kernel
+def _add_value_loss(
+    twin: Twin, sample: Sample, weights: Layers, table: Weights, position: Position, target: float
 ) -> None:
-    """Add to the slopes of a layer, and of its inputs as they were before rectifying."""
-    for row in range(len(inputs)):
-        products = zeros(np.float32)
-        for start in range(0, len(out_slopes), LANES):
-            add_to(slopes[row, start:], load(out_slopes[start:]) * inputs[row])
-            products += load(out_slopes[start:]) * load(layer[row, start:])
-        input_slopes[row] += total(products) * _steepness(inputs[row])
-    for start in range(0, len(out_slopes), LANES):
-        add_to(slopes[len(inputs), start:], load(out_slopes[start:]))
+    sum_afresh(sample.sums, position, table)
+    table_value, totals = evaluate(sample.sums, position.mover, table), sample.totals[VALUE]
+    totals[NETWORK] += value_loss(twin, weights, table_value, target)
+    totals[TABLE] += cross_entropy(table_value / VALUE_SCALE, target)
+    totals[COUNT] += 1
 
 
 @kernel
-def _learn_chance(
-    workspace: Workspace, weights: Floats, slopes: Floats, table_value: int, target: float
-) -> float:
-    _apply(weights.second, workspace.first, workspace.second, LEAK)
-    table_odds = table_value / VALUE_SCALE
-    odds = weights.singles[VALUE_BIAS] + (1 + weights.singles[TABLE_VALUE]) * table_odds
-    for unit in range(UNITS):
-        odds += workspace.second[unit] * weights.value[unit]
-    chance = 1 / (1 + _exponential(-odds))
-
-    slope = chance - target
-    slopes.singles[VALUE_BIAS] += slope
-    slopes.singles[TABLE_VALUE] += slope * table_odds
-    for unit in range(UNITS):
-        slopes.value[unit] += slope * workspace.second[unit]
-        workspace.second_slopes[unit] = (
-            slope * weights.value[unit] * _steepness(workspace.second[unit])
-        )
-    _trace(
-        weights.second,
-        slopes.second,
-        workspace.first,
-        workspace.first_slopes,
-        workspace.second_slopes,
-    )
-    return -target * math.log(chance) - (1 - target) * math.log(1 - chance)
-
-
-@kernel
-def _learn_move(
-    workspace: Workspace,
-    weights: Floats,
-    slopes: Floats,
-    table: Weights,
-    position: Position,
-    played: int,
-) -> float:
-    body, turn, loss = workspace.body, turn_of(position), 0.0
-    moves = workspace.moves[: list_moves(position, workspace.moves)]
-    _apply(weights.policy, workspace.first, body.policy, 1.0)
-    highest, whole, is_listed = -math.inf, 0.0, False
+def _add_policy_loss(
+    twin: Twin, sample: Sample, weights: Layers, table: Weights, position: Position, played: int
+) -> None:
+    moves, priorities = sample.moves[: list_moves(position, sample.moves)], sample.priorities
+    list_priorities(position, table, moves, priorities)
+    chosen, whole, totals = -1, len(moves), sample.totals[POLICY]
     for index, point in enumerate(moves):
-        features, products = body.features[unsigned(point)], zeros(np.float32)
-        for block in range(FEATURES // LANES):
-            products += load(features[block >> 1, block & 1]) * load(body.policy[block * LANES :])
-        workspace.priors[index] = logarithm(priority_of(position, table, point, turn)) / LOG_ONE
-        logit = total(products) + workspace.priors[index] * (1 + weights.singles[TABLE_PRIORITY])
-        workspace.odds[index], highest = logit, max(highest, logit)
-        is_listed |= point == played
-    if not is_listed:
-        return loss
-    for index in range(len(moves)):
-        workspace.odds[index] = _exponential((workspace.odds[index] - highest) * LN_2)
-        whole += workspace.odds[index]
-
-    workspace.policy_slopes[:] = 0
-    for index, point in enumerate(moves):
-        slope = MOVE_WEIGHT * (workspace.odds[index] / whole - (point == played))
-        body.logit_slopes[unsigned(point)] = slope
-        slopes.singles[TABLE_PRIORITY] += slope * workspace.priors[index]
-        for block in range(FEATURES // LANES):
-            feature = load(body.features[unsigned(point), block >> 1, block & 1])
-            add_to(workspace.policy_slopes[block * LANES :], feature * slope)
-        if point == played:
-            loss = -math.log(workspace.odds[index] / whole) / LN_2
-    _trace(
-        weights.policy,
-        slopes.policy,
-        workspace.first,
-        workspace.first_slopes,
-        workspace.policy_slopes,
-    )
-    return loss
+        chosen = index if point == played else chosen
+        whole += priorities[index]
+    if chosen >= 0:
+        weight = sample.policy_weight
+        totals[NETWORK] += policy_loss(twin, weights, moves, priorities, chosen, weight)
+        totals[TABLE] += math.log(whole / (priorities[chosen] + 1)) / math.log(2)
+        totals[COUNT] += 1
 
 
 @kernel
-def _add_batch(
-    workspace: Workspace,
-    weights: Floats,
-    slopes: Floats,
+def _run_batch(
+    twin: Twin,
+    sample: Sample,
     parts: Parts,
-    table: Weights,
     position: Position,
+    weights: Layers,
+    gradients: Layers,
+    table: Weights,
     moves: Experience,
-    batch: NDArray[np.intp],
-) -> tuple[float, float]:
-    body, chance_loss, move_loss = workspace.body, 0.0, 0.0
-    fold_rows(body, weights, parts)
+    batch: Batch,
+    wants_gradient: bool,
+) -> None:
+    sample.totals[:] = 0
+    fold_rows(twin.trunk, weights, parts)
     for number in batch:
-        move = moves[number]
         set_up(position, moves, number)
-        see(body, weights, position)
-        _apply(weights.first, body.sums, workspace.first, LEAK)
-        workspace.first_slopes[:] = 0
-        body.sum_slopes[:] = 0
-        body.logit_slopes[:] = 0
-        if move.flags & TEACHES_VALUE:
-            sum_afresh(workspace.table_sums, position, table)
-            table_value = evaluate(workspace.table_sums, position.mover, table)
-            chance_loss += _learn_chance(
-                workspace, weights, slopes, table_value, move.chance / SURE
-            )
-        if move.flags & TEACHES_MOVE:
-            move_loss += _learn_move(
-                workspace, weights, slopes, table, position, integer(move.point)
-            )
-        _trace(weights.first, slopes.first, body.sums, body.sum_slopes, workspace.first_slopes)
-        trace_back(body, weights, slopes, position)
-    unfold_slopes(body, slopes, parts)
-    return chance_loss, move_loss
+        forward(twin, weights, position)
+        if moves[number].flags & TEACHES_VALUE:
+            target = target_of(moves, number, sample.td_lambda)
+            _add_value_loss(twin, sample, weights, table, position, target)
+        if moves[number].flags & TEACHES_MOVE:
+            _add_policy_loss(twin, sample, weights, table, position, moves[number].point)
+        if wants_gradient:
+            backward(twin, weights, gradients)
+    if wants_gradient:
+        unfold_gradients(twin.trunk, gradients, parts)

@@ -1,4 +1,4 @@
-"""Adam on batches drawn from the latest games, and an average of its steps for play."""
+"""AdamW on batches drawn from the replay buffer, and an average of its steps for play."""
 
 import math
 import threading
@@ -8,134 +8,176 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evo.board.board import Board
 from evo.genome.weights import Weights
 from evo.jit import kernel
-from evo.network.layout import LAYOUT, LIMITS, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.network.float_heads import Floats
+from evo.network.layout import BLOCK_CHANNELS, LIMITS, Layers, Network, NetworkShape
 from evo.network.windows import SIDE_PARTS
+from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
+from evo.runs.settings import Settings
 from evo.training.learning.experience import (
     TEACHES_MOVE,
     TEACHES_VALUE,
     Experience,
+    first_game,
     no_experience,
     window_of,
 )
-from evo.training.learning.gradient import Gradient
+from evo.training.learning.gradient import Batch, Objective
 
-Numbers = NDArray[np.float32]
-
-BATCH = 512
-FIRST_RATE = 0.003
-HALVING_STEPS = 6000  # the rate falls with the square root of the steps, and is halved by then
+# These count steps of USUAL_BATCH positions.
+USUAL_BATCH = 512
 WARM_STEPS = 50
+HALVING_STEPS = 6000  # the rate falls with the square root of the steps, and is halved by then
 INHERITED_STEPS = 100_000  # what a network from an earlier run counts as having taken
-MOMENTUM, VARIANCE_MEMORY = 0.9, 0.995
+LONGEST_AVERAGE = 8000
+
 AVERAGED_SHARE = 16  # the network in play averages the last sixteenth of the steps
-LONGEST_AVERAGE = 1500
+MOMENTUM, VARIANCE_MEMORY = 0.9, 0.995
 
 # A single window is seldom seen. Adam would take a full step on every sighting, and learn noise.
-WINDOW_CAUTION, CAUTION = 0.03, 1e-4  # added to the spread of a weight's slopes
-WINDOW_DECAY, DECAY = 0.1, 0.01
+WINDOW_EPSILON, EPSILON = 0.03, 1e-4
+OTHERS_DECAY = 0.1  # of the windows' weight decay
 
-FIRST_SPREADS = {"parts": 0.05, "mix": 0.2, "first": 0.1, "second": 0.25}
+MEASURED_SHARE, MOST_MEASURED = 8, 2000  # of a generation's moves, one in so many is measured
+_RUN = np.dtype([("last", "i8"), ("epsilon", "f4"), ("decay", "f4"), ("limit", "f4")], align=True)
 
-
-def _by_weight(for_windows: float, for_others: float) -> Numbers:
-    numbers = for_each_weight(dict.fromkeys(LAYOUT, for_others))
-    named(numbers)["parts"][:SIDE_PARTS] = for_windows
-    return numbers
+FIRST_SPREADS = Layers(0.05, 0.2, 0.1, 0.25, policy=0, value=0, singles=0, regional=0.1)
 
 
-def first_state(network: Network | None, rng: np.random.Generator) -> LearnerState:
-    """Go on from `network`, or else start with one that is silent: its last layers are zero."""
-    nothing = np.zeros(WEIGHT_COUNT, np.float32)
-    if network:
+def first_state(start: Network | NetworkShape, rng: np.random.Generator) -> LearnerState:
+    """Go on from a network, or start with one that is silent: its last layers are zero."""
+    shape = start.shape if isinstance(start, Network) else start
+    nothing = np.zeros(shape.weight_count, np.float32)
+    if isinstance(start, Network):
         # It skips the bold first steps, and wide variances let it into the rest gently.
-        weights = network.as_floats()
-        return LearnerState(
-            weights, weights, nothing, nothing + 1, no_experience(), INHERITED_STEPS
-        )
-    spreads = for_each_weight(dict.fromkeys(LAYOUT, 0.0) | FIRST_SPREADS) * _by_weight(0, 1)
-    weights = spreads * (2 * rng.random(WEIGHT_COUNT, np.float32) - 1)
-    return LearnerState(weights, weights, nothing, nothing, no_experience())
+        weights, variances, steps = start.as_floats(), nothing + 1, INHERITED_STEPS
+    else:
+        spreads = shape.for_each_weight(FIRST_SPREADS)
+        parts = shape.layers(spreads).parts
+        parts[:, :SIDE_PARTS] = 0
+        # No gradient reaches a channel that starts at zero.
+        parts[-1, ..., (shape.channels % BLOCK_CHANNELS or BLOCK_CHANNELS) // 2 :] = 0
+        weights = spreads * (2 * rng.random(shape.weight_count, np.float32) - 1)
+        variances, steps = nothing, 0
+    return LearnerState(weights, weights, nothing, variances, no_experience(), steps, shape=shape)
+
+
+def with_games(state: LearnerState, games: Experience, largest_window: int) -> LearnerState:
+    moves_ever = state.moves_ever + len(games)
+    experience = window_of([state.experience, games], moves_ever, largest_window)
+    return replace(state, experience=experience, moves_ever=moves_ever, fresh_moves=len(games))
+
+
+def draw_batch(moves: Experience, count: int, rng: np.random.Generator) -> Batch:
+    """Positions that teach something. It falls short only where next to none do."""
+    batch = np.zeros(0, np.intp)
+    for _ in range(16 if len(moves) else 0):
+        drawn = rng.integers(len(moves), size=2 * count)
+        batch = np.append(batch, drawn[moves["flags"][drawn] & (TEACHES_VALUE | TEACHES_MOVE) != 0])
+        if len(batch) >= count:
+            break
+    return batch[:count]
 
 
 class Optimiser:
-    def __init__(self, board: Board, reuse: float) -> None:
-        """Each move that is played pays for `reuse` positions in a batch."""
-        self._gradient, self._reuse = Gradient(board), reuse
-        self._cautions = _by_weight(WINDOW_CAUTION, CAUTION)
-        self._decays = _by_weight(WINDOW_DECAY, DECAY)
-        self._limits = for_each_weight(LIMITS)
+    def __init__(self, settings: Settings, shape: NetworkShape) -> None:
+        board = Board(settings.size, settings.rule)
+        self._objective = Objective(board, shape, settings.td_lambda, settings.policy_weight)
+        self._settings, self._shape = settings, shape
         self._is_called_off = threading.Event()
+        # Runs of weights that are treated alike: where each ends, and its three numbers.
+        window_epsilon = WINDOW_EPSILON * math.sqrt(settings.batch / USUAL_BATCH)
+        decay, places = settings.weight_decay, shape.layers(np.arange(shape.weight_count))
+        runs = []
+        for block in places.parts:
+            runs.append((block[:SIDE_PARTS].max(), window_epsilon, decay, LIMITS.parts))
+            runs.append((block.max(), EPSILON, decay * OTHERS_DECAY, LIMITS.parts))
+        for layer, limit in zip(places[1:], LIMITS[1:], strict=True):
+            if layer.size:
+                runs.append((layer.max(), EPSILON, decay * OTHERS_DECAY, limit))
+        self._runs = np.array(runs, _RUN)
 
     @contextmanager
-    def studying(
+    def training(
         self, state: LearnerState, table: Weights, rng: np.random.Generator
     ) -> Iterator[Future[LearnerState]]:
-        """Run `study` in a thread. Leaving the block calls off what remains of it."""
+        """Run `train` in a thread. Leaving the block calls off what remains of it."""
         self._is_called_off.clear()
         with ThreadPoolExecutor(1) as thread:
             try:
-                yield thread.submit(self.study, state, table, rng)
+                yield thread.submit(self.train, state, table, rng)
             finally:
                 self._is_called_off.set()
 
-    def study(self, state: LearnerState, table: Weights, rng: np.random.Generator) -> LearnerState:
+    def train(self, state: LearnerState, table: Weights, rng: np.random.Generator) -> LearnerState:
         """Take the steps that the newest games paid for. The network learns to correct `table`."""
-        lessons = np.flatnonzero(state.experience["flags"] & (TEACHES_VALUE | TEACHES_MOVE))
-        count = math.ceil(state.fresh_moves * self._reuse / BATCH) if len(lessons) else 0
+        settings = self._settings
+        steps = state.steps + math.ceil(state.fresh_moves * settings.reuse / settings.batch)
         arrays = state.weights, state.average, state.momenta, state.variances
         weights, average, momenta, variances = (np.array(each) for each in arrays)
-        slopes = np.zeros_like(weights)
-        for step in range(state.steps + 1, state.steps + count + 1):
+        gradients, stride = np.zeros_like(weights), settings.batch / USUAL_BATCH
+        for step in range(state.steps + 1, steps + 1):
             if self._is_called_off.is_set():
                 raise CancelledError
-            batch = lessons[rng.integers(len(lessons), size=BATCH)]
-            self._gradient.add(slopes, weights, table, state.experience, batch)
-            rate = FIRST_RATE * min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step / HALVING_STEPS)
-            _adam(weights, slopes, momenta, variances, self._cautions, self._decays, rate)
-            share = 1 / min(1 + step / AVERAGED_SHARE, LONGEST_AVERAGE)
-            _settle(weights, average, self._limits, share)
-        steps = state.steps + count
-        return LearnerState(
-            weights, average, momenta, variances, state.experience, steps, state.moves_ever
-        )
+            batch = draw_batch(state.experience, settings.batch, rng)
+            self._objective.losses(weights, table, state.experience, batch, gradients)
+            schedule = min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step * stride / HALVING_STEPS)
+            rate = settings.learning_rate * schedule
+            share = 1 / min(1 + step / AVERAGED_SHARE, LONGEST_AVERAGE / stride)
+            _adam(weights, gradients, momenta, variances, average, self._runs, rate, share)
+        learnt = weights, average, momenta, variances
+        return LearnerState(*learnt, state.experience, steps, state.moves_ever, shape=self._shape)
 
+    def measure(self, state: LearnerState, table: Weights, rng: np.random.Generator) -> Row:
+        """The losses of the network that plays: on the fresh games, and on the rest."""
+        moves = state.experience
+        cut = first_game(moves, max(len(moves) - state.fresh_moves, 0))
+        count = min(math.ceil(state.fresh_moves / MEASURED_SHARE), MOST_MEASURED)
+        row: dict[str, float | None] = {"window": len(moves)}
+        for prefix, part in (("", moves[cut:]), ("train_", moves[:cut])):
+            losses = self._objective.losses(
+                state.average, table, part, draw_batch(part, count, rng)
+            )
+            for name, loss in losses._asdict().items():
+                row[prefix + name] = None if math.isnan(loss) else loss
+        return row
 
-def with_games(state: LearnerState, games: list[Experience]) -> LearnerState:
-    fresh = sum(map(len, games))
-    moves_ever = state.moves_ever + fresh
-    experience = window_of([state.experience, *games], moves_ever)
-    return replace(state, experience=experience, moves_ever=moves_ever, fresh_moves=fresh)
+    def warm_up(self, table: Weights) -> None:
+        """Compile the kernels, on no experience."""
+        rng = np.random.default_rng(0)
+        state = with_games(first_state(self._shape, rng), no_experience(), self._settings.window)
+        self.train(replace(state, fresh_moves=1), table, rng)
 
 
 @kernel
 def _adam(
-    weights: Numbers,
-    slopes: Numbers,
-    momenta: Numbers,
-    variances: Numbers,
-    cautions: Numbers,
-    decays: Numbers,
+    weights: Floats,
+    gradients: Floats,
+    momenta: Floats,
+    variances: Floats,
+    average: Floats,
+    runs: np.ndarray,
     rate: float,
+    share: float,
 ) -> None:
-    """One step, which clears `slopes`."""
-    for index in range(len(weights)):
-        # The trifle keeps fading numbers from turning subnormal, which is slow.
-        slope = slopes[index] + np.float32(1e-15)
-        slopes[index] = 0
-        momenta[index] += np.float32(1 - MOMENTUM) * (slope - momenta[index])
-        variances[index] += np.float32(1 - VARIANCE_MEMORY) * (slope * slope - variances[index])
-        stride = momenta[index] / (np.sqrt(variances[index]) + cautions[index])
-        weights[index] -= np.float32(rate) * (stride + decays[index] * weights[index])
-
-
-@kernel
-def _settle(weights: Numbers, average: Numbers, limits: Numbers, share: float) -> None:
-    for index in range(len(weights)):
-        weights[index] = min(max(weights[index], -limits[index]), limits[index])
-        average[index] += np.float32(share) * (weights[index] - average[index])
+    """One step, which clears `gradients`, and moves `average` by `share` toward the result."""
+    first = 0
+    for run in runs:
+        epsilon, decay, limit = run.epsilon, run.decay, run.limit
+        for number in range(first, run.last + 1):
+            index = np.uint64(number)
+            # The trifle keeps fading numbers from turning subnormal, which is slow.
+            gradient = gradients[index] + np.float32(1e-15)
+            gradients[index] = 0
+            momentum, variance, weight = momenta[index], variances[index], weights[index]
+            momentum += np.float32(1 - MOMENTUM) * (gradient - momentum)
+            variance += np.float32(1 - VARIANCE_MEMORY) * (gradient * gradient - variance)
+            weight -= np.float32(rate) * (momentum / (np.sqrt(variance) + epsilon) + decay * weight)
+            weight = min(max(weight, -limit), limit)
+            momenta[index], variances[index], weights[index] = momentum, variance, weight
+            average[index] += np.float32(share) * (weight - average[index])
+        first = run.last + 1

@@ -1,5 +1,6 @@
 """The trainer's side of a strategy. It hands over copies, and checks all that comes back."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -42,11 +43,13 @@ class Breeder:
         answer: Any = self._kind.ask(self._strategy, rng)
         if isinstance(answer, Brood):
             return answer._replace(genes=self._checked(answer.genes, "ask", self._shape))
-        has_parents = isinstance(answer, tuple) and len(answer) == 2 and np.ndim(answer[0]) == 2
+        has_parents = isinstance(answer, tuple) and len(answer) == 2 and _has_rows(answer[0])
         genes = self._checked(answer[0] if has_parents else answer, "ask", self._shape)
         if not has_parents:
             return Brood.orphans(genes)
-        rows = np.asarray(answer[1])
+        rows = np.zeros(0)
+        with suppress(ValueError):  # it may be ragged
+            rows = np.asarray(answer[1])
         is_whole = rows.shape == (len(genes),) and rows.dtype.kind in "iu"
         if not is_whole or rows.min() < NO_PARENT or rows.max() >= len(genes):
             raise SettingError(
@@ -73,6 +76,13 @@ class Breeder:
 
     def _checked(self, genes: Any, method: str, shape: tuple[int, ...]) -> Genes:
         return genes_from(genes, f"what {self._kind.__name__}.{method} returns", shape)
+
+
+def _has_rows(numbers: Any) -> bool:
+    try:
+        return np.ndim(numbers) == 2
+    except ValueError:  # ragged rows
+        return True
 
 
 def _as_if_saved(memory: Memory) -> Memory:
