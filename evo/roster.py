@@ -26,7 +26,11 @@ if TYPE_CHECKING:
     from evo.runs.settings import Settings
 
 BOTS = {f"tg{level}": level for level in LEVELS}
-SHIPPED = {"champion": "{rule}.json", "champion1": "champion1-{rule}.json"}  # a learner; a table
+SHIPPED = {
+    "champion": "champion2-{rule}.json",
+    "champion1": "champion1-{rule}.json",  # a table
+    "champion2": "champion2-{rule}.json",  # a learner of two processor-hours
+}
 BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED, *SKILLS)
 ENGINE_PREFIX = "engine:"
 CHAMPIONS = Path(__file__).with_name("champions")

@@ -39,10 +39,9 @@ from evo.runs.lock import is_vacant, locked
 from evo.runs.ratings import RatingDate
 from evo.runs.recovery import has_begun, set_aside_after
 from evo.runs.run import Change, Manifest, Run
-from evo.runs.settings import FIXED_BY_STRATEGY, Settings
+from evo.runs.settings import FIXED_BY_STRATEGY, FIXED_SETTINGS, Settings
 
 RECENT = 10  # the newest populations, which are always kept
-FIXED_SETTINGS = ("size", "rule", "genome", "start", "seed", "strategy", "population")
 GOALS = ("generations", "minutes", "patience")
 # They say when to stop or what to write, so a new value is no change of course.
 UNRECORDED = (*GOALS, "lineage", "save_games_every", "on_generation")

@@ -9,14 +9,14 @@ from evo.board.points import coordinates, point_at
 from evo.board.rules import Rule
 from evo.errors import NotationError
 from evo.genome.genome import Genome
-from evo.genome.layout import Kind, as_kind, unevolved
+from evo.genome.layout import GENE_NAMES, Kind, as_kind, unevolved
 from evo.genome.storage import read_genome, write_genome
 from evo.genome.tuning import USUAL
 from evo.genome.weights import express
 from evo.network.accumulator import update
 from evo.network.folding import fold
-from evo.network.heads import WORKSPACE, correction, softmax
-from evo.network.layout import LIMITS, VALUE_SCALE, WEIGHT_COUNT, Network, for_each_weight, named
+from evo.network.heads import WORKSPACE, correction, policy_head, softmax, value_head
+from evo.network.layout import LIMITS, VALUE_SCALE, Network, NetworkShape
 from evo.network.windows import NO_PART
 from evo.roster import genome_named
 from evo.search.moves import list_priorities
@@ -37,37 +37,45 @@ NETWORK = random_network(0)
 def corrected(board, network=NETWORK, workspace=None, value=0):
     board.refresh()
     workspace = paged_record(WORKSPACE) if workspace is None else workspace
-    return correction(workspace, board.position, fold(network, board.rule), value)
+    folded = fold(network, board.rule)
+    return correction(folded, value_head(workspace, board.position, folded), value)
 
 
-@pytest.mark.parametrize("size", [5, 15, 26])
-@pytest.mark.parametrize("rule", Rule)
-def test_the_integers_follow_the_float_twin(rule, size):
-    workspace, values = paged_record(WORKSPACE), []
+@pytest.mark.parametrize(
+    ("rule", "size", "shape"),
+    [(rule, size, NetworkShape()) for rule in Rule for size in (5, 15, 26)]
+    + [(Rule.FREESTYLE, 15, NetworkShape(*widths)) for widths in ((16, 16), (64, 48), (128, 128))],
+)
+def test_the_integers_follow_the_float_twin(rule, size, shape):
+    workspace, values, network = paged_record(WORKSPACE), [], random_network(0, shape)
     for board in islice(crowded_game(3, size, rule), 1, 40, 3):
-        odds, chances = judge(board, NETWORK.as_floats(), TABLE)
+        odds, chances = judge(board, shape, network.as_floats(), TABLE)
         value = table_value(board, TABLE)
-        values.append(value + corrected(board, workspace=workspace, value=value))
+        values.append(value + corrected(board, network, workspace, value))
         assert values[-1] == pytest.approx(odds * VALUE_SCALE, abs=12)
         moves = listed_moves(board)
         priorities, mass = np.zeros_like(moves), USUAL["policy_mass"]
         list_priorities(board.position, TABLE, moves, priorities)
-        softmax(workspace, board.position, fold(NETWORK, rule), moves, priorities, mass)
+        logits = np.zeros_like(moves)
+        policy_head(workspace, board.position, fold(network, rule), moves, logits)
+        softmax(fold(network, rule), logits, priorities, mass)
         assert priorities / mass == pytest.approx([chances[move] for move in moves], abs=0.015)
     assert np.ptp(values) > 24
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_weights_at_their_limits_overflow_nothing(sign):
-    numbers = for_each_weight(LIMITS)
-    named(numbers)["parts"][NO_PART] = 0
-    named(numbers)["mix"] *= sign
+    numbers = NETWORK.shape.for_each_weight(LIMITS)
+    (parts,), (mix,), *_ = NETWORK.shape.layers(numbers)
+    parts[NO_PART] = 0
+    mix *= sign
     *_, board = crowded_game(2, 26, "renju")
     board.refresh()
     accumulator = paged_record(WORKSPACE)["accumulator"]
-    update(accumulator, board.position, fold(Network.rounded(numbers), Rule.RENJU))
-    expected = features_of(board, named(numbers), 0).sum(axis=(0, 1))
-    assert accumulator["sums"][:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
+    update(accumulator, board.position, fold(Network.rounded(numbers, NETWORK.shape), Rule.RENJU))
+    expected = features_of(board, parts, mix, 0).sum(axis=(0, 1))
+    sums = accumulator["blocks"][0]["sums"]
+    assert sums[:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
 
 
 @pytest.mark.parametrize("size", [7, 26])
@@ -81,7 +89,7 @@ def test_what_it_saw_before_leaves_no_trace(rule, size):
         assert corrected(boards[number], workspace=workspace) == corrected(
             boards[number], workspace=fresh
         )
-        assert (workspace["accumulator"]["points"] == fresh["accumulator"]["points"]).all()
+        assert (workspace["accumulator"]["blocks"] == fresh["accumulator"]["blocks"]).all()
 
 
 @pytest.mark.parametrize("rule", Rule)
@@ -97,15 +105,17 @@ def test_a_mirrored_position_has_the_same_value_and_only_renju_tells_colours_apa
 
 def test_a_network_of_zeros_corrects_nothing():
     *_, board = crowded_game(1)
-    assert corrected(board, Network(np.zeros(WEIGHT_COUNT, np.int16)), value=300) == 0
+    assert corrected(board, Network.silent(), value=300) == 0
 
 
 def test_search_genes_start_at_the_usual_numbers_and_scale_them():
     genes = np.array([unevolved(Kind.LEARNER)] * 3)
-    genes[1, -1], genes[2, -1] = 0.55, 1.5
+    for name in ("search.policy_mass", "search.cut_reduction"):
+        genes[1:, GENE_NAMES[Kind.LEARNER].index(name)] = 0.55, 1.5
     tunings = express(genes)["tuning"]
     assert tunings[0].tolist() == express(unevolved()[None])["tuning"][0].tolist()
     assert tunings["policy_mass"].tolist() == [16384, 23988, 65536]
+    assert tunings["cut_reduction"].tolist() == [0, 40, 800]
 
 
 def test_a_genome_file_keeps_its_network_and_notices_damage(tmp_path):

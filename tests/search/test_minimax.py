@@ -10,7 +10,7 @@ from evo.board.threats import has_threat, play, threat_at, undo
 from evo.genome.tuning import PLY
 from evo.genome.weights import express
 from evo.network.folding import fold
-from evo.network.heads import WORKSPACE, correction
+from evo.network.heads import WORKSPACE, correction, value_head
 from evo.roster import genome_named
 from evo.search.alphabeta import alpha_beta
 from evo.search.state import INFINITE, SEARCH, WIN
@@ -22,9 +22,9 @@ from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
 
 NO_PRUNING = {
-    **dict.fromkeys(("shallow_depth", "faint_depth", "delay_depth"), -999),
+    **dict.fromkeys(("futility_depth", "policy_pruning_depth", "delay_depth"), -999),
     **dict.fromkeys(("late_reduction", "delay_reduction", "threat_relief"), 0),
-    **dict.fromkeys(("unknown_reduction", "leaf_fours"), 0),
+    **dict.fromkeys(("iterative_reduction", "leaf_fours"), 0),
     **{"fewest_moves": 999, "lazy_margin": 10**6, "trust": 64},
 }
 
@@ -60,7 +60,8 @@ def test_with_pruning_off_it_is_minimax(rule, network):
 
     def value_of(board):
         value = table_value(board, weights)
-        return value + (correction(workspace, board.position, folded, value) if network else 0)
+        own_part = value_head(workspace, board.position, folded) if network else 0
+        return value + correction(folded, own_part, value)
 
     for seed in range(4):
         for board in islice(crowded_game(seed, 7, rule), 5, 20, 4):

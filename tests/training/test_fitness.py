@@ -20,7 +20,7 @@ from evo.search.budget import Budget
 from evo.search.moves import list_candidates
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
-from evo.training.foresight import AHEAD, HINDSIGHT, Examiner
+from evo.training.foresight import AHEAD, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
 
 
@@ -54,7 +54,7 @@ def slow_errors(genes, game):
     sums, room = np.zeros(1, SUMS)[0], np.zeros(MAX_POINTS, np.int32)
     for score in reversed(game.scores):
         move = board.undo()
-        target = (HINDSIGHT * later + (16 - HINDSIGHT) * chance(score)) / 16
+        target = (later + chance(score)) / 2
         later = CERTAIN - target
         priorities, waiter = searcher.priorities(board), int(board.to_move.other)
         if abs(score) >= PROVEN or find_threat(board.position, waiter, Threat.FIVE):

@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from evo.board.board import Board
+from evo.network.layout import LIMITS, NetworkShape
+from evo.runs.settings import Settings
+from evo.training.learning.experience import joined
+from evo.training.learning.gradient import Objective
+from evo.training.learning.optimiser import Optimiser, first_state, with_games
+from tests.learning.games import TABLE, played
+
+
+@pytest.fixture(scope="module")
+def moves():
+    return joined([played(opening) for opening in ("e5d4f3", "c3c4", "e5f5g7")])
+
+
+def trained(moves, shape=NetworkShape(), **changes):
+    settings = Settings(size=9, reuse=100.0, batch=64).updated(changes)
+    before = with_games(first_state(shape, np.random.default_rng(0)), moves, settings.window)
+    return before, Optimiser(settings, shape).train(before, TABLE, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize("shape", [NetworkShape(16, 16), NetworkShape(), NetworkShape(80, 48)])
+def test_training_lowers_both_losses(moves, shape):
+    objective = Objective(Board(9), shape, 0.875, 0)
+    before, after = (
+        objective.losses(state.average, TABLE, moves, np.arange(len(moves)))
+        for state in trained(moves, shape)
+    )
+    assert after.value_loss < before.value_loss
+    assert after.policy_loss < before.policy_loss / 2
+
+
+def test_channels_beyond_the_shapes_stay_zero(moves):
+    shape = NetworkShape(48, 32)
+    parts = shape.layers(trained(moves, shape)[1].weights).parts
+    assert parts.any(axis=1).sum() == 48
+
+
+def test_the_boldest_rate_keeps_the_weights_within_their_limits(moves):
+    _, state = trained(moves, learning_rate=1.0, weight_decay=0.0)
+    assert (np.abs(state.weights) <= state.shape.for_each_weight(LIMITS)).all()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"learning_rate": 0.001},
+        {"batch": 32},
+        {"weight_decay": 0.9},
+        {"td_lambda": 0.1},
+        {"policy_weight": 1.0},
+    ],
+)
+def test_each_setting_changes_what_is_learnt(moves, change):
+    usual, changed = (trained(moves, reuse=10.0, **each)[1] for each in ({}, change))
+    assert usual.network != changed.network
