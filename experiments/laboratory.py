@@ -8,6 +8,7 @@ may see, and `reuse` how often it studies each move. Every network corrects the 
 """
 
 import argparse
+import sys
 import time
 import tomllib
 from dataclasses import replace
@@ -30,7 +31,7 @@ from evo.training.learning.optimiser import Optimiser, draw_batch, first_state
 from evo.workers import start_workers
 
 TEACHER = "champion2"
-MOVES, TEACHER_NODES = 4_000_000, 300
+MOVES, TEACHER_NODES = 3_000_000, 300
 HELD_OUT, MEASURED = 120_000, 40_000
 # The losses of all variants are taken against the games' results, since λ changes the targets.
 MEASURING_LAMBDA = 1.0
@@ -53,6 +54,7 @@ def play(path: Path) -> None:
             guests = [evo.Agent(teacher)]
             results = hold_tournament(genes, guests, settings, 0, rng, workers, teacher.network)
             parts.append(results.experience)
+            print(f"{sum(map(len, parts)):,} moves", file=sys.stderr)
     np.save(path, joined(parts))
 
 
