@@ -1,7 +1,10 @@
 """Reading what users typed, and writing so that a crash leaves the old file or the new one."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from evo.errors import EvoError, NotationError
 
@@ -23,11 +26,17 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, once `content` is safely on the disk."""
+    with replacing(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that replaces `path` in one step, once all of it is safely on the disk."""
     draft = path.with_name(f".{path.name}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -90,25 +90,31 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
 class Founders(NamedTuple):
     genes: Genes
     network: Network | None
+    run: "Run | None" = None  # that they come from
+    generation: int = 0
 
 
 def founders_named(name: str | None, settings: "Settings") -> Founders:
     """A new run's first population: another run's, fittest first, or copies of one genome."""
+    run, generation = None, None
     if name is None:
         genomes = [Genome(unevolved(settings.genome))]
-    elif name.lower() in BUILT_IN or _is_genome_file(name) or _split_member(name)[2]:
+    elif name.lower() in BUILT_IN or _is_genome_file(name):
         genomes = [genome_named(name, settings.rule)]
     else:
         run, generation = run_named(name)
-        checkpoint = run.latest if generation is None else run.checkpoint(generation)
-        genomes = checkpoint.fittest(settings.population)
+        generation = run.generation if generation is None else generation
+        if _split_member(name)[2]:
+            genomes = [genome_named(name, settings.rule)]
+        else:
+            genomes = run.checkpoint(generation).fittest(settings.population)
     genes = np.array([genome.genes for genome in genomes])
     if kind_of(genes) is Kind.NETWORK and settings.genome is Kind.TABLE:
         raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')
     if kind_of(genes) is Kind.LEARNER and settings.genome is not Kind.LEARNER:
         log.warning('Warning: only genome = "learner" keeps the network of %s.', name)
     rows = np.arange(settings.population) % len(genes)
-    return Founders(as_kind(genes, settings.genome)[rows], genomes[0].network)
+    return Founders(as_kind(genes, settings.genome)[rows], genomes[0].network, run, generation or 0)
 
 
 def run_named(name: str) -> tuple["Run", int | None]:

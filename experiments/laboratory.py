@@ -22,10 +22,10 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Kind, as_kind
 from evo.genome.weights import express
 from evo.roster import genome_named
+from evo.runs.experience import Experience, first_game, joined
 from evo.runs.recipes import read_recipe
 from evo.runs.settings import Settings
 from evo.training.fitness import hold_tournament
-from evo.training.learning.experience import Experience, first_game, joined
 from evo.training.learning.gradient import Objective
 from evo.training.learning.optimiser import Optimiser, draw_batch, first_state
 from evo.workers import start_workers
@@ -79,7 +79,7 @@ def fit(games: Experience, variant: str) -> str:
         objective.losses(
             state.average, table, part, draw_batch(part, MEASURED, np.random.default_rng(0))
         )
-        for part in (seen[:HELD_OUT * 2], held_out)
+        for part in (seen[: HELD_OUT * 2], held_out)
     )
     pupil = evo.Agent(Genome(teacher.genes, state.network), evo.Budget(nodes=NODES))
     match = evo.match(pupil, f"{TEACHER},nodes={NODES}", GAMES, workers=1)

@@ -35,6 +35,7 @@ def train(
     *,
     workers: int | Workers | None = None,
     scheduler: str | None = None,
+    fork: str | os.PathLike[str] | None = None,
     strategy: str | type[Strategy] | None = None,
     mutation: str | MutationFunction | None = None,
     opponents: Sequence[PlayerLike] | None = None,
@@ -46,6 +47,7 @@ def train(
     """Create or resume the run in `out`. Any setting may be a keyword, which overrides `recipe`.
 
     `recipe` is a TOML file, or the name of one that ships with the package.
+    `fork`, as `RUN` or `RUN@GENERATION`, makes `out` a copy of that run that goes on from there.
 
     `strategy` may be a subclass of `Strategy`, and `mutation` a function of a parent's genes and
     a random generator. `fitness` turns a generation's `Standings` into one number for each genome.
@@ -63,7 +65,9 @@ def train(
         nullcontext(workers) if isinstance(workers, Workers) else start_workers(workers, scheduler)
     )
     with pool as started:
-        return train_with(started, Path(out), wishes_from(recipe, settings), hooks, on_progress)
+        parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
+        wishes = wishes_from(recipe, settings)
+        return train_with(started, Path(out), wishes, hooks, on_progress, parent)
 
 
 def with_names(
@@ -98,12 +102,19 @@ def examine_champion(run: Run, workers: Workers, games: int) -> Match:
 
 
 def plot(
-    *runs: Run | str | os.PathLike[str], out: str | os.PathLike[str] | None = None
+    *runs: Run | str | os.PathLike[str],
+    out: str | os.PathLike[str] | None = None,
+    x: str | None = None,
+    panels: str | Sequence[str] | None = None,
 ) -> "Figure":
-    """Draw the runs over one another, and save the figure if `out` is given."""
+    """Draw the runs over one another, and save the figure if `out` is given.
+
+    `x` is "time", "games" or "generations". `panels` names some, such as "elo,tg"; one alone fits
+    a column of a paper.
+    """
     from evo.report.curves import plot_runs
 
-    return plot_runs([Run(run) for run in runs], None if out is None else Path(out))
+    return plot_runs([Run(run) for run in runs], None if out is None else Path(out), x, panels)
 
 
 def plot_ancestry(

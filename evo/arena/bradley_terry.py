@@ -26,7 +26,8 @@ def rate(
     matches: Mapping[Pair, Match], openings: Sequence[Opening]
 ) -> list[tuple[float, Interval]]:
     """Each player's Elo above player 0, and its 95% interval. Matches must link all the players."""
-    model = Model(_points(matches))
+    pairs = np.array(list(matches))
+    model = Model(pairs.max() + 1, pairs, np.tile([1.0, -1.0], (len(pairs), 1)), _points(matches))
     best = model.fit(np.zeros(model.players), pinned=[0])
     covariance = np.linalg.inv(model.information(best)[1:, 1:])
     # Matches share openings, so they can err together. An interval widens to allow for that.
@@ -48,35 +49,43 @@ def rate(
 
 def _points(matches: Mapping[Pair, Match]) -> Numbers:
     opponents = np.bincount(np.ravel(list(matches)))
-    points = np.zeros((len(opponents), len(opponents)))
-    for (first, second), match in matches.items():
+    points = np.zeros((len(matches), 2))
+    for row, (pair, match) in enumerate(matches.items()):
         # One imagined draw for each player, spread over its matches, keeps ratings finite.
-        imagined = 0.5 / min(opponents[first], opponents[second])
-        points[first, second] = imagined + match.evidence.worth * match.score
-        points[second, first] = imagined + match.evidence.worth * (1 - match.score)
+        imagined = 0.5 / opponents[list(pair)].min()
+        points[row] = imagined + match.evidence.worth * np.array([match.score, 1 - match.score])
     return points
 
 
 class Model:
-    def __init__(self, points: Numbers) -> None:
-        """`points` are those that each row took from each column."""
-        self.players = len(points)
-        self.points = points
-        self.games = points + points.T
-        self._met = np.nonzero(self.games)  # in a long chain of players, few pairs have
+    def __init__(
+        self, players: int, terms: NDArray[np.intp], factors: Numbers, points: Numbers
+    ) -> None:
+        """Each array has a row for each match. `points` are those of its two sides.
+
+        The first side's lead is the sum of the strengths of the players `terms`, times `factors`.
+        """
+        self.players = players
+        self._terms, self._factors = terms, factors
+        self._won, self._lost = points.T
+        self._cells = (terms[:, :, None] * players + terms[:, None, :]).ravel()
 
     def likelihood(self, strengths: Numbers) -> float:
         """Its logarithm."""
-        return float((self.points[self._met] * self._log_scores(strengths)).sum())
+        leads = self._leads(strengths)
+        return -float(self._won @ np.logaddexp(0, -leads) + self._lost @ np.logaddexp(0, leads))
 
-    def slopes(self, strengths: Numbers) -> Numbers:
-        """The likelihood's gradient: each player's points, less those predicted."""
-        return np.asarray((self.points - self.games * self._scores(strengths)).sum(axis=1))
+    def gradient(self, strengths: Numbers) -> Numbers:
+        """Each player's points, less those predicted."""
+        surplus = self._won - (self._won + self._lost) * self._scores(strengths)
+        parts = self._factors * surplus[:, None]
+        return np.asarray(np.bincount(self._terms.ravel(), parts.ravel(), self.players), float)
 
     def information(self, strengths: Numbers) -> Numbers:
-        scores = self._scores(strengths)
-        links = self.games * scores * scores.T
-        return np.asarray(np.diag(links.sum(axis=1)) - links)
+        links = (self._won + self._lost) * self._scores(strengths) * self._scores(-strengths)
+        parts = self._factors[:, :, None] * (self._factors * links[:, None])[:, None, :]
+        cells = np.asarray(np.bincount(self._cells, parts.ravel(), self.players**2), float)
+        return cells.reshape(self.players, self.players)
 
     def fit(self, start: Numbers, pinned: list[int]) -> Numbers:
         """The likeliest strengths that leave `pinned` players as they are, by Newton's method."""
@@ -85,8 +94,8 @@ class Model:
         for _ in range(MAX_STEPS):
             curvature = self.information(strengths)[np.ix_(free, free)]
             step = np.zeros(self.players)
-            step[free] = np.linalg.solve(curvature, self.slopes(strengths)[free])
-            length = np.abs(step[self._met[0]] - step[self._met[1]]).max(initial=0)
+            step[free] = np.linalg.solve(curvature, self.gradient(strengths)[free])
+            length = np.abs(self._leads(step)).max(initial=0)
             # Far from the top the likelihood is nearly flat, and a full step would overshoot.
             strengths = strengths + step / max(2 * length, 1)
             if length < TOLERANCE:
@@ -100,20 +109,16 @@ class Model:
         for _ in range(MAX_STEPS):
             strengths[player] += np.clip(step, -1, 1)
             strengths = self.fit(strengths, pinned=[0, player])
-            step = (floor - self.likelihood(strengths)) / self.slopes(strengths)[player]
+            step = (floor - self.likelihood(strengths)) / self.gradient(strengths)[player]
             if abs(step) < TOLERANCE:
                 break
         return float(strengths[player])
 
-    def _log_scores(self, strengths: Numbers) -> Numbers:
-        """For each pair that met, the logarithm of the row's predicted score."""
-        rows, columns = self._met
-        return np.asarray(-np.logaddexp(0, strengths[columns] - strengths[rows]))
+    def _leads(self, strengths: Numbers) -> Numbers:
+        return np.asarray((strengths[self._terms] * self._factors).sum(axis=1))
 
     def _scores(self, strengths: Numbers) -> Numbers:
-        scores = np.zeros_like(self.points)
-        scores[self._met] = np.exp(self._log_scores(strengths))
-        return scores
+        return np.exp(-np.logaddexp(0, -self._leads(strengths)))
 
 
 def _surplus_by_opening(

@@ -1,5 +1,7 @@
 """Round robins and gauntlets: a match for each pair of players, and ratings from them all."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +17,8 @@ from evo.players.player import Player
 from evo.records.record import Opening, Record
 
 MAX_PLAYERS = 64
+
+_MEMBER = re.compile(r"(.+)@([0-9]{1,15})(?:[:,]|$)")
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,17 @@ class Tournament:
 
     @property
     def ranking(self) -> list[Rating]:
-        """The strongest first, as tables and plots number them."""
+        """The strongest first."""
         return sorted(self.ratings, key=lambda rating: -rating.elo)
+
+    @property
+    def listing(self) -> list[Rating]:
+        """As tables and plots number them. One run's generations go by age, so that cycles show."""
+        members = [_MEMBER.match(rating.name) for rating in self.ratings]
+        ages = {found.string: int(found[2]) for found in members if found}
+        if len(ages) < 2 or len({found[1] for found in members if found}) > 1:
+            return self.ranking
+        return sorted(self.ranking, key=lambda rating: ages.get(rating.name, math.inf))
 
     def score(self, player: str, opponent: str) -> float | None:
         """A cell of the cross table, or None if the two did not meet."""

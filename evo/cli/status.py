@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJson = False) -> None:
     """Say whether a run is training, how strong it is, and whether it is still rising."""
-    from evo.report.status import state_sentence, strength_sentences
+    from evo.report.status import state_sentence, summary
     from evo.runs.run import Run
 
     opened = Run(run)
@@ -22,11 +22,13 @@ def status(run: Annotated[Path, Argument(help="A run's folder.")], as_json: AsJs
         print_json(status_of(opened))
         return
     facts = _progress_of(opened)
-    print(state_sentence(opened), *strength_sentences(opened.curve), "", sep="\n")
+    print(state_sentence(opened), *summary(opened), "", sep="\n")
     settings, changes, hooks = facts.pop("settings"), facts.pop("changes"), facts.pop("hooks")
     facts |= {name: settings[name] for name in ("rule", "size", "strategy", "population", "seed")}
     for name, fact in (facts | hooks).items():
         print(f"{name:<11} {fact}")
+    if opened.fork:
+        print(f"fork of     {opened.fork.source}, after generation {opened.fork.generation}")
     for change in changes:
         print(
             "changed     {setting} from {old} to {new} at generation {generation}".format(**change)
@@ -41,9 +43,11 @@ def print_next_steps(run: "Run") -> None:
 
 
 def status_of(run: "Run") -> dict[str, Any]:
+    from evo.report.learning import learning_facts
     from evo.report.status import strength_facts
 
-    return {"state": run.state, **_progress_of(run), **strength_facts(run.curve)}
+    facts = {"state": run.state, **_progress_of(run), "fork": run.fork and run.fork.model_dump()}
+    return facts | strength_facts(run.curve) | learning_facts(run)
 
 
 def _progress_of(run: "Run") -> dict[str, Any]:

@@ -95,7 +95,7 @@ def _facts(result: "Tournament") -> dict[str, Any]:
 
 
 def _print_cross_table(result: "Tournament") -> None:
-    ranked = result.ranking
+    ranked = result.listing
     rows = []
     for place, rating in enumerate(ranked, 1):
         is_anchor = rating is result.ratings[0]

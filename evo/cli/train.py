@@ -40,6 +40,9 @@ def train(
     start: Annotated[
         str | None, Option(metavar="SOURCE", help="Begin from another run, or from a genome.")
     ] = None,
+    fork: Annotated[
+        str | None, Option(metavar="RUN@GENERATION", help="Copy a run up to there, and go on.")
+    ] = None,
     seed: Annotated[int | None, Option(help="Fixes every random choice.")] = None,
     size: Annotated[int | None, SIZE] = None,
     rule: Annotated[Rule | None, RULE] = None,
@@ -69,20 +72,22 @@ def train(
         if name in given:
             raise SettingError(f"{name} is given twice")
         given[name] = value
+    if fork and not out:
+        raise SettingError("--fork needs --out, to name the new run's folder")
     folder = out or RUNS / (recipe.stem if recipe else "default")
     again = command(*sys.argv[1:])
     with stoppable(f"Every finished generation is saved in {folder}. To resume: {again}"):
         from evo.api import training
         from evo.cli.training_meter import Meter
-        from evo.runs.writer import settings_for
+        from evo.training.runner import planned_settings
         from evo.workers import start_workers
 
         wishes = training.wishes_from(recipe, given)
-        settings = settings_for(folder, wishes)
+        settings = planned_settings(folder, wishes, fork)
         with start_workers(workers, scheduler) as pool:
             with progress() as show:
                 meter = Meter(show, settings, folder)
-                run = training.train(folder, workers=pool, on_progress=meter, **wishes)
+                run = training.train(folder, workers=pool, fork=fork, on_progress=meter, **wishes)
             result = training.examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs
 
@@ -106,7 +111,7 @@ def _assignment(text: str) -> tuple[str, Any]:
 
 
 def _print_ending(run: "Run", result: "Match") -> None:
-    from evo.report.status import strength_sentences
+    from evo.report.status import summary
 
     low, high = result.score_interval
     print(
@@ -115,5 +120,5 @@ def _print_ending(run: "Run", result: "Match") -> None:
         f"(95% interval {low:.3f} to {high:.3f}; {len(result.games)} games on unseen openings, "
         "depth 4)."
     )
-    print(*strength_sentences(run.curve), f"Plot: {run.folder / 'fitness.png'}", sep="\n")
+    print(*summary(run), f"Plot: {run.folder / 'fitness.png'}", sep="\n")
     print_next_steps(run)

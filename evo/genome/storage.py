@@ -1,8 +1,9 @@
 """A genome as readable JSON with named genes. A learner's network follows them, packed."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -26,6 +27,8 @@ VERSION = 3
 KEYS = ("format", "version", "kind", "origin", "genes", "network")
 SIZE_LIMIT = 8 * MEGABYTE
 
+Part = TypeVar("Part")
+
 
 def genome_text(genome: Genome, **origin: object) -> str:
     """The JSON for `genome`, with notes for the reader on where it came from."""
@@ -43,10 +46,23 @@ def write_genome(path: Path, genome: Genome, **origin: object) -> None:
 
 
 def read_genome(path: Path) -> Genome:
+    return _read(path, lambda content: Genome(_genes_in(content), _network_in(content)))
+
+
+def read_genes(path: Path) -> Genes:
+    """Quicker, since it leaves any network packed."""
+    return _read(path, _genes_in)
+
+
+def read_origin(path: Path) -> dict[str, Any]:
+    origin = _read(path, lambda content: content.get("origin"))
+    return origin if isinstance(origin, dict) else {}
+
+
+def _read(path: Path, take: Callable[[Any], Part]) -> Part:
     text = read_text(path, SIZE_LIMIT)
     try:
-        content = json.loads(text)
-        return Genome(_genes_in(content), _network_in(content))
+        return take(json.loads(text))
     except json.JSONDecodeError as error:
         raise NotationError(f"{path}, line {error.lineno}: not JSON: {error.msg}") from error
     except (ValueError, RecursionError) as error:

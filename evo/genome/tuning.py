@@ -84,9 +84,7 @@ PARAMETERS = (
     Parameter("defence_reduction", notch=24),
     Parameter("defence_policy_reduction", notch=12),
     # Steps that are off until their first number rises above 0.
-    Parameter(
-        "stale_reduction", notch=2
-    ),  # of a principal node whose move is from a shallow search
+    Parameter("stale_reduction", notch=2),  # where the principal move is from a shallow search
     Parameter("null_move", notch=128),  # taken off the lead that a pass needs
     Parameter("null_reduction", 3 * PLY),
     Parameter("singular_extension", notch=2),

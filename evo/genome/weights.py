@@ -127,7 +127,7 @@ def search_numbers(genomes: Genes) -> NDArray[np.int32]:
     factors = _fourth_power(genomes, _SEARCH).clip(1 / RANGE, RANGE)
     scaled = np.ceil(_USUAL * factors - 0.5).clip(1)
     added = np.rint(_NOTCHES * (genomes[:, _SEARCH] - FIRST_GENE) / NOTCH)
-    return np.where(_USUAL, scaled, added).astype(np.int32, order="C")
+    return np.ascontiguousarray(np.where(_USUAL, scaled, added), np.int32)
 
 
 def express(genomes: Genes) -> NDArray[np.void]:

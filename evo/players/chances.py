@@ -25,6 +25,7 @@ def _logistic(log_odds: float) -> float:
 
 # Training reads every genome's scores on one scale, and in integers.
 CERTAIN = 1 << 12  # a chance of one
+LAMBDA_ONE = 256
 VALUE_RANGE = 8 * VALUE_SCALE
 _VALUES = range(-VALUE_RANGE, VALUE_RANGE + 1)
 CHANCES = np.array([round(CERTAIN * _logistic(value / VALUE_SCALE)) for value in _VALUES], np.int32)
@@ -33,6 +34,13 @@ CHANCES = np.array([round(CERTAIN * _logistic(value / VALUE_SCALE)) for value in
 @inlined
 def chance_of(value: int) -> int:
     return integer(CHANCES[unsigned(min(max(value, -VALUE_RANGE), VALUE_RANGE) + VALUE_RANGE)])
+
+
+@inlined
+def td_target(own_chance: int, next_target: int, td_lambda: int) -> int:
+    """TD(λ): the mover's target, from its own chance and the other side's a move later."""
+    blend = td_lambda * (CERTAIN - next_target) + (LAMBDA_ONE - td_lambda) * own_chance
+    return (blend + LAMBDA_ONE // 2) // LAMBDA_ONE
 
 
 def scale_of(genome: Genome) -> float:

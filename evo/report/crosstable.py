@@ -21,7 +21,7 @@ def plot_tournament(tournament: Tournament, out: Path) -> Figure:
     _draw_table(table, tournament)
     labels = [
         plain(f"{_shortened(rating.name)}  ({number})")
-        for number, rating in enumerate(tournament.ranking, 1)
+        for number, rating in enumerate(tournament.listing, 1)
     ]
     ratings.set_yticks(range(count), labels)
     save_figure(figure, out)
@@ -35,7 +35,7 @@ def _shortened(name: str) -> str:
 
 def _draw_ratings(axes: Axes, tournament: Tournament) -> None:
     rows = range(len(tournament.ratings))
-    elo, low, high = np.array([(each.elo, *each.elo_interval) for each in tournament.ranking]).T
+    elo, low, high = np.array([(each.elo, *each.elo_interval) for each in tournament.listing]).T
     axes.axvline(0, color="grey", linewidth=0.8)
     axes.hlines(rows, low, high, linewidth=2, alpha=0.5)
     axes.plot(elo, rows, "o")
@@ -43,7 +43,7 @@ def _draw_ratings(axes: Axes, tournament: Tournament) -> None:
 
 
 def _draw_table(axes: Axes, tournament: Tournament) -> None:
-    names = [rating.name for rating in tournament.ranking]
+    names = [rating.name for rating in tournament.listing]
     scores = np.array([[tournament.score(row, column) for column in names] for row in names], float)
     axes.imshow(scores, cmap="RdBu", vmin=-0.3, vmax=1.3, aspect="auto")  # pale enough for text
     shown = range(0, len(names), len(names) // MOST_WITH_FIGURES + 1)

@@ -1,142 +1,237 @@
 """The plot of one run or several, over the course of training."""
 
+import math
 from collections.abc import Sequence
-from itertools import cycle
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 
-from evo.genome.features import FEATURE_NAMES
-from evo.genome.weights import feature_weights
-from evo.players.tg import LEVELS
-from evo.report.elo import draw_elo
+from evo.errors import SettingError
 from evo.report.figures import check_plot_name, plain, save_figure, tidy
 from evo.report.fonts import choose_fonts
-from evo.runs.population import Numbers
+from evo.report.panels import PANELS, Line, default_panels, places, rating_lines
+from evo.report.status import COURSES
 from evo.runs.run import Run
 
-MAX_POINTS = 1000  # on one curve; a longer run is averaged in equal stretches
-MAX_CHAMPIONS = 200
-SHOWN_FEATURES = (
-    "closed_two",
-    "free_two",
-    "closed_three",
-    "free_three",
-    "four",
-    "free_three+free_two",
-    "four+closed_three",
-    "four+free_three",
-)
-WEIGHT_PANELS = {
-    "mover": "Champion's weights for the side to move",
-    "waiter": "Weights for the other side",
-    "attack": "Weights that order attacking moves",
-    "defence": "Weights that order defending moves",
-}
+AXES = {"time": "training time", "games": "training games", "generations": "generation"}
 RUN_DASHES: Final = ("-", "--", ":", "-.")
 RUN_MARKERS = "os^Dv"
+MOST_MARKERS = 24  # on one line
+MOST_NOTES = 4  # of changed settings, for one run
+COLUMN, PANEL = (3.4, 2.3), (5.0, 3.1)  # inches, alone and among others, without the legend
+SHORTEST_SECONDS = 0.01
+TIME_TICKS: dict[float, str] = {
+    **{seconds: f"{seconds:g} s" for seconds in (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30)},
+    **{60 * minutes: f"{minutes} min" for minutes in (1, 3, 10, 30)},
+    **{3600 * hours: f"{hours} h" for hours in (1, 3, 10, 30, 100, 300, 1000)},
+}
+MOST_TIME_TICKS = 6
 
 
-def plot_runs(runs: Sequence[Run], out: Path | None = None) -> Figure:
+@dataclass(frozen=True)
+class Entry:
+    """A run, as one plot shows it."""
+
+    run: Run
+    name: str
+    number: int
+
+    def style(self, colour: int | None = None) -> dict[str, Any]:
+        shade = self.number if colour is None else colour
+        return {"color": f"C{shade % 10}", "linestyle": RUN_DASHES[self.number % len(RUN_DASHES)]}
+
+
+def plot_runs(
+    runs: Sequence[Run],
+    out: Path | None = None,
+    x: str | None = None,
+    panels: str | Sequence[str] | None = None,
+) -> Figure:
     """Overlay the runs, and save the figure if `out` is given."""
     if out is not None:
         check_plot_name(out)
-    figure = Figure(figsize=(14, 13.5), layout="constrained")
-    parts = figure.add_gridspec(2, 1, height_ratios=(1, 2.6))
-    elo = figure.add_subplot(parts[0])
-    grid = np.asarray(parts[1].subgridspec(3, 3).subplots(sharex=True))
-    (fitness, diversity, mover), strength, weights = grid
-    panels = dict(zip(WEIGHT_PANELS, (mover, *weights), strict=True))
-    names = [run.name for run in runs]
-    keys = []
-    for number, (run, dashes, marker) in enumerate(
-        zip(runs, cycle(RUN_DASHES), cycle(RUN_MARKERS))
-    ):
-        colour = f"C{number % 10}"
-        _draw_fitness(fitness, diversity, run, colour)
-        for axes, level in zip(strength, LEVELS, strict=True):
-            _draw_strength(axes, run, f"tg{level}", colour)
-        _draw_weights(panels, run, dashes, is_labelled=number == 0)
-        _mark_changes([fitness, diversity, *strength], run, colour)
-        name = run.name if names.count(run.name) == 1 else str(run.folder)
-        keys.append(Line2D([], [], color=colour, ls=dashes, marker=marker, label=plain(name)))
-
-    draw_elo(elo, [run.curve for run in runs], keys)
-    tidy(fitness, "Fitness: best, and mean ± spread")
-    tidy(diversity, "Diversity: spread of a gene's logarithm")
-    diversity.set_ylim(bottom=0)
-    for axes, level in zip(strength, LEVELS, strict=True):
-        tidy(axes, f"Champion's score against tg{level}, 95% interval")
-        axes.set_ylim(0, 1.02)
-    for role, axes in panels.items():
-        tidy(axes, WEIGHT_PANELS[role])
-        axes.set_yscale("log")
-    for axes in weights:
-        axes.set_xlabel("generation")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    figure.legend(handles=keys, loc="outside upper left", ncols=5, frameon=False, fontsize=12)
-    shapes = mover.get_legend_handles_labels()
-    figure.legend(*shapes, loc="outside lower center", ncols=len(SHOWN_FEATURES), frameon=False)
+    axis = None if x is None else _choice("x", x, AXES)
+    names = _panel_names(runs, panels)
+    entries = [
+        Entry(run, plain(run.name if _is_unique(run, runs) else str(run.folder)), number)
+        for number, run in enumerate(runs)
+    ]
+    columns = 2 if len(names) == 4 else min(len(names), 3)
+    rows = math.ceil(len(names) / columns)
+    (width, height), font = (COLUMN, 8) if len(names) == 1 else (PANEL, 10)
+    figure = Figure(layout="constrained")
+    legend_rows = [0] * rows
+    for number, name in enumerate(names):
+        axes = figure.add_subplot(rows, columns, number + 1)
+        taken = _draw_panel(axes, name, entries, axis or PANELS[name].axis, font)
+        legend_rows[number // columns] = max(legend_rows[number // columns], taken)
+    figure.set_size_inches(width * columns, height * rows + sum(legend_rows) * font * 1.4 / 72)
     choose_fonts(figure)  # a notebook shows it unsaved
     if out is not None:
         save_figure(figure, out)
     return figure
 
 
-def _condensed(values: Numbers) -> Numbers:
-    if len(values) <= MAX_POINTS:
-        return values
-    return np.array([stretch.mean() for stretch in np.array_split(values, MAX_POINTS)])
+def _choice(what: str, word: object, choices: dict[str, Any]) -> str:
+    if (name := str(word).strip().lower()) not in choices:
+        raise SettingError(f"{what} must be among {', '.join(choices)}, not {word!r:.40}")
+    return name
 
 
-def _draw_fitness(fitness: Axes, diversity: Axes, run: Run, colour: str) -> None:
-    generations, best, mean, spread, variety = (
-        _condensed(run.history[column])
-        for column in ("generation", "best", "mean", "spread", "diversity")
-    )
-    marker = "o" if len(generations) == 1 else ""
-    fitness.plot(generations, best, color=colour, linewidth=0.8, marker=marker)
-    fitness.plot(generations, mean, color=colour, marker=marker)
-    fitness.fill_between(generations, mean - spread, mean + spread, color=colour, alpha=0.15, lw=0)
-    diversity.plot(generations, variety, color=colour, marker=marker)
+def _panel_names(runs: Sequence[Run], panels: str | Sequence[str] | None) -> list[str]:
+    if not runs:
+        raise SettingError("a plot needs a run")
+    if panels is None:
+        return default_panels(runs)
+    words = panels.replace(",", " ").split() if isinstance(panels, str) else panels
+    names = [_choice("panels", word, PANELS) for word in words or [""]]
+    if "tg" in names and not any(map(PANELS["tg"].lines, runs)):
+        names[names.index("tg")] = "tg-deep"  # all that an older run measured
+    return list(dict.fromkeys(names))
 
 
-def _draw_strength(axes: Axes, run: Run, bot: str, colour: str) -> None:
-    """A champion is tested once, when it is crowned, and holds that score through its reign."""
-    history = run.history
-    rows = np.flatnonzero(np.isin(history["generation"], run.promotions))
-    generations = np.append(history["generation"][rows], run.generation)
-    score, low, high = (history[bot + part][[*rows, *rows[-1:]]] for part in ("", "_low", "_high"))
-    if len(rows):
-        axes.step(generations, score, ".-", where="post", color=colour, markevery=slice(-1))
-        axes.fill_between(generations, low, high, step="post", color=colour, alpha=0.15, lw=0)
+def _is_unique(run: Run, runs: Sequence[Run]) -> bool:
+    return sum(other.name == run.name for other in runs) == 1
 
 
-def _draw_weights(panels: dict[str, Axes], run: Run, dashes: str, is_labelled: bool) -> None:
-    crowned = run.some_champions(MAX_CHAMPIONS)
-    generations = [*crowned, run.generation]
-    champions = np.array([*crowned.values(), crowned[max(crowned)]])
-    for role, axes in panels.items():
-        weights = feature_weights(champions, role)
-        for number, feature in enumerate(SHOWN_FEATURES):
-            column = FEATURE_NAMES.index(feature)
-            label = feature.replace("_", " ").replace("+", " + ") if is_labelled else None
-            colour = f"C{number}"
-            axes.step(generations, weights[:, column], dashes, where="post", c=colour, label=label)
+def _draw_panel(axes: Axes, name: str, entries: Sequence[Entry], axis: str, font: int) -> int:
+    """Gives the rows that its legend takes."""
+    panel, budgets = PANELS[name], {entry.run.curve.nodes for entry in entries} - {None}
+    is_rating = name in ("elo", "late")
+    colours: dict[str, int] = {}
+    drawn = _elo_lines(entries) if name == "elo" else [panel.lines(each.run) for each in entries]
+    for entry, lines in zip(entries, drawn, strict=True):
+        for line in lines:
+            style = entry.style(
+                colours.setdefault(line.label, len(colours)) if line.label else None
+            )
+            if not line.label and (name == "elo" or len(entries) > 1):
+                style["label"] = _elo_label(entry, line, budgets) if name == "elo" else entry.name
+            _draw_line(axes, line, entry, axis, style)
+    budget = f", at {budgets.pop():,} nodes" if is_rating and len(budgets) == 1 else ""
+    tidy(axes, panel.title + budget, font + 1)
+    axes.set_ylabel(panel.unit, size=font)
+    axes.tick_params(labelsize=font - 1, which="both")
+    if not any(drawn):
+        axes.text(0.5, 0.5, "Not measured", transform=axes.transAxes, ha="center", size=font)
+        axes.set(xticks=[], yticks=[])
+        return 0
+    axes.set_yscale("log" if panel.is_logarithmic else "linear")
+    axes.set_ylim(*panel.limits)
+    _rule_axis(axes, axis, is_logarithmic=name != "late")
+    axes.set_xlabel(AXES[axis], size=font)
+
+    keys = axes.get_legend_handles_labels()[0]
+    keys += [Line2D([], [], color=f"C{c % 10}", label=text) for text, c in colours.items() if text]
+    if any(colours) and len(entries) > 1:
+        keys += [
+            Line2D([], [], **each.style() | {"color": "k"}, label=each.name) for each in entries
+        ]
+    notes = [key for entry in entries for key in _mark_changes(axes, entry, axis)]
+    return _add_legend(axes, keys + notes * (axes is axes.figure.axes[0]), font)
 
 
-def _mark_changes(panels: list[Axes], run: Run, colour: str) -> None:
+def _elo_lines(entries: Sequence[Entry]) -> list[list[Line]]:
+    """A fork goes on from its elder's line, on that one's scale, from the last shared date."""
+    drawn: list[list[Line]] = []
+    shifts: list[float] = []
+    for entry in entries:
+        curve, lines, shift = entry.run.curve, PANELS["elo"].lines(entry.run), 0.0
+        shared = [curve.shared_dates(elder.run.curve) for elder in entries[: entry.number]]
+        if count := max(shared, default=0):
+            elder, parting = shared.index(count), curve.dates[count - 1]
+            shift = shifts[elder] + entries[elder].run.curve.elo(parting.centre)
+            shift -= curve.elo(parting.centre)
+            lines = [line.shifted(shift) for line in rating_lines(curve.ratings[count - 1 :])]
+        drawn.append(lines)
+        shifts.append(shift)
+    return drawn
+
+
+def _elo_label(entry: Entry, line: Line, budgets: set[int | None]) -> str:
+    curve = entry.run.curve
+    budget = f" at {curve.nodes:,} nodes" if len(budgets) > 1 else ""
+    return f"{entry.name}: {line.values[-1]:+z.0f}{budget}, {COURSES[curve.is_rising]}"
+
+
+def _draw_line(axes: Axes, line: Line, entry: Entry, axis: str, style: dict[str, Any]) -> None:
+    along = places(entry.run, line.generations, axis)
+    along = np.maximum(along, SHORTEST_SECONDS) if axis == "time" else along
+    if len(along) == 1 or (line.low is not None and len(along) <= MOST_MARKERS):
+        style |= {"marker": RUN_MARKERS[entry.number % len(RUN_MARKERS)], "markersize": 3}
+    axes.plot(along, line.values, linewidth=1.3, **style)
+    if line.low is not None and line.high is not None:
+        axes.fill_between(along, line.low, line.high, color=style["color"], alpha=0.14, lw=0)
+
+
+def _rule_axis(axes: Axes, axis: str, is_logarithmic: bool) -> None:
+    if axis != "time":
+        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_formatter(EngFormatter(sep="") if axis == "games" else "{x:,.0f}")
+        return
+    if not is_logarithmic:
+        last = axes.get_xlim()[1]
+        size, unit = (3600, "h") if last >= 7200 else (60, "min") if last >= 180 else (1, "s")
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, last / size)
+        axes.set_xticks(np.multiply(ticks, size), [f"{tick:g} {unit}" for tick in ticks])
+        axes.set_xlim(0, last)
+        return
+    axes.set_xscale("log")
+    first, last = axes.get_xlim()
+    first = min(first, last / 10)  # any span of a factor of ten has two ticks
+    marks = [seconds for seconds in TIME_TICKS if first <= seconds <= last]
+    marks = marks[:: -math.ceil(len(marks) / MOST_TIME_TICKS) or -1]
+    axes.set_xticks(marks, [TIME_TICKS[seconds] for seconds in marks])
+    axes.set_xlim(first, last)
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _mark_changes(axes: Axes, entry: Entry, axis: str) -> list[Line2D]:
+    """A dotted line where settings changed, and keys that say which."""
     notes: dict[int, list[str]] = {}
-    for change in run.changes:
-        notes.setdefault(change.generation, []).append(f"{change.setting} → {change.new}"[:30])
-    for generation, changes in notes.items():
-        for axes in panels:
-            axes.axvline(generation, color=colour, linestyle=":", linewidth=1)
-        place = panels[0].get_xaxis_transform()
-        note = plain(", ".join(changes))
-        panels[0].text(generation, 0.02, note, transform=place, rotation=90, ha="right", size=8)
+    for change in entry.run.changes:
+        notes.setdefault(change.generation, []).append(f"{change.setting} → {change.new}")
+    style: dict[str, Any] = {"color": entry.style()["color"], "linewidth": 0.8}
+    limits = axes.get_xlim()
+    for place in places(entry.run, np.array(list(notes), float), axis):
+        axes.axvline(place, linestyle=":", **style)
+    axes.set_xlim(limits)
+    return [
+        Line2D(
+            [],
+            [],
+            ls="",
+            marker="|",
+            label=plain(f"from {when:,}: {', '.join(texts)}"[:44]),
+            **style,
+        )
+        for when, texts in list(notes.items())[-MOST_NOTES:]
+    ]
+
+
+def _add_legend(axes: Axes, keys: list[Any], font: int) -> int:
+    """Below the panel, where it covers no curve."""
+    if not keys:
+        return 0
+    longest = max(len(key.get_label()) for key in keys)
+    columns = min(max(56 // (longest + 7), 1), len(keys))
+    below = ScaledTranslation(0, -2.9 * font / 72, axes.figure.dpi_scale_trans)
+    axes.legend(
+        handles=keys,
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        bbox_transform=axes.transAxes + below,
+        ncols=columns,
+        fontsize=font - 1,
+        frameon=False,
+        borderpad=0,
+        columnspacing=1.2,
+    )
+    return math.ceil(len(keys) / columns)

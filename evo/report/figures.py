@@ -3,6 +3,7 @@
 import io
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -11,6 +12,7 @@ from evo.files import write_atomically
 from evo.report.fonts import choose_fonts, drawable
 
 FORMATS = (".png", ".svg", ".pdf")
+NARROWEST_PNG = 1000  # pixels
 
 
 def check_plot_name(path: Path) -> None:
@@ -22,7 +24,9 @@ def save_figure(figure: Figure, path: Path) -> None:
     check_plot_name(path)
     choose_fonts(figure)
     picture = io.BytesIO()
-    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=110)
+    dots = max(110, NARROWEST_PNG / figure.get_figwidth())
+    with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
+        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=dots)
     write_atomically(path, picture.getvalue())
 
 
@@ -31,7 +35,7 @@ def plain(text: str) -> str:
     return drawable(text).replace("$", r"\$").replace("_", "\u200b_", text.startswith("_"))
 
 
-def tidy(axes: Axes, title: str) -> None:
-    axes.set_title(title, loc="left", fontsize=11)
+def tidy(axes: Axes, title: str, font: int = 11) -> None:
+    axes.set_title(title, loc="left", fontsize=font)
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)

@@ -5,11 +5,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.genome.layout import Kind
+from evo.report.learning import learning_sentences
 from evo.roster import name_of
 from evo.runs.curve import Curve, Rating
 from evo.runs.hooks import BREEDING_HOOKS
+from evo.runs.manifest import game_flags
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.shell import command
@@ -56,8 +57,12 @@ def state_sentence(run: Run) -> str:
     )
 
 
-def strength_sentences(curve: Curve) -> list[str]:
-    """How strong the run is, and whether it still gains."""
+def summary(run: Run) -> list[str]:
+    """How strong the run is, whether it still gains, and how its network learns."""
+    return _strength_sentences(run.curve) + learning_sentences(run)
+
+
+def _strength_sentences(curve: Curve) -> list[str]:
     if not curve.is_rated:
         return ["It has no rating yet. Further training gives it one."]
     newest, trend = curve.ratings[-1], curve.trend()
@@ -78,7 +83,7 @@ def strength_sentences(curve: Curve) -> list[str]:
 def next_steps(run: Run) -> list[str]:
     """Commands, of which the first answers the run's state best."""
     name, settings, curve = name_of(run.folder), run.settings, run.curve
-    conditions = _conditions(settings)
+    conditions = game_flags(settings.size, settings.rule)
     games = [command("play", name, *conditions), command("match", name, "champion", *conditions)]
     if run.state == "training":
         return [command("plot", name), *games]
@@ -101,11 +106,5 @@ def sequel_command(folder: Path, settings: Settings) -> str | None:
     stem = folder.resolve() if folder.name in ("", "..") else folder
     names = (f"{stem}-long{number if number > 1 else ''}" for number in count(1))
     out = next(name for name in names if not Path(name).exists())
-    return command(
-        "train", "long", "--start", name_of(folder), "--out", out, *_conditions(settings)
-    )
-
-
-def _conditions(settings: Settings) -> list[object]:
-    size = ["--size", settings.size] if settings.size != DEFAULT_SIZE else []
-    return [*size, *(["--rule", settings.rule] if settings.rule != Rule.FREESTYLE else [])]
+    conditions = game_flags(settings.size, settings.rule)
+    return command("train", "long", "--start", name_of(folder), "--out", out, *conditions)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
-from evo.files import MEGABYTE, write_atomically
+from evo.files import MEGABYTE, replacing
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
 from evo.network.layout import UNSTATED_SHAPE, NetworkShape
@@ -27,6 +27,7 @@ Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
 VERSION = 3
 PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
+NEVER = -1  # as a generation
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
 _LEARNER_PREFIX = "schooling."
@@ -59,6 +60,7 @@ class Checkpoint:
     gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
     is_final: bool = False  # training reached its goal here
     learner: LearnerState | None = None  # of learners
+    last_rated: int = NEVER
 
     @property
     def schooling(self) -> LearnerState | None:
@@ -83,6 +85,12 @@ class Checkpoint:
         rows = np.argsort(-self.fitness, kind="stable")[:count]
         return [self.genome_with(genes) for genes in self.population.genes[rows]]
 
+    def resized(self, count: int) -> "Checkpoint":
+        """With the fittest individuals, several times over if need be."""
+        rows = np.resize(np.argsort(-self.fitness, kind="stable"), count)
+        population = Population(*(column[rows] for column in vars(self.population).values()))
+        return replace(self, population=population, fitness=self.fitness[rows])
+
     def write(self, path: Path) -> None:
         arrays = {"version": PLAIN_VERSION, **vars(self), **vars(self.population)}
         arrays["gate"] = astuple(self.gate)
@@ -93,9 +101,8 @@ class Checkpoint:
                 arrays[_LEARNER_PREFIX + part.name] = getattr(self.learner, part.name)
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
-        content = io.BytesIO()
-        np.savez(content, allow_pickle=False, **arrays)
-        write_atomically(path, content.getvalue())
+        with replacing(path) as file:
+            np.savez(file, allow_pickle=False, **arrays)
 
     @classmethod
     def read(cls, path: Path) -> "Checkpoint":
@@ -118,6 +125,7 @@ class Checkpoint:
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
                 _learner_in(arrays) if arrays["version"] != PLAIN_VERSION else None,
+                int(arrays.get("last_rated", NEVER)),
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error

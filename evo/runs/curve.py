@@ -1,20 +1,16 @@
-"""A run's Elo curve: one Bradley-Terry fit over the games of all its rating dates."""
+"""A run's Elo curve, and whether it still rises."""
 
-import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from evo.arena.bradley_terry import ELO_PER_UNIT, Model
-from evo.arena.ratings import Z_95, Evidence, Interval
+from evo.arena.ratings import Z_95, Interval
 from evo.runs.population import Numbers
 from evo.runs.ratings import ANCHOR, Rated, RatingDate
+from evo.runs.scale import Scale
 
-IMAGINED_GAMES = 0.5  # drawn between neighbours, which keeps ratings finite and linked
 OUTGROWN_ELO = 600  # a lead that scores 0.97
 FEWEST_DATES = 4  # for a trend
 
@@ -22,6 +18,7 @@ FEWEST_DATES = 4  # for a trend
 Z_TREND = 1.645  # 95%, on one side
 LEAST_RISE = 10  # Elo
 MOST_WHEN_LEVEL = 40
+FEWEST_WHEN_LEVEL = 64  # generations
 
 
 @dataclass(frozen=True)
@@ -41,27 +38,20 @@ class Trend:
     since: int  # the generation of the last date in the run's first half
     gain: float
     interval: Interval
+    is_mature: bool  # after little training, a small gain says nothing of what more would give
 
     @property
     def is_rising(self) -> bool | None:
         """None while the games allow either answer."""
         if self.interval.low > 0 and self.gain >= LEAST_RISE:
             return True
-        return False if self.interval.high < MOST_WHEN_LEVEL else None
+        return False if self.is_mature and self.interval.high < MOST_WHEN_LEVEL else None
 
 
 class Curve:
     def __init__(self, dates: Sequence[RatingDate]) -> None:
         self.dates = list(dates)
-        met = (player for d in dates for m in d.meetings for player in (m.first, m.second))
-        self.players = list(dict.fromkeys([ANCHOR, *(date.centre for date in dates), *met]))
-        self._rows = {player: row for row, player in enumerate(self.players)}
-        model = Model(self._points())
-        self._covariance = np.zeros((len(self.players), len(self.players)))
-        # The fit chooses later matches, so its last bits must not depend on the cores.
-        with threadpool_limits(1):
-            self._strengths = model.fit(np.zeros(len(self.players)), pinned=[0])
-            self._covariance[1:, 1:] = np.linalg.inv(model.information(self._strengths)[1:, 1:])
+        self.scale = Scale(self.dates)
 
     @property
     def nodes(self) -> int | None:
@@ -73,15 +63,18 @@ class Curve:
         """Whether any game has been played for it. Its first point is 0 by definition."""
         return any(date.meetings for date in self.dates)
 
-    @property
+    @cached_property
     def ratings(self) -> list[Rating]:
-        ratings = []
-        for date in self.dates:
-            row, elo = self._rows[date.centre], self.elo(date.centre)
-            margin = Z_95 * ELO_PER_UNIT * math.sqrt(self._covariance[row, row])
-            figures = (elo, elo - margin, elo + margin)
-            ratings.append(Rating(date.generation, date.games, date.seconds, *figures))
-        return ratings
+        return self.ratings_above(ANCHOR)
+
+    def ratings_above(self, other: Rated) -> list[Rating]:
+        """With intervals for the distance from `other`, which are narrow near it."""
+        elos, errors = self.scale.leads([date.centre for date in self.dates], other)
+        figures = np.column_stack([elos, elos - Z_95 * errors, elos + Z_95 * errors]).tolist()
+        return [
+            Rating(date.generation, date.games, date.seconds, *row)
+            for date, row in zip(self.dates, figures, strict=True)
+        ]
 
     @property
     def is_rising(self) -> bool | None:
@@ -89,7 +82,7 @@ class Curve:
         return trend.is_rising if trend else None
 
     def elo(self, player: Rated) -> float:
-        return ELO_PER_UNIT * float(self._strengths[self._rows[player]])
+        return self.scale.elo(player)
 
     def trend(self, dates_ago: int = 0) -> Trend | None:
         """The centres of the run's last quarter, against those of its first half's last quarter."""
@@ -98,10 +91,12 @@ class Curve:
         if len(dates) < FEWEST_DATES or not first_half:
             return None
         # The error that both ends share, in their distance from the anchor, cancels here.
-        contrast = self._last_quarter(dates) - self._last_quarter(first_half)
-        gain = ELO_PER_UNIT * float(contrast @ self._strengths)
-        margin = Z_TREND * ELO_PER_UNIT * math.sqrt(contrast @ self._covariance @ contrast)
-        return Trend(first_half[-1].generation, gain, Interval(gain - margin, gain + margin))
+        (late, late_shares), (early, early_shares) = map(_last_quarter, (dates, first_half))
+        gain, error = self.scale.blend(late + early, np.append(late_shares, -early_shares))
+        interval = Interval(gain - Z_TREND * error, gain + Z_TREND * error)
+        source_games = dates[0].source.games if dates[0].source else 0
+        is_mature = dates[-1].generation >= FEWEST_WHEN_LEVEL and dates[-1].games >= source_games
+        return Trend(first_half[-1].generation, gain, interval, is_mature)
 
     def has_been_level_for(self, dates: int) -> bool:
         trends = (self.trend(dates_ago) for dates_ago in range(dates))
@@ -109,44 +104,20 @@ class Curve:
 
     def has_outgrown(self, yardstick: str) -> bool:
         """Whether the last two centres both stand far above it."""
-        if yardstick not in self._rows or len(self.dates) < 2:
+        if yardstick not in self.scale or len(self.dates) < 2:
             return False
         lower = min(self.elo(date.centre) for date in self.dates[-2:])
         return lower - self.elo(yardstick) > OUTGROWN_ELO
 
-    def weakest_link(self, players: Sequence[Rated], games: int) -> tuple[Rated, Rated]:
-        """The two `players` whose match would most narrow the newest centre's interval."""
-        rows = [self._rows[player] for player in players]
-        covariance, strengths = self._covariance[np.ix_(rows, rows)], self._strengths[rows]
-        shared = self._covariance[self._rows[self.dates[-1].centre], rows]
-        variances = np.diag(covariance)
-        doubt = variances + variances[:, None] - 2 * covariance  # about the gap within each pair
-        noise = (2 + 2 * np.cosh(strengths - strengths[:, None])) / games
-        narrowing = (shared - shared[:, None]) ** 2 / (doubt + noise) - np.eye(len(rows))
-        first, second = divmod(int(narrowing.argmax()), len(rows))
-        return players[first], players[second]
+    def shared_dates(self, other: "Curve") -> int:
+        """How many of the first dates two runs have in common, as a fork and its parent do."""
+        pairs = enumerate(zip(self.dates, other.dates, strict=False))
+        whole = min(len(self.dates), len(other.dates))
+        return next((count for count, (one, another) in pairs if one != another), whole)
 
-    def _last_quarter(self, dates: Sequence[RatingDate]) -> Numbers:
-        """Weights that average its centres. One that played few games counts for little."""
-        weights = np.zeros(len(self.players))
-        for date in dates:
-            if date.generation >= dates[-1].generation * 3 / 4:
-                weights[self._rows[date.centre]] += date.rating_games + 1
-        return np.asarray(weights / weights.sum())
 
-    def _points(self) -> Numbers:
-        pooled: dict[tuple[int, int], Evidence] = defaultdict(Evidence)
-        for date in self.dates:
-            for meeting in date.meetings:
-                pooled[self._rows[meeting.first], self._rows[meeting.second]] += meeting.evidence
-        points = np.zeros((len(self.players), len(self.players)))
-        for (first, second), evidence in pooled.items():
-            score = evidence.total / evidence.count
-            points[first, second] += evidence.worth * score
-            points[second, first] += evidence.worth * (1 - score)
-        centres = sorted(player for player in self.players if isinstance(player, int))
-        bots = sorted(bot for bot in self.players[1:] if isinstance(bot, str))
-        for line in (centres, bots):
-            for first, second in pairwise([0, *(self._rows[player] for player in line)]):
-                points[[first, second], [second, first]] += IMAGINED_GAMES / 2
-        return points
+def _last_quarter(dates: Sequence[RatingDate]) -> tuple[list[Rated], Numbers]:
+    """Its centres, and weights that average them. One that played few games counts for little."""
+    late = [date for date in dates if date.generation >= dates[-1].generation * 3 / 4]
+    games = np.array([date.rating_games + 1 for date in late])
+    return [date.centre for date in late], games / games.sum()

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.dataclasses import dataclass
 
 from evo.arena.matches import Match
 from evo.arena.ratings import Evidence
@@ -15,23 +16,28 @@ from evo.files import MEGABYTE, read_text, write_atomically
 VERSION = 1
 SIZE_LIMIT = MEGABYTE
 ANCHOR = "unevolved"  # stands at 0 Elo
+SOURCE = "source"  # the rated centre of the run that this one started from
 # Of agents against the TG bot. At the smallest only the weights choose.
 SMALLEST_DEPTH, FULL_DEPTH = 1, 4
 
 Rated = int | str  # a centre by its generation, or a yardstick by its name
 
+Positive = Annotated[int, Field(ge=1)]
+Score = Annotated[float, Field(ge=0, le=1)]
+_FINITE = ConfigDict(allow_inf_nan=False)
+
 log = logging.getLogger(__name__)
 
 
-class Meeting(BaseModel):
+# A long run holds hundreds of thousands of these, and slots take a tenth of a model's memory.
+@dataclass(slots=True, config=_FINITE)
+class Meeting:
     """A match, for its first player. `count`, `total` and `squares` are those of `Evidence`."""
-
-    model_config = ConfigDict(allow_inf_nan=False)
 
     first: Rated
     second: Rated
-    games: int = Field(ge=1)
-    count: int = Field(ge=1)
+    games: Positive
+    count: Positive
     total: float
     squares: float
 
@@ -50,21 +56,31 @@ class Meeting(BaseModel):
         return Evidence(self.count, self.total, self.squares)
 
 
-class TgScore(BaseModel):
+@dataclass(slots=True, config=_FINITE)
+class TgScore:
     """An agent's score against one level of the TG bot, with its 95% interval."""
 
     depth: int
     level: int
-    games: int = Field(ge=1)
-    score: float = Field(ge=0, le=1)
-    low: float = Field(ge=0, le=1)
-    high: float = Field(ge=0, le=1)
+    games: Positive
+    score: Score
+    low: Score
+    high: Score
 
     @classmethod
     def of(cls, depth: int, level: int, match: Match) -> Self:
         low, high = (round(limit, 4) for limit in match.score_interval)
         games, score = len(match.games), round(match.score, 4)
         return cls(depth=depth, level=level, games=games, score=score, low=low, high=high)
+
+
+@dataclass(slots=True, config=_FINITE)
+class Source:
+    """What is known of the run that this one started from. An `error` of 0 means no rating."""
+
+    games: int  # of its training
+    elo: Annotated[float, Field(ge=-5000, le=5000)] = 0
+    error: Annotated[float, Field(ge=0)] = 0
 
 
 class _Stamp(BaseModel):
@@ -80,13 +96,15 @@ class RatingDate(_Stamp):
     centre: Rated  # the generation, unless the centre is the anchor itself
     meetings: list[Meeting]
     tg: list[TgScore] = []  # the centre's; older dates have none
+    source: Source | None = None  # at a started run's first date
 
     @property
     def rating_games(self) -> int:
         return sum(meeting.games for meeting in self.meetings)
 
     def write(self, path: Path) -> None:
-        write_atomically(path, f"{self.model_dump_json(indent=1)}\n".encode())
+        text = self.model_dump_json(indent=1, exclude_none=True)
+        write_atomically(path, f"{text}\n".encode())
 
 
 def read_dates(paths: Iterable[Path]) -> list[RatingDate]:

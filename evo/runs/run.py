@@ -1,6 +1,5 @@
 """Reading a run folder. This writes nothing, so it works during training."""
 
-import json
 import logging
 import os
 from contextlib import suppress
@@ -9,56 +8,34 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from numpy.typing import NDArray
 
 from evo.errors import EvoError, RunError
-from evo.files import MEGABYTE, read_text
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
-from evo.genome.storage import read_genome
+from evo.genome.storage import read_genes, read_genome
 from evo.players.tg import LEVELS
-from evo.runs.checkpoint import Checkpoint, DamagedCheckpointError
+from evo.runs.checkpoint import NEVER, Checkpoint, DamagedCheckpointError
 from evo.runs.curve import Curve
+from evo.runs.experience import as_arrays
 from evo.runs.history import History, read_history
 from evo.runs.layout import (
     CENTRES,
     CHAMPIONS,
     CHECKPOINTS,
     HISTORY,
-    MANIFEST,
     RATINGS,
     generations_in,
     path_of,
 )
 from evo.runs.lineage import Individual, read_lineage, trace_ancestry
 from evo.runs.lock import is_locked
-from evo.runs.ratings import read_dates
+from evo.runs.manifest import fresh_start, read_manifest, remedy
+from evo.runs.ratings import RatingDate, read_dates
 from evo.runs.recovery import has_begun
 from evo.runs.sampling import evenly
-from evo.runs.settings import Settings
-from evo.shell import command
-
-VERSION = 1
-MANIFEST_LIMIT = 16 * MEGABYTE
 
 log = logging.getLogger(__name__)
-
-
-class Change(BaseModel):
-    """A setting that was changed on resuming."""
-
-    generation: int  # the first one played with the new value
-    setting: str
-    old: Any
-    new: Any
-
-
-class Manifest(BaseModel):
-    format: Literal["evo-gomoku run"] = "evo-gomoku run"
-    version: int = VERSION
-    settings: Settings
-    changes: list[Change] = []
-    hooks: dict[str, str] = {}  # the names of those that it was last trained with
 
 
 def checkpoint_path(folder: Path, generation: int) -> Path:
@@ -75,10 +52,11 @@ class Run:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder)
         self.name = self.folder.resolve().name
-        manifest = _read_manifest(self.folder)
+        manifest = read_manifest(self.folder)
         self.settings = manifest.settings
         self.changes = manifest.changes
         self.hooks = manifest.hooks
+        self.fork = manifest.fork
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
@@ -111,7 +89,9 @@ class Run:
         if not kept and not has_begun(self.folder):
             raise RunError(f"{self.folder}: no generation has finished yet")
         cause = "every checkpoint is damaged" if kept else "every checkpoint is missing"
-        raise RunError(f"{self.folder / CHECKPOINTS}: {cause}. {_remedy(self.folder)}")
+        raise RunError(
+            f"{self.folder / CHECKPOINTS}: {cause}. {remedy(self.folder, self.settings)}"
+        )
 
     @cached_property
     def state(self) -> Literal["training", "stopped", "finished"]:
@@ -140,8 +120,10 @@ class Run:
     @cached_property
     def curve(self) -> Curve:
         """The Elo of the population's centre, from date to date."""
-        dates = (date for date in generations_in(self.folder, RATINGS) if date <= self.generation)
-        return Curve(read_dates(path_of(self.folder, RATINGS, date) for date in dates))
+        stored = [date for date in generations_in(self.folder, RATINGS) if date <= self.generation]
+        dates = read_dates(path_of(self.folder, RATINGS, date) for date in stored)
+        self._point_out_gaps(dates, set(stored))
+        return Curve(dates)
 
     @property
     def tg_scores(self) -> dict[str, float]:
@@ -174,27 +156,32 @@ class Run:
         try:
             return read_genome(champion_path(self.folder, crowned))
         except EvoError as error:
+            game = self.settings.genome, self.settings.size, self.settings.rule
             raise RunError(
                 f"{error}. It held the champion of generation {crowned}: restore it, play "
-                f"{self.folder}:centre, or go on with {_fresh_start(self.folder, self.folder)}"
+                f"{self.folder}:centre, or go on with {fresh_start(self.folder, self.folder, *game)}"
             ) from error
 
     def some_champions(self, most: int) -> dict[int, Genes]:
         """Evenly taken, by the generation that crowned each. A lost one gets a warning."""
-        champions = {}
-        for generation in evenly(self.promotions, most):
-            try:
-                champions[generation] = read_genome(champion_path(self.folder, generation)).genes
-            except EvoError as error:
-                log.warning("Warning: %s; that champion is not shown.", error)
+        champions = self._genes_in(CHAMPIONS, evenly(self.promotions, most))
         return champions or {self.promotions[-1]: self.champion()}
+
+    def some_centres(self, most: int) -> dict[int, Genes]:
+        """Evenly taken, up to the newest. Where none are stored, kept populations give them."""
+        stored = [each for each in generations_in(self.folder, CENTRES) if each < self.generation]
+        centres = self._genes_in(CENTRES, evenly(stored, most))
+        for generation in evenly(self.kept_generations[:-1], most) if not stored else ():
+            with suppress(RunError):
+                centres[generation] = self.checkpoint(generation).centre
+        return centres | {self.generation: self.latest.centre}
 
     def centre_genome(self, generation: int | None = None) -> Genome:
         """The centre of a generation that had a play-off, or whose population is kept."""
         if generation is None:
             return self.latest.centre_genome()
         stored = [each for each in generations_in(self.folder, CENTRES) if each <= self.generation]
-        self._check_among(generation, [*stored, *self.kept_generations], "centre")
+        self._check_among(generation, sorted({*stored, *self.kept_generations}), "centre")
         if generation in stored:
             return read_genome(path_of(self.folder, CENTRES, generation))
         return self.checkpoint(generation).centre_genome()
@@ -207,6 +194,16 @@ class Run:
         self._check_among(generation, self.kept_generations, "population")
         return Checkpoint.read(checkpoint_path(self.folder, generation))
 
+    def experience(self, generation: int | None = None) -> dict[str, NDArray[Any]]:
+        """A learner's latest games, as arrays with a row for each position."""
+        learner = (self.latest if generation is None else self.checkpoint(generation)).learner
+        if learner is None:
+            raise RunError(
+                f"{self.folder} is a run of {self.settings.genome}s, which keep no experience; "
+                "only learners do, as in the recipe long"
+            )
+        return as_arrays(learner.experience, self.settings.size, self.settings.td_lambda)
+
     def lineage(self, generation: int) -> list[Individual]:
         """Every individual of a generation, with its parent and its fitness."""
         return read_lineage(self.folder, generation)
@@ -218,6 +215,28 @@ class Run:
         """
         return trace_ancestry(self.folder, self._promotion_before(generation))
 
+    def _genes_in(self, part: str, generations: list[int]) -> dict[int, Genes]:
+        genes = {}
+        for generation in generations:
+            try:
+                genes[generation] = read_genes(path_of(self.folder, part, generation))
+            except EvoError as error:
+                log.warning("Warning: %s; that %s is not shown.", error, part.removesuffix("s"))
+        return genes
+
+    def _point_out_gaps(self, dates: list[RatingDate], stored: set[int]) -> None:
+        """Each date meets the one before, and the checkpoint knows the last."""
+        centres = set(generations_in(self.folder, CENTRES))
+        rated = {date.centre for date in dates if isinstance(date.centre, int)}
+        known = {m.second for date in dates for m in date.meetings if isinstance(m.second, int)}
+        known |= {self.latest.last_rated} - {NEVER}
+        known |= centres & {0} if self.settings.start is None else set()
+        for part, lost in ((RATINGS, known - stored), (CENTRES, rated - centres)):
+            if lost:
+                more = f", with {len(lost) - 1} more" if len(lost) > 1 else ""
+                path = path_of(self.folder, part, min(lost))
+                log.warning("Warning: %s is missing%s; the Elo curve does without.", path, more)
+
     def _promotion_before(self, generation: int | None) -> int:
         generation = self.generation if generation is None else generation
         if not 0 <= generation <= self.generation:
@@ -228,47 +247,10 @@ class Run:
 
     def _check_among(self, generation: int, kept: list[int], what: str) -> None:
         if generation not in kept:
-            nearest = min(kept or [self.generation], key=lambda other: abs(other - generation))
+            below = [each for each in kept if each < generation]
+            above = [each for each in kept if each > generation]
+            nearest = sorted(below[-1:] + above[:1], key=lambda other: abs(other - generation))
+            choices = " or ".join(map(str, nearest or [self.generation]))
             raise RunError(
-                f"{self.folder} keeps no {what} of generation {generation}; try {nearest}"
+                f"{self.folder} keeps no {what} of generation {generation}; try {choices}"
             )
-
-
-def _fresh_start(folder: Path, source: Path) -> str:
-    return command("train", "--start", source, "--out", f"{folder.resolve()}-2")
-
-
-def _remedy(folder: Path) -> str:
-    """What to do about a run that cannot be opened."""
-    for generation in reversed(generations_in(folder, CHAMPIONS)):
-        with suppress(EvoError):
-            read_genome(champion := champion_path(folder, generation))
-            return f"Restore it, or go on from the champion with {_fresh_start(folder, champion)}"
-    return "Restore it, or train in another folder"
-
-
-def _read_manifest(folder: Path) -> Manifest:
-    path = folder / MANIFEST
-    if not path.is_file():
-        if generations_in(folder, CHAMPIONS):
-            raise RunError(f"{path} is missing. {_remedy(folder)}")
-        raise RunError(f"{folder} is not a run" if folder.exists() else f"no run at {folder}")
-    try:
-        content = json.loads(read_text(path, MANIFEST_LIMIT))
-        if (
-            content["format"] == Manifest.model_fields["format"].default
-            and content["version"] > VERSION
-        ):
-            raise RunError(f"{path}: version {content['version']} needs a newer evo-gomoku")
-        return Manifest.model_validate(content)
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise RunError(f"{path} is damaged ({_fault(error)}). {_remedy(folder)}") from error
-
-
-def _fault(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"line {error.lineno}: {error.msg}"
-    if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return f"{'.'.join(map(str, first['loc'])):.60}: {first['msg']}"
-    return "it does not describe a run"

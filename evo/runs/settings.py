@@ -63,7 +63,7 @@ class Settings(BaseModel):
     max_moves: int = Field(default=60, ge=10, le=MAX_SIZE**2, strict=True)
     guest_games: Count = 1
     opponents: tuple[str, ...] = ()
-    hall_of_fame: int = Field(default=8, ge=1, le=100, strict=True)
+    hall_of_fame: int = Field(default=8, ge=0, le=100, strict=True)
     foresight: Share = 0.9
 
     channels: Width | None = None

@@ -16,6 +16,7 @@ from evo.errors import RunError, SettingError
 from evo.files import write_atomically
 from evo.genome.genome import Genome
 from evo.genome.storage import write_genome
+from evo.network.layout import NetworkShape
 from evo.records.record import Record
 from evo.records.sgf import sgf_text
 from evo.runs.checkpoint import Checkpoint
@@ -36,15 +37,13 @@ from evo.runs.layout import (
 )
 from evo.runs.lineage import write_lineage
 from evo.runs.lock import is_vacant, locked
+from evo.runs.manifest import Manifest, changes_between, is_same_source
 from evo.runs.ratings import RatingDate
 from evo.runs.recovery import has_begun, set_aside_after
-from evo.runs.run import Change, Manifest, Run
+from evo.runs.run import Run
 from evo.runs.settings import FIXED_BY_STRATEGY, FIXED_SETTINGS, Settings
 
 RECENT = 10  # the newest populations, which are always kept
-GOALS = ("generations", "minutes", "patience")
-# They say when to stop or what to write, so a new value is no change of course.
-UNRECORDED = (*GOALS, "lineage", "save_games_every", "on_generation")
 
 
 @dataclass(frozen=True)
@@ -68,17 +67,33 @@ def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
         return Settings().updated(wishes)
     if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
         raise RunError(f"{folder} holds something other than a run; choose another --out")
-    before = Run(folder).settings
-    settings = before.updated(wishes)
-    is_rated = bool(generations_in(folder, RATINGS))
-    fixed = (*FIXED_SETTINGS, *FIXED_BY_STRATEGY[before.strategy], *["rating_nodes"] * is_rated)
+    run = Run(folder)
+    settings = run.settings.updated(wishes)
+    if name := next(changed_fixed_settings(run, run.settings, settings), None):
+        old, new = getattr(run.settings, name), getattr(settings, name)
+        raise SettingError(
+            f"{name} cannot change from {old} to {new} in {folder}; choose another --out"
+        )
+    return settings.model_copy(
+        update={name: getattr(run.settings, name) for name in FIXED_SETTINGS}
+    )
+
+
+def changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iterator[str]:
+    """To spell a setting another way, or to name the value that it took by default, is no change."""
+    fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.folder, RATINGS))]
+    fixed += FIXED_BY_STRATEGY[before.strategy] if after.strategy == before.strategy else ()
     for name in fixed:
-        old, new = getattr(before, name), getattr(settings, name)
-        if old != new:
-            raise SettingError(
-                f"{name} cannot change from {old} to {new} in {folder}; choose another --out"
-            )
-    return settings
+        old, new = getattr(before, name), getattr(after, name)
+        if old == new or (name == "start" and old and new and is_same_source(old, new)):
+            continue
+        if name == "rating_nodes" and new in (None, run.curve.nodes):
+            continue
+        if name in NetworkShape._fields and has_begun(run.folder):
+            learner = run.latest.learner
+            if learner and new in (None, getattr(learner.shape, name)):
+                continue
+        yield name
 
 
 @contextmanager
@@ -157,7 +172,7 @@ class RunWriter:
         generation = checkpoint.generation
         if self.settings.lineage:  # which marks a new champion
             write_lineage(self.folder, checkpoint, honours.champion)
-        origin = {"generation": generation, "rule": self.settings.rule}
+        origin = {"generation": generation, "rule": self.settings.rule, "size": self.settings.size}
         for part, genome in ((CHAMPIONS, honours.champion), (CENTRES, honours.centre)):
             if genome:
                 write_genome(path_of(self.folder, part, generation), genome, **origin)
@@ -165,24 +180,17 @@ class RunWriter:
             honours.rating.write(path_of(self.folder, RATINGS, generation))
 
     def _write_manifest(self) -> None:
-        changes, first = [], self._committed + 1
+        manifest = Manifest(settings=self.settings, hooks=self._hooks)
         if run := self.resumed:
+            first = self._committed + 1
+            changes = run.changes + changes_between(run.settings, self.settings, first)
             # After a fallback, the generations that are trained again have the newest settings.
-            changes = [
+            manifest.changes = [
                 change.model_copy(update={"generation": min(change.generation, first)})
-                for change in run.changes + self._changes(run, first)
+                for change in changes + changes_between(run.hooks, self._hooks, first)
             ]
-        manifest = Manifest(settings=self.settings, changes=changes, hooks=self._hooks)
-        write_atomically(self.folder / MANIFEST, f"{manifest.model_dump_json(indent=1)}\n".encode())
-
-    def _changes(self, run: Run, generation: int) -> list[Change]:
-        settings = run.settings.model_dump(mode="json"), self.settings.model_dump(mode="json")
-        return [
-            Change(generation=generation, setting=name, old=old.get(name), new=new.get(name))
-            for old, new in (settings, (run.hooks, self._hooks))
-            for name in old | new
-            if old.get(name) != new.get(name) and name not in UNRECORDED
-        ]
+            manifest.fork = run.fork
+        manifest.write(self.folder)
 
     def _thin(self) -> None:
         if self.settings.keep == "all":

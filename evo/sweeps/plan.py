@@ -16,9 +16,9 @@ from evo.arena.matches import MAX_GAMES
 from evo.errors import SettingError
 from evo.genome.layout import unevolved
 from evo.genome.mutation import Mutation
+from evo.runs.manifest import GOALS
 from evo.runs.recipes import read_toml
 from evo.runs.settings import Settings, layered
-from evo.runs.writer import GOALS
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.training.pairings import draw, split_into_leagues
 

@@ -17,10 +17,10 @@ from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.record import Opening, Record
+from evo.runs.experience import Experience, joined
 from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
-from evo.training.learning.experience import Experience, joined
 from evo.training.learning.exploration import shifted
 from evo.training.pairings import draw, split_into_leagues
 from evo.training.trials import Trial, run_trial

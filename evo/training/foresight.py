@@ -24,14 +24,13 @@ from evo.jit import integer, kernel
 from evo.network.folding import Folded, fold
 from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
 from evo.network.layout import WEIGHT_BITS, Network
-from evo.players.chances import CERTAIN, chance_of
+from evo.players.chances import CERTAIN, LAMBDA_ONE, chance_of, td_target
 from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four
 from evo.simd import paged_record
-from evo.training.targets import LAMBDA_ONE, td_target
 
 Numbers = NDArray[np.int32]
 

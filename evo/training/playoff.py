@@ -74,6 +74,8 @@ class Playoff:
         rated, examined = len(heats), len(heats) + len(pairs)
         tg = scores_of(exam, matches[examined:])
         rating = self._rater.record(checkpoint, pairs, matches[rated:examined], tg)
+        if rating:
+            checkpoint = replace(checkpoint, last_rated=rating.generation)
 
         challenger = _favourite(centre, rivals, matches[:rated])
         if champion:

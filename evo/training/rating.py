@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from evo.arena.matches import Fixture, Match
@@ -12,11 +13,12 @@ from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
-from evo.roster import BOTS
+from evo.roster import BOTS, Founders
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.layout import CENTRES, generations_in, path_of
-from evo.runs.ratings import ANCHOR, Meeting, Rated, RatingDate, TgScore
+from evo.runs.ratings import ANCHOR, SOURCE, Meeting, Rated, RatingDate, Source, TgScore
+from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.training.tg_exam import Exam, centres_exam
@@ -32,30 +34,51 @@ Pairs = dict[tuple[Rated, Rated], Fixture]
 
 
 class Rater:
-    def __init__(self, settings: Settings, folder: Path, curve: Curve) -> None:
+    def __init__(
+        self, settings: Settings, folder: Path, curve: Curve, founders: Founders | None = None
+    ) -> None:
         self.curve = curve
         self._settings = settings
         self._folder = folder
         first_nodes = min(settings.budget_at(0).likely_nodes, settings.playoff_nodes)
         self._nodes = curve.nodes or settings.rating_nodes or first_nodes
+        self._source: Source | None = None
+        self._source_centre: Genome | None = None
+        if founders and founders.run:
+            self._inherit(founders.run, founders.generation)
+
+    def _inherit(self, run: Run, generation: int) -> None:
+        """The source's rating applies to the same game at the same budget, and anchors ours."""
+        settings, curve = self._settings, run.curve
+        dates = [date for date in curve.dates if date.generation <= generation]
+        self._source = Source(dates[-1].games if dates else 0)
+        is_same_game = (run.settings.size, run.settings.rule) == (settings.size, settings.rule)
+        if is_same_game and settings.rating_nodes in (None, curve.nodes) and len(dates) > 1:
+            with suppress(EvoError):
+                self._source_centre = run.centre_genome(dates[-1].generation)
+                (elo,), (error,) = curve.scale.leads([dates[-1].centre])
+                self._source, self._nodes = Source(dates[-1].games, elo, error), dates[-1].nodes
 
     def fixtures(self, checkpoint: Checkpoint, centre: Genome) -> Pairs:
         """The matches that the work done so far pays for. There may be none."""
-        spent = sum(date.rating_games for date in self.curve.dates)
+        if self._source_centre and not self.curve.dates:
+            players = self._agent(centre), self._agent(self._source_centre)
+            return {(0, SOURCE): Fixture(*players, self._settings.playoff_games)}
+        meetings = (meeting for date in self.curve.dates for meeting in date.meetings)
+        spent = sum(meeting.games for meeting in meetings if meeting.second != SOURCE)
         games = min(checkpoint.work // WORK_SHARE // self._nodes - spent, MOST_GAMES)
         if games < 2 or self._is_anchor(checkpoint):
             return {}
         count = max(games // FEWEST_IN_MATCH, 1)
         pairs = self._pairs(checkpoint.generation, max(games // len(DATES_BACK), 1))[:count]
-        players: dict[Rated, Player | None] = {checkpoint.generation: self._agent(centre)}
-        players |= {
-            name: self._player(name) for pair in pairs for name in pair if name not in players
-        }
+        others = {name for pair in pairs for name in pair} - {checkpoint.generation}
+        named = {name: self._player(name) for name in others}
+        named[checkpoint.generation] = self._agent(centre)
         each = games // len(pairs) // 2 * 2
         return {
             (one, other): Fixture(first, second, each)
             for one, other in pairs
-            if (first := players[one]) and (second := players[other])
+            if (first := named[one]) and (second := named[other])
         }
 
     def exam(self, checkpoint: Checkpoint, centre: Genome, pairs: Pairs) -> Exam:
@@ -80,6 +103,7 @@ class Rater:
             centre=checkpoint.generation if pairs else ANCHOR,
             meetings=[Meeting.of(*pair, match) for pair, match in zip(pairs, matches, strict=True)],
             tg=tg,
+            source=None if self.curve.dates else self._source,
         )
         self.curve = Curve([*self.curve.dates, date])
         return date
@@ -98,8 +122,9 @@ class Rater:
         pairs: list[tuple[Rated, Rated]] = [(newcomer, other) for other in opponents or [ANCHOR]]
         if centres:
             # The first centres rose fastest and had the fewest games, so old links need mending.
-            bots = [bot for bot in BOTS if bot in yardsticks and bot in curve.players]
-            pairs.insert(2, curve.weakest_link([ANCHOR, *bots, *centres], link_games))
+            bots = [bot for bot in BOTS if bot in yardsticks and bot in curve.scale]
+            players, newest = [ANCHOR, *bots, *centres], curve.dates[-1].centre
+            pairs.insert(2, curve.scale.weakest_link(players, link_games, newest))
         return pairs
 
     def _player(self, name: Rated) -> Player | None:

@@ -25,7 +25,7 @@ from evo.players.player import Player
 from evo.players.tg import TgBot
 from evo.records.record import Record
 from evo.roster import Founders
-from evo.runs.checkpoint import Checkpoint
+from evo.runs.checkpoint import NEVER, Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
@@ -74,7 +74,7 @@ class Trainer:
         self._breeder: Breeder
         self._losses: Row = {}
         run = writer.resumed
-        self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]))
+        self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]), founders)
         self._optimiser = None
         if settings.genome is Kind.LEARNER:
             learner = run.latest.learner if run else None
@@ -86,8 +86,12 @@ class Trainer:
             work = last.work or last.total_games * settings.budget_at(0).likely_nodes
             self._last = replace(last, work=work, promotions=tuple(run.promotions))
             self._champion = run.champion_genome()
-            genes = last.population.genes
-            self._breeder = Breeder(settings, hooks, genes, last.fitness, last.memory)
+            changed = {each.setting for each in run.changes if each.generation > last.generation}
+            memory = None if "strategy" in changed else last.memory
+            if len(last.fitness) != settings.population:  # as only a fork's can be
+                self._last = last = self._last.resized(settings.population)
+                memory = memory if settings.strategy == "averaging" else None  # it has no rows
+            self._breeder = Breeder(settings, hooks, last.population.genes, last.fitness, memory)
 
     def train(self, watcher: GenerationHook | None = None) -> None:
         """Go on to the settings' goal, or until a hook, which sees saved generations, says so."""
@@ -96,7 +100,9 @@ class Trainer:
         first = self._last.generation + 1 if self._last else 0
         if first > goal:
             return
+        # Compiling is not training time, here or on any worker.
         self._workers.prepare(partial(warm_up_training, settings.genome))
+        list(self._workers.map(warm_up_training, [settings.genome] * self._workers.count))
         if self._optimiser:
             self._optimiser.warm_up(express(unevolved()[None])[0])
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
@@ -152,13 +158,14 @@ class Trainer:
             seconds=time.monotonic() - began + (last.seconds if last else 0),
             population=population.after_playing(settings.games, standings.wins),
             fitness=fitness,
-            hall_of_fame=hall_of_fame[-settings.hall_of_fame :],
+            hall_of_fame=hall_of_fame[-max(settings.hall_of_fame, 1) :],
             memory=self._breeder.memory(),
             centre=centre,
             work=games * settings.budget_at(number).likely_nodes + (last.work if last else 0),
             promotions=last.promotions if last else (),
             gate=last.gate if last else Evidence(),
             learner=learner,
+            last_rated=last.last_rated if last else NEVER,
         )
         return checkpoint, results.records
 
@@ -192,11 +199,13 @@ class Trainer:
         return results, learner
 
     def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:
-        """The user's opponents share half of the guest games, however full the hall is."""
+        """The user's opponents share half of the guest games, or all if there is to be no hall."""
         famous: list[Player] = [
             Agent(Genome(genes, network), budget, "hall of fame") for genes in hall_of_fame
         ]
         opponents = as_guests(self._opponents, budget)
+        if opponents and not self._settings.hall_of_fame:
+            return opponents
         return famous * max(len(opponents), 1) + opponents * len(famous)
 
     def _fitness(self, standings: Standings) -> Numbers:

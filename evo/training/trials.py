@@ -15,10 +15,11 @@ from evo.genome.weights import express
 from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
+from evo.runs.experience import Experience
 from evo.search.budget import Budget
 from evo.search.searcher import Searcher
 from evo.training.foresight import Examiner
-from evo.training.learning.experience import Experience, experience_of
+from evo.training.learning.annotation import experience_of
 from evo.training.learning.exploration import exploratory_turns
 from evo.training.members import Member
 

@@ -1,14 +1,17 @@
 """The route for following a run: its curves and weights, thinned to what a page can draw."""
 
+import math
 from typing import Any
 
 import numpy as np
 from fastapi import APIRouter
 
 from evo.genome.features import FEATURE_NAMES
-from evo.genome.layout import ROLES
+from evo.genome.layout import ROLES, Genes
 from evo.genome.weights import feature_weights
-from evo.report.status import next_steps, strength_facts, strength_sentences
+from evo.report.learning import learning_facts
+from evo.report.panels import PANELS, default_panels, places
+from evo.report.status import next_steps, strength_facts, summary
 from evo.runs.history import TG_COLUMNS, History
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
@@ -16,7 +19,7 @@ from evo.shell import command
 from evo.web.folder import ServedFolder
 
 MOST_ROWS = 500
-MOST_CHAMPIONS = 50
+MOST_GENOMES = 50
 FITNESS_COLUMNS = ("best", "mean", "spread", "diversity")
 
 
@@ -40,7 +43,8 @@ def run_routes(folder: ServedFolder) -> APIRouter:
             "stamp": current,
             "state": run.state,
             **strength_facts(run.curve),
-            "summary": strength_sentences(run.curve),
+            **learning_facts(run),
+            "summary": summary(run),
             "next_command": next_steps(run)[0],
             "generation": run.generation,
             "games": run.games,
@@ -49,35 +53,50 @@ def run_routes(folder: ServedFolder) -> APIRouter:
             "settings": run.settings,
             "changes": run.changes,
             "fitness": _curves(run.history, FITNESS_COLUMNS),
-            "tg": _curves(_with_outgrown_levels(run.history), TG_COLUMNS),
-            "weights": _weights(run),
+            "tg": _curves(run.history, TG_COLUMNS[-3:], TG_COLUMNS[:-3]),
+            "weights": _weights(run.some_champions(MOST_GENOMES)),
+            "centre_weights": _weights(run.some_centres(MOST_GENOMES)),
+            "panels": [_panel(run, name) for name in default_panels([run])],
         }
 
     return routes
 
 
-def _curves(history: History, columns: tuple[str, ...]) -> dict[str, list[float]]:
-    """Some of the rows in which all these columns were measured."""
+def _curves(
+    history: History, columns: tuple[str, ...], optional: tuple[str, ...] = ()
+) -> dict[str, list[float | None]]:
+    """Some of the rows in which all the `columns` were measured."""
     is_measured = np.isfinite([history[column] for column in columns]).all(axis=0)
     rows = evenly(np.flatnonzero(is_measured).tolist(), MOST_ROWS)
-    return {column: history[column][rows].tolist() for column in ("generation", *columns)}
+    return {
+        column: [None if math.isnan(cell) else cell for cell in history[column][rows].tolist()]
+        for column in ("generation", *optional, *columns)
+    }
 
 
-def _with_outgrown_levels(history: History) -> History:
-    """A TG level that a champion was spared keeps the last score against it."""
-    is_tested = np.isfinite([history[column] for column in TG_COLUMNS])
-    rows = np.flatnonzero(is_tested.any(axis=0))
-    last_tested = np.maximum.accumulate(is_tested[:, rows] * rows, axis=1)
-    scores = {name: history[name][at] for name, at in zip(TG_COLUMNS, last_tested, strict=True)}
-    return {"generation": history["generation"][rows], **scores}
+def _panel(run: Run, name: str) -> dict[str, Any]:
+    panel = PANELS[name]
+    changes = np.array(sorted({change.generation for change in run.changes}), float)
+    lines = [
+        {"label": line.label, "x": places(run, line.generations, panel.axis).tolist()}
+        | {"y": line.values.tolist()}
+        | {
+            end: band.tolist()
+            for end in ("low", "high")
+            if (band := getattr(line, end)) is not None
+        }
+        for line in panel.lines(run)
+    ]
+    looks = {key: getattr(panel, key) for key in ("title", "unit", "axis", "limits")}
+    marks = places(run, changes, panel.axis).tolist()
+    return {"name": name, **looks, "log": panel.is_logarithmic, "lines": lines, "changes": marks}
 
 
-def _weights(run: Run) -> dict[str, Any]:
-    """Some of the champions' weights, by role and then by pattern."""
-    crowned = run.some_champions(MOST_CHAMPIONS)
-    champions = np.array(list(crowned.values()))
+def _weights(genomes: dict[int, Genes]) -> dict[str, Any]:
+    """By role and then by pattern."""
+    rows = np.array(list(genomes.values()))
     by_role = {
-        role: dict(zip(FEATURE_NAMES, feature_weights(champions, role).T.tolist(), strict=True))
+        role: dict(zip(FEATURE_NAMES, feature_weights(rows, role).T.tolist(), strict=True))
         for role in ROLES
     }
-    return {"generation": list(crowned), **by_role}
+    return {"generation": list(genomes), **by_role}

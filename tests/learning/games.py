@@ -10,7 +10,7 @@ from evo.genome.weights import express
 from evo.players.agent import Agent
 from evo.roster import genome_named
 from evo.search.budget import Budget
-from evo.training.learning.experience import experience_of
+from evo.training.learning.annotation import experience_of
 
 GENOME = genome_named("champion1")
 (TABLE,) = express(GENOME.genes[None])

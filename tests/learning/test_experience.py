@@ -5,19 +5,19 @@ from evo.arena.games import Game
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_points
 from evo.board.rules import Outcome
-from evo.search.state import WIN
-from evo.training.learning import experience
-from evo.training.learning.experience import (
+from evo.players.chances import LAMBDA_ONE
+from evo.runs import experience
+from evo.runs.experience import (
     LOOKS_AHEAD,
     OPENS_GAME,
     SURE,
     TEACHES_MOVE,
     TEACHES_VALUE,
-    experience_of,
     target_of,
     window_of,
 )
-from evo.training.targets import LAMBDA_ONE
+from evo.search.state import WIN
+from evo.training.learning.annotation import experience_of
 from tests.learning.games import NO_EXPLORATION, played
 
 GAME = Game(tuple(parse_points("h8a1c12o1m13a15")), Outcome.DRAW, scores=(0, 0, 0, WIN - 9))

@@ -6,7 +6,7 @@ import pytest
 from evo.board.board import Board
 from evo.board.rules import Rule
 from evo.network.layout import Layers, Network, NetworkShape
-from evo.training.learning.experience import SURE, TEACHES_MOVE, TEACHES_VALUE
+from evo.runs.experience import SURE, TEACHES_MOVE, TEACHES_VALUE
 from evo.training.learning.gradient import Objective
 from tests.learning.games import TABLE, played
 from tests.learning.slow_network import judge, random_network
@@ -15,7 +15,8 @@ POLICY_WEIGHT = 0.3
 
 
 @pytest.mark.parametrize(
-    ("rule", "shape"), [(Rule.FREESTYLE, NetworkShape(32, 32, 32)), (Rule.RENJU, NetworkShape(64, 48, 16))]
+    ("rule", "shape"),
+    [(Rule.FREESTYLE, NetworkShape(32, 32, 32)), (Rule.RENJU, NetworkShape(64, 48, 16))],
 )
 def test_the_gradient_matches_finite_differences(rule, shape):
     moves, weights = played("e5d4f3", rule), random_network(1, shape).as_floats()

@@ -3,8 +3,8 @@ import pytest
 
 from evo.board.board import Board
 from evo.network.layout import LIMITS, NetworkShape
+from evo.runs.experience import joined
 from evo.runs.settings import Settings
-from evo.training.learning.experience import joined
 from evo.training.learning.gradient import Objective
 from evo.training.learning.optimiser import Optimiser, first_state, with_games
 from tests.learning.games import TABLE, played
@@ -34,7 +34,7 @@ def test_training_lowers_both_losses(moves, shape):
 
 def test_channels_beyond_the_shapes_stay_zero(moves):
     shape = NetworkShape(48, 32)
-    parts = shape.layers(trained(moves, shape)[1].weights).parts
+    parts = shape.layers(trained(moves, shape)[1].network.weights).parts
     assert parts.any(axis=1).sum() == 48
 
 

@@ -35,12 +35,12 @@ def test_a_stamp_lasts_until_the_run_is_trained_anew(client, folder):
     assert client.get(f"/api/runs/tiny?stamp={stamp}").json()["games"] == run.games
 
 
-def test_an_outgrown_level_keeps_its_last_score(client, folder):
+def test_a_score_that_was_not_measured_is_absent(client, folder):
     rows = [dict.fromkeys(TG_COLUMNS, 0.5), {}, dict.fromkeys(TG_COLUMNS[-3:], 0.9)]
     lines = (line_of(row | {"generation": number}) for number, row in enumerate(rows))
     (folder / "tiny" / "history.csv").write_text(HEADER + "".join(lines))
     tg = client.get("/api/runs/tiny").json()["tg"]
-    assert (tg["generation"], tg["tg1"], tg["tg3"]) == ([0, 2], [0.5, 0.5], [0.5, 0.9])
+    assert (tg["generation"], tg["tg1"], tg["tg3"]) == ([0, 2], [0.5, None], [0.5, 0.9])
 
 
 def test_a_long_history_is_thinned_but_keeps_its_ends(client, monkeypatch):

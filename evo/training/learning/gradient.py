@@ -24,18 +24,18 @@ from evo.network.float_heads import (
 from evo.network.float_trunk import Parts, fold_rows, unfold_gradients
 from evo.network.layout import VALUE_SCALE, Layers, NetworkShape
 from evo.network.windows import PARTS_IN_ROW, windows_of
-from evo.search.moves import list_priorities
-from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
-from evo.search.tactics import list_moves
-from evo.simd import paged_record
-from evo.training.learning.experience import (
+from evo.players.chances import LAMBDA_ONE
+from evo.runs.experience import (
     TEACHES_MOVE,
     TEACHES_VALUE,
     Experience,
     set_up,
     target_of,
 )
-from evo.training.targets import LAMBDA_ONE
+from evo.search.moves import list_priorities
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
+from evo.search.tactics import list_moves
+from evo.simd import paged_record
 
 VALUE, POLICY = 0, 1
 NETWORK, TABLE, COUNT = range(3)
@@ -88,9 +88,10 @@ class Objective:
         gradients: Floats | None = None,
     ) -> Losses:
         """For the positions before `moves[batch]`. Their sum's gradient is added to `gradients`."""
-        layers = map(self._shape.layers, (weights, weights if gradients is None else gradients))
+        layers = self._shape.layers(weights)
+        targets = layers if gradients is None else self._shape.layers(gradients)
         state = self._twin, self._sample, self._parts, self._position
-        _run_batch(*state, *layers, table, moves, batch, gradients is not None)
+        _run_batch(*state, layers, targets, table, moves, batch, gradients is not None)
         totals = self._sample["totals"]
         with np.errstate(invalid="ignore"):
             return Losses(*(totals[:, :COUNT] / totals[:, COUNT:]).T.ravel().tolist())

@@ -15,10 +15,7 @@ from evo.jit import kernel
 from evo.network.float_heads import Floats
 from evo.network.layout import BLOCK_CHANNELS, LIMITS, Layers, Network, NetworkShape
 from evo.network.windows import SIDE_PARTS
-from evo.runs.history import Row
-from evo.runs.learner_state import LearnerState
-from evo.runs.settings import Settings
-from evo.training.learning.experience import (
+from evo.runs.experience import (
     TEACHES_MOVE,
     TEACHES_VALUE,
     Experience,
@@ -26,6 +23,9 @@ from evo.training.learning.experience import (
     no_experience,
     window_of,
 )
+from evo.runs.history import Row
+from evo.runs.learner_state import LearnerState
+from evo.runs.settings import Settings
 from evo.training.learning.gradient import Batch, Objective
 
 # These count steps of USUAL_BATCH positions.

@@ -2,9 +2,9 @@
 
 import { html, svg } from "./dom.js";
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [38, 8, 8, 36]; // margins
-const TICKS = 5;
-const TICK_ROOM = 44; // for the label of one
+const [LEFT, RIGHT, TOP, BOTTOM] = [44, 14, 8, 38]; // margins
+const TICKS = 8; // at most
+const TICK_ROOM = 46; // for the label of one
 const SHORTEST_SECONDS = 0.01;
 const TIME_TICKS = [
   ...[0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30].map((count) => [count, `${count} s`]),
@@ -19,7 +19,7 @@ const brief = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
 export function linearAxis(low, high) {
   const span = high - low;
   const power = 10 ** Math.floor(Math.log10(span / TICKS));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size * TICKS >= span);
+  const step = [1, 2, 2.5, 5, 10].map((factor) => factor * power).find((size) => size * TICKS >= span);
   const [first, last] = [Math.ceil(low / step), Math.floor(high / step + 1e-9)];
   const values = Array.from({ length: last - first + 1 }, (_, count) => (first + count) * step);
   return {
@@ -28,9 +28,30 @@ export function linearAxis(low, high) {
   };
 }
 
+export function logAxis(low, high) {
+  const { share, ticks } = linearAxis(Math.log10(low), Math.log10(Math.max(high, 2 * low)));
+  const rounded = ticks.map(([power]) => Number((10 ** power).toPrecision(1)));
+  const values = [...new Set(rounded)].filter((value) => low <= value && value <= high);
+  return {
+    share: (value) => share(Math.log10(value)),
+    ticks: values.map((value) => [value, brief.format(value)]),
+  };
+}
+
 export function generationAxis(lastGeneration) {
   const { share, ticks } = linearAxis(0, Math.max(lastGeneration, 1));
   return { title: "generation", share, ticks: ticks.filter(([at]) => Number.isInteger(at)) };
+}
+
+export function evenTimeAxis(seconds) {
+  const last = Math.max(...seconds);
+  const [size, unit] = last >= 7200 ? [3600, "h"] : last >= 180 ? [60, "min"] : [1, "s"];
+  const { share, ticks } = linearAxis(0, last / size);
+  return {
+    title: "training time",
+    share: (at) => share(at / size),
+    ticks: ticks.map(([at, text]) => [at * size, `${text} ${unit}`]),
+  };
 }
 
 /** Logarithmic, and at least a factor of ten long. */
@@ -64,7 +85,7 @@ export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height 
     xAxis.ticks
       .filter((_, count) => count % stride === 0)
       .map(([at, text]) => label(across(at), bottom + 16, "middle", text)),
-    label((LEFT + right) / 2, bottom + 32, "middle", xAxis.title),
+    label((LEFT + right) / 2, bottom + 34, "middle", xAxis.title),
     changes.map((at) => svg("path", { class: "change", d: `M${across(at)} ${TOP}V${bottom}` })),
   ];
   const measured = curves.filter(({ x }) => x.length);
@@ -79,9 +100,9 @@ export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height 
       svg("circle", { class: "dot", cx: across(x.at(-1)), cy: up(y.at(-1)), r: 3 }),
     );
   });
-  const key = () => svg("svg", {}, svg("path", { class: "curve", d: "M0 4H24" }));
-  const legend = measured.map(({ name, style, y, figure = y.at(-1).toFixed(2) }) =>
-    html("span", { class: style }, key(), `${name}: ${figure}`),
+  const key = (style) => svg("svg", { class: style }, svg("path", { class: "curve", d: "M0 4H24" }));
+  const legend = measured.map(({ name, style, y, figure = brief.format(y.at(-1)) }) =>
+    html("span", {}, key(style), `${name}: ${figure}`),
   );
   const viewBox = `0 0 ${width} ${height}`;
   return [

@@ -1,11 +1,13 @@
 // Drawing what the server says of a run.
 
-import { chart, generationAxis, linearAxis, timeAxis } from "./chart.js";
+import { chart, evenTimeAxis, generationAxis, linearAxis, logAxis, timeAxis } from "./chart.js";
 import { byId, capitalised, facts, html } from "./dom.js";
 import { playLink } from "./memory.js";
 import { weightTables } from "./weights.js";
 
-const TG_COLOURS = { 1: "blue", 2: "amber", 3: "teal" };
+const COLOURS = ["teal", "amber", "blue", "ink"];
+const LINE_STYLES = [...COLOURS, ...COLOURS.map((colour) => `${colour} dashed`)];
+const ELOS = ["elo", "elo_low", "elo_high"];
 const RUN_STYLES = ["teal", "amber dashed", "blue dotted", "ink dash-dotted"];
 const COURSES = { true: "rising", false: "level", null: "undecided" };
 
@@ -33,21 +35,20 @@ export function drawRun(name, run) {
   byId("next").hidden = run.state === "training";
   byId("next-command").textContent = run.next_command;
   byId("changes").textContent = run.changes.map(changeText).join(" ");
-  drawCharts(run);
-  for (const [id, table] of Object.entries(weightTables(run.weights, run.generation, rule))) {
-    byId(id).replaceChildren(table);
-  }
+  const tables = weightTables(run.centre_weights, run.generation, rule);
+  for (const [id, table] of Object.entries(tables)) byId(id).replaceChildren(table);
 }
 
 /** `runs` are pairs of a name and a run. The chart is drawn at the width that it is shown at. */
 export function drawElo(runs) {
   const budgets = new Set(runs.map(([, run]) => run.rating_nodes).filter(Boolean));
-  const curves = runs.map(([name, { ratings, elo, rising, rating_nodes: nodes }], place) => {
-    const [x, y, low, high] = ["seconds", "elo", "elo_low", "elo_high"].map((column) =>
-      ratings.map((rating) => rating[column]),
+  const histories = onOneScale(runs.map(([, run]) => run.ratings));
+  const curves = runs.map(([name, { rising, rating_nodes: nodes }], place) => {
+    const [x, y, low, high] = ["seconds", ...ELOS].map((column) =>
+      histories[place].map((rating) => rating[column]),
     );
     const budget = budgets.size > 1 ? ` at ${nodes} nodes` : "";
-    const figure = `${signed.format(elo)}${budget}, ${COURSES[rising]}`;
+    const figure = `${signed.format(y.at(-1))}${budget}, ${COURSES[rising]}`;
     return { name, style: RUN_STYLES[place], x, y, low, high, figure };
   });
   const all = (column) => curves.flatMap((curve) => curve[column]);
@@ -64,31 +65,45 @@ export function drawElo(runs) {
   );
 }
 
-function drawCharts({ generation: lastGeneration, changes, fitness, tg }) {
-  const draw = (id, curves, top) => {
-    const marks = changes.map(({ generation }) => generation);
-    const axes = { xAxis: generationAxis(lastGeneration), yAxis: linearAxis(0, top) };
-    byId(id).replaceChildren(...chart(curves, { ...axes, changes: marks }));
+/** All but the Elo curve, which has a card of its own. */
+export function drawPanels({ panels }) {
+  const shown = panels.filter(({ name }) => name !== "elo");
+  const places = shown.map(({ name }) => html("div", { id: `panel-${name}` }));
+  const card = ({ title, unit }, number) => {
+    const heading = [html("h2", {}, title), html("p", { class: "note" }, capitalised(unit))];
+    return html("section", { class: "card" }, heading, places[number]);
   };
-  // A champion is tested when it is crowned, and holds that score until the next one is.
-  const twice = (values) => values.flatMap((value) => [value, value]);
-  const reigns = [...twice(tg.generation), lastGeneration].slice(1);
-  const scores = Object.entries(TG_COLOURS).map(([level, style]) => {
-    const [y, low, high] = ["", "_low", "_high"].map((part) => twice(tg[`tg${level}${part}`]));
-    return { name: `Level ${level}`, style, x: reigns, y, low, high };
+  byId("panels").replaceChildren(...shown.map(card));
+  shown.forEach((panel, number) => places[number].append(...drawn(panel, places[number])));
+}
+
+function drawn({ name, axis, limits, log, lines, changes }, place) {
+  const all = (column) => lines.flatMap((line) => line[column] ?? []);
+  const heights = ["y", "low", "high"].flatMap(all);
+  const [low, high] = [limits[0] ?? Math.min(...heights), limits[1] ?? Math.max(...heights)];
+  const curves = lines.map(({ label, ...columns }, number) => ({
+    ...columns,
+    name: label || "Now",
+    style: LINE_STYLES[number % LINE_STYLES.length],
+  }));
+  const timeline = name === "late" ? evenTimeAxis : timeAxis;
+  const xAxis = axis === "time" ? timeline(all("x")) : generationAxis(Math.max(...all("x")));
+  const yAxis = (log ? logAxis : linearAxis)(low, high > low ? high : low + 1);
+  return chart(curves, { xAxis, yAxis, changes, width: place.clientWidth });
+}
+
+/** A fork goes on from its elder's line, on that one's scale, from the last date they share. */
+function onOneScale(histories) {
+  const placed = [];
+  const isSame = (one, other) => ["generation", "seconds"].every((key) => one[key] === other?.[key]);
+  return histories.map((ratings) => {
+    const shared = placed.map((elder) => ratings.findLastIndex((at, row) => isSame(at, elder[row])));
+    const row = Math.max(-1, ...shared);
+    const shift = row < 0 ? 0 : placed[shared.indexOf(row)][row].elo - ratings[row].elo;
+    const moved = (at) => Object.fromEntries(ELOS.map((column) => [column, at[column] + shift]));
+    placed.push(ratings.map((at) => ({ ...at, ...moved(at) })));
+    return placed.at(-1).slice(Math.max(row, 0));
   });
-  draw("tg", scores, 1);
-
-  const { generation: x, best, mean, spread, diversity } = fitness;
-  const [low, high] = [-1, 1].map((sign) => mean.map((value, row) => value + sign * spread[row]));
-  const curves = [
-    { name: "Best", style: "amber", x, y: best },
-    { name: "Mean, with its spread", style: "teal", x, y: mean, low, high },
-  ];
-  draw("fitness", curves, Math.max(1, ...best));
-
-  const variety = [{ name: "Diversity", style: "blue", x, y: diversity }];
-  draw("diversity", variety, 1.1 * Math.max(0.01, ...diversity));
 }
 
 const changeText = (change) =>

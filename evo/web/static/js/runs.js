@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { byId, html, option } from "./dom.js";
 import { attempt, frame } from "./page.js";
-import { drawElo, drawRun, MOST_OVERLAID } from "./runreport.js";
+import { drawElo, drawPanels, drawRun, MOST_OVERLAID } from "./runreport.js";
 
 const POLL_MS = 2000;
 const IDLE_FACTOR = 10; // a long history is slow to read, and training needs the processor more
@@ -60,6 +60,7 @@ function render() {
   const runs = chosen.map((each) => [each, answers.get(each)]).filter(([, each]) => each?.stamp);
   const stamps = runs.map(([each, { stamp }]) => [each, stamp]);
   ifChanged("elo", [stamps, byId("elo").clientWidth], () => drawElo(runs));
+  ifChanged("panels", [name, run?.stamp, innerWidth], () => run?.stamp && drawPanels(run));
 }
 
 /** Drawing a part again would close its open list, or drop the text selected in it. */

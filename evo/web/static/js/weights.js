@@ -1,4 +1,4 @@
-// The champion's weights as tables: a row for each pattern, and a small curve in each cell.
+// The centre's weights as tables: a row for each pattern, and a small curve in each cell.
 
 import { capitalised, html, svg } from "./dom.js";
 
@@ -12,9 +12,9 @@ const ROLES = {
 const brief = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const title = (name) => capitalised(name.replaceAll("_", " ").replace("+", " + "));
 
-/** `weights[role][pattern]` has a weight for each champion that `weights.generation` lists. */
+/** `weights[role][pattern]` has a weight for each generation that `weights.generation` lists. */
 export function weightTables(weights, lastGeneration, rule) {
-  const across = weights.generation.map((crowned) => (100 * crowned) / Math.max(lastGeneration, 1));
+  const across = weights.generation.map((at) => (100 * at) / Math.max(lastGeneration, 1));
   const patterns = Object.keys(weights.mover).filter((name) => name !== "foul" || rule === "renju");
   const rows = patterns.map((pattern) => [
     pattern,
@@ -41,9 +41,8 @@ function table(rows, across) {
   return html("table", {}, html("thead", {}, head), html("tbody", {}, rows.map(row)));
 }
 
-/** In steps, because a champion's weights hold until the next one takes over. */
 function spark(weights, across, up) {
-  const steps = weights.map((weight, index) => `H${across[index]}V${up(weight)}`).join("");
+  const steps = weights.map((weight, index) => `L${across[index]} ${up(weight)}`).join("");
   const d = `M0 ${up(weights[0])}${steps}H100`;
   const picture = svg(
     "svg",

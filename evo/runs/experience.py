@@ -1,24 +1,16 @@
 """Experience, the replay buffer: games as one array of moves, each with what it can teach."""
 
 from collections.abc import Sequence
-from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.arena.games import Game
-from evo.board.board import Board
-from evo.board.patterns import Threat
-from evo.board.points import NO_POINT
-from evo.board.position import Position, clear, is_full, put
-from evo.board.threats import has_threat, play, refresh
-from evo.genome.tuning import USUAL
+from evo.board.points import ORIGIN, STRIDE
+from evo.board.position import Position, clear, put
+from evo.board.threats import refresh
 from evo.jit import inlined, integer, kernel
-from evo.players.chances import CERTAIN, chance_of
-from evo.search.state import PROVEN, SEARCH, Search
-from evo.search.tactics import settled_score, win_by_fours
-from evo.simd import paged_record
-from evo.training.targets import td_target
+from evo.players.chances import CERTAIN, LAMBDA_ONE, td_target
 
 # A move's flags.
 OPENS_GAME = 1
@@ -30,7 +22,6 @@ SURE = 255  # a stored chance of one
 MOVE = np.dtype([("point", "<u2"), ("chance", "u1"), ("flags", "u1")])  # the chance is the mover's
 Experience = NDArray[np.void]  # of MOVE
 
-LEAF_FOURS = USUAL["leaf_fours"]
 SMALLEST_WINDOW = 100_000  # moves
 
 
@@ -43,23 +34,28 @@ def joined(parts: Sequence[Experience]) -> Experience:
     return np.concatenate([part.view("<u4") for part in (no_experience(), *parts)]).view(MOVE)
 
 
-def experience_of(game: Game, is_exploratory: NDArray[np.bool_], board: Board) -> Experience:
-    """`is_exploratory` tells, by the count of stones, where a player left its best move."""
-    moves = np.zeros(len(game.moves), MOVE)
-    moves["point"], moves["flags"][0] = game.moves, OPENS_GAME
-    _annotate(moves, np.array(game.scores, np.int32), is_exploratory, board.position, _scratch())
-    return moves
-
-
 def window_of(parts: Sequence[Experience], moves_ever: int, largest: int) -> Experience:
     """The latest whole games: about half of all so far, since the first were badly played."""
     moves = joined(parts)[-min(max(moves_ever // 2, SMALLEST_WINDOW), largest) :]
     return moves[first_game(moves, 0) :]
 
 
-@cache
-def _scratch() -> Search:
-    return paged_record(SEARCH)
+def as_arrays(moves: Experience, size: int, td_lambda: float) -> dict[str, NDArray[Any]]:
+    """The position before each move, with its targets."""
+    rows, columns = np.divmod(moves["point"] - np.int16(ORIGIN), STRIDE)
+    cells = (rows * size + columns).astype(np.int16)
+    boards = np.zeros((len(moves), size * size), np.int8)
+    to_move, values = np.zeros(len(moves), np.int8), np.zeros(len(moves), np.float32)
+    _replay(moves, cells, round(td_lambda * LAMBDA_ONE), boards, to_move, values)
+    return {
+        "boards": boards.reshape(-1, size, size),
+        "to_move": to_move,
+        "moves": cells,
+        "values": values,
+        "game": np.cumsum(moves["flags"] & OPENS_GAME, dtype=np.int32) - 1,
+        "teaches_value": moves["flags"] & TEACHES_VALUE != 0,
+        "teaches_move": moves["flags"] & TEACHES_MOVE != 0,
+    }
 
 
 @kernel
@@ -69,34 +65,6 @@ def first_game(moves: Experience, start: int) -> int:
         if moves[number].flags & OPENS_GAME:
             return number
     return len(moves)
-
-
-@kernel
-def _annotate(
-    moves: Experience,
-    scores: NDArray[np.int32],
-    is_exploratory: NDArray[np.bool_],
-    position: Position,
-    search: Search,
-) -> None:
-    opening = len(moves) - len(scores)
-    clear(position)
-    refresh(position)
-    for move in moves[:opening]:
-        play(position, integer(move.point))
-    for turn, move in enumerate(moves[opening:]):
-        score, is_best = scores[turn], not is_exploratory[opening + turn]
-        move.chance = (chance_of(score) * SURE + CERTAIN // 2) // CERTAIN
-        # What followed an exploratory move says nothing of the best one, and a proof needs no more.
-        if is_best and abs(score) < PROVEN and turn + 1 < len(scores):
-            move.flags |= LOOKS_AHEAD
-        is_forced = has_threat(position, 1 - position.mover, Threat.FIVE)
-        if not is_forced and not settled_score(position, integer(0)):
-            win = win_by_fours(search, position, integer(0), integer(NO_POINT), integer(LEAF_FOURS))
-            move.flags |= TEACHES_VALUE * (win == 0) | TEACHES_MOVE * (is_best and score > -PROVEN)
-        play(position, integer(move.point))
-    if is_full(position) and abs(scores[-1]) < PROVEN:
-        moves[-1].chance = (SURE + 1) // 2
 
 
 @inlined
@@ -126,3 +94,21 @@ def set_up(position: Position, moves: Experience, number: int) -> None:
     for move in moves[first:number]:
         put(position, move.point, position.mover)
     refresh(position)
+
+
+@kernel
+def _replay(
+    moves: Experience,
+    cells: NDArray[np.int16],
+    td_lambda: int,
+    boards: NDArray[np.int8],
+    to_move: NDArray[np.int8],
+    values: NDArray[np.float32],
+) -> None:
+    for number in range(len(moves)):
+        values[number], to_move[number] = target_of(moves, number, td_lambda), 1
+        if not moves[number].flags & OPENS_GAME:
+            for cell in range(boards.shape[1]):
+                boards[number, cell] = boards[number - 1, cell]
+            boards[number, cells[number - 1]] = to_move[number - 1]
+            to_move[number] = 3 - to_move[number - 1]
