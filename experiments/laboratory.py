@@ -52,7 +52,7 @@ def play(path: Path) -> None:
     with start_workers(1) as workers:
         while sum(map(len, parts)) < MOVES + HELD_OUT:
             guests = [evo.Agent(teacher)]
-            results = hold_tournament(genes, guests, settings, 0, rng, workers, teacher.network)
+            results = hold_tournament(genes, guests, settings, 0, rng, workers, [teacher.network])
             parts.append(results.experience)
             print(f"{sum(map(len, parts)):,} moves", file=sys.stderr)
     np.save(path, joined(parts))
@@ -67,7 +67,7 @@ def fit(games: Experience, variant: str) -> str:
     shape, rng = settings.shape_for(None), np.random.default_rng(settings.seed)
     (table,) = express(teacher.genes[None])
     optimiser = Optimiser(settings, shape)
-    optimiser.warm_up(table)
+    optimiser.train(replace(first_state(shape, rng), fresh_moves=1), table, rng)  # compiles
 
     began = time.process_time()
     state = replace(first_state(shape, rng), experience=seen, fresh_moves=len(seen))

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,7 +21,7 @@ from evo.runs.recipes import read_recipe
 from evo.runs.run import Run
 from evo.runs.settings import layered
 from evo.training.hooks import FitnessFunction, GenerationHook, Hooks
-from evo.training.runner import train_with
+from evo.training.runner import planned_settings, train_with
 from evo.training.strategies.base import MutationFunction, Strategy
 from evo.workers import Workers, start_workers
 
@@ -61,12 +61,15 @@ def train(
     own_strategy = None if isinstance(strategy, str) else strategy
     own_mutation = None if isinstance(mutation, str) else mutation
     hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players)
-    pool = (
-        nullcontext(workers) if isinstance(workers, Workers) else start_workers(workers, scheduler)
-    )
+    parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
+    wishes = wishes_from(recipe, settings)
+    pool: AbstractContextManager[Workers]
+    if isinstance(workers, Workers):
+        pool = nullcontext(workers)
+    else:
+        memory = planned_settings(Path(out), wishes, parent).worker_memory
+        pool = start_workers(workers, scheduler, memory)
     with pool as started:
-        parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
-        wishes = wishes_from(recipe, settings)
         return train_with(started, Path(out), wishes, hooks, on_progress, parent)
 
 

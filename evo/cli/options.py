@@ -8,7 +8,7 @@ from typer import Option
 from evo.board.rules import MAX_SIZE, MIN_SIZE, Rule
 
 PLAYER_HELP = (
-    "level1 to level10, tg1, tg2, tg3, random, unevolved, champion, champion1, RUN, "
+    "level1 to level10, tg1, tg2, tg3, random, unevolved, champion, champion1, champion2, RUN, "
     "RUN@GENERATION, GENOME.json or engine:COMMAND. "
     "A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200."
 )
@@ -22,7 +22,13 @@ AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
 Workers = Annotated[int | None, Option(min=1, help="Processes to use.  [default: one a core]")]
 Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Play the games on this Dask scheduler's workers.")
+    str | None,
+    Option(
+        "--scheduler",
+        "--scheduler-file",
+        metavar="ADDRESS",
+        help="Play on this Dask scheduler's workers. Its .json file serves for its address.",
+    ),
 ]
 OpeningsFile = Annotated[
     Path | None,

@@ -84,7 +84,7 @@ def train(
 
         wishes = training.wishes_from(recipe, given)
         settings = planned_settings(folder, wishes, fork)
-        with start_workers(workers, scheduler) as pool:
+        with start_workers(workers, scheduler, settings.worker_memory) as pool:
             with progress() as show:
                 meter = Meter(show, settings, folder)
                 run = training.train(folder, workers=pool, fork=fork, on_progress=meter, **wishes)

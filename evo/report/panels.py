@@ -12,10 +12,12 @@ from evo.genome.tuning import PARAMETERS
 from evo.genome.weights import feature_weights
 from evo.players.tg import LEVELS
 from evo.runs.curve import Rating
+from evo.runs.networks import ALIVE, LEARNING_GENES
 from evo.runs.population import Numbers
 from evo.runs.ratings import FULL_DEPTH, SMALLEST_DEPTH
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
+from evo.training.learning.selection import factors_of
 
 MOST_POINTS = 500  # on one line
 SMOOTH_POINTS = 100  # of a noisy column, which is averaged in equal stretches
@@ -36,6 +38,7 @@ class Line:
     values: Numbers
     low: Numbers | None = None
     high: Numbers | None = None
+    is_drawing: bool = False  # every point counts, and NaN lifts the pen
 
     def taken(self, rows: Sequence[int]) -> "Line":
         columns = self.generations, self.values, self.low, self.high
@@ -60,7 +63,10 @@ class Panel:
 
     def lines(self, run: Run) -> list[Line]:
         found = (line for line in self.find_lines(run) if len(line.values))
-        return [line.taken(evenly(range(len(line.values)), MOST_POINTS)) for line in found]
+        return [
+            line if line.is_drawing else line.taken(evenly(range(len(line.values)), MOST_POINTS))
+            for line in found
+        ]
 
 
 def default_panels(runs: Sequence[Run]) -> list[str]:
@@ -180,6 +186,36 @@ def _search_genes(run: Run) -> list[Line]:
     return [Line(PARAMETERS[locus].name, generations, genes[:, locus]) for locus in furthest]
 
 
+def _family_tree(run: Run) -> list[Line]:
+    """Each network branches from its parent, at the height of its learning rate."""
+    networks = run.latest.networks
+    if networks is None or len(networks.family) == 1:
+        return []
+    family = networks.family
+    rates = factors_of(family["genes"])[:, 0]
+    deaths = np.where(family["died"] == ALIVE, run.generation, family["died"])
+    gaps = np.full(len(family), np.nan)
+    generations = np.column_stack([family["born"], family["born"], deaths, deaths])
+    heights = np.column_stack([rates[family["parent"].clip(0)], rates, rates, gaps])
+    leaders = replace(_schedule(run)[0], label="the leader's line")
+    return [Line("every network", generations.ravel(), heights.ravel(), is_drawing=True), leaders]
+
+
+def _schedule(run: Run) -> list[Line]:
+    """The settings that the leader and its forebears learnt by."""
+    networks = run.latest.networks
+    if networks is None or len(networks.family) == 1:
+        return []
+    line = networks.family[networks.ancestry()]
+    generations = np.append(np.repeat(line["born"], 2)[1:], run.generation).astype(float)
+    factors = np.repeat(factors_of(line["genes"]), 2, axis=0)
+    names = (name.replace("td_lambda", "1 − td_lambda") for name in LEARNING_GENES)
+    return [
+        Line(name, generations, column, is_drawing=True)
+        for name, column in zip(names, factors.T, strict=True)
+    ]
+
+
 def _is_learner(run: Run) -> bool:
     return run.settings.genome is Kind.LEARNER
 
@@ -199,6 +235,15 @@ PANELS = {
     "late": Panel("The last three doublings", "Elo above the newest centre", _late, axis="time"),
     "value": Panel("Predicting who wins", "value loss, in nats", partial(_losses, "value")),
     "policy": Panel("Predicting the move", "policy loss, in bits", partial(_losses, "policy")),
+    "networks": Panel(
+        "The networks' family tree",
+        "learning rate, over the recipe's",
+        _family_tree,
+        is_logarithmic=True,
+    ),
+    "schedule": Panel(
+        "The leader's learning genes", "setting, over the recipe's", _schedule, is_logarithmic=True
+    ),
     "fitness": Panel("Fitness", "fitness", _fitness, _has_outside_measure),
     "tg": Panel(
         f"Against the TG bot, at depth {SMALLEST_DEPTH}",

@@ -18,9 +18,8 @@ from evo.errors import RunError
 from evo.files import MEGABYTE, replacing
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
-from evo.network.layout import UNSTATED_SHAPE, NetworkShape
-from evo.network.storage import checked_shape
 from evo.runs.learner_state import LearnerState
+from evo.runs.networks import Networks
 from evo.runs.population import Numbers, Population
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
@@ -30,7 +29,6 @@ PLAIN_VERSION = 1  # still written where there is no network, so that older rele
 NEVER = -1  # as a generation
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
-_LEARNER_PREFIX = "schooling."
 
 # What numpy and zipfile raise for a file that is cut short or has changed bytes.
 _DAMAGE = (
@@ -59,8 +57,13 @@ class Checkpoint:
     promotions: tuple[int, ...] = ()
     gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
     is_final: bool = False  # training reached its goal here
-    learner: LearnerState | None = None  # of learners
+    networks: Networks | None = None  # of learners
     last_rated: int = NEVER
+
+    @property
+    def learner(self) -> LearnerState | None:
+        """That of the leading network."""
+        return self.networks.states[0] if self.networks else None
 
     @property
     def schooling(self) -> LearnerState | None:
@@ -69,9 +72,9 @@ class Checkpoint:
 
     @property
     def digest(self) -> str:
-        if self.learner is None:
+        if self.networks is None:
             return self.population.digest
-        both = self.population.digest + self.learner.network.digest
+        both = self.population.digest + "".join(s.network.digest for s in self.networks.states)
         return hashlib.sha256(both.encode()).hexdigest()[: len(self.population.digest)]
 
     def genome_with(self, genes: Genes) -> Genome:
@@ -94,11 +97,9 @@ class Checkpoint:
     def write(self, path: Path) -> None:
         arrays = {"version": PLAIN_VERSION, **vars(self), **vars(self.population)}
         arrays["gate"] = astuple(self.gate)
-        del arrays["population"], arrays["memory"], arrays["learner"]
-        if self.learner:
-            arrays["version"] = VERSION
-            for part in fields(LearnerState):
-                arrays[_LEARNER_PREFIX + part.name] = getattr(self.learner, part.name)
+        del arrays["population"], arrays["memory"], arrays["networks"]
+        if self.networks:
+            arrays |= {"version": VERSION, **self.networks.arrays()}
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
         with replacing(path) as file:
@@ -124,22 +125,11 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
-                _learner_in(arrays) if arrays["version"] != PLAIN_VERSION else None,
+                Networks.from_arrays(arrays) if arrays["version"] != PLAIN_VERSION else None,
                 int(arrays.get("last_rated", NEVER)),
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error
-
-
-def _learner_in(arrays: Mapping[str, NDArray[Any]]) -> LearnerState:
-    names = [part.name for part in fields(LearnerState) if part.name != "shape"]
-    parts = [arrays[_LEARNER_PREFIX + name] for name in names]
-    widths = np.array(arrays.get(_LEARNER_PREFIX + "shape", UNSTATED_SHAPE)).tolist()
-    values: list[Any] = [part if part.ndim else part.item() for part in parts]
-    state = replace(LearnerState(*values), shape=checked_shape(NetworkShape(*widths)))
-    if state.average.shape != (state.shape.weight_count,):
-        raise ValueError("the weights do not fit the shape")
-    return state
 
 
 def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:

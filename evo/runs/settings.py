@@ -9,16 +9,20 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
+from evo.files import MEGABYTE
 from evo.genome.layout import Kind
 from evo.genome.mutation import Mutation
 from evo.network.layout import WIDTHS, Network, NetworkShape
 from evo.search.budget import LIMITS, Budget
+from evo.workers import WORKER_MEMORY
 
 DEFAULT_GENERATIONS = 300
 
 StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-climbing", "annealing"]
 
 SMALLEST_CMA_POPULATION = 6
+MOST_NETWORKS = 16
+LEARNING_WORKER_MEMORY, FOLDED_MEMORY, MOVE_BYTES = 300 * MEGABYTE, 5 * MEGABYTE, 4
 
 FIXED_SETTINGS = (
     *("size", "rule", "genome", "start", "seed", "strategy", "population"),
@@ -66,6 +70,7 @@ class Settings(BaseModel):
     hall_of_fame: int = Field(default=8, ge=0, le=100, strict=True)
     foresight: Share = 0.9
 
+    networks: int = Field(default=1, ge=1, le=MOST_NETWORKS, strict=True)
     channels: Width | None = None
     units: Width | None = None
     reuse: float = Field(default=8.0, gt=0, le=1000, strict=True)
@@ -102,6 +107,12 @@ class Settings(BaseModel):
             raise ValueError("opponents need guest_games of 1 or more")
         if self.strategy == "cma" and self.population < SMALLEST_CMA_POPULATION:
             raise ValueError(f"cma needs a population of {SMALLEST_CMA_POPULATION} or more")
+        if self.networks > 1 and self.genome is not Kind.LEARNER:
+            raise ValueError('several networks need genome = "learner"')
+        if self.networks > self.population:
+            raise ValueError("networks cannot be more than the population")
+        if self.networks > 1 and self.guest_games == self.games:
+            raise ValueError("several networks must meet, so guest_games must be below games")
         if self.generations is None and self.minutes is None:
             raise ValueError("training needs a goal: generations or minutes")
         if self.nodes is None and (self.final_nodes or not self.depth):
@@ -119,6 +130,15 @@ class Settings(BaseModel):
     def mirrors_meet(self) -> bool:
         """Whether each mirrored pair plays itself, which best tests the search's genes."""
         return self.strategy == "averaging" and self.genome is Kind.LEARNER
+
+    @property
+    def worker_memory(self) -> int:
+        """In bytes. A learner's worker holds networks, and the window twice."""
+        if self.genome is not Kind.LEARNER:
+            return WORKER_MEMORY
+        blocks = NetworkShape(self.channels or NetworkShape().channels).blocks
+        folded = FOLDED_MEMORY * blocks * self.networks
+        return LEARNING_WORKER_MEMORY + folded + 2 * MOVE_BYTES * self.window
 
     def shape_for(self, inherited: Network | None) -> NetworkShape:
         """That of a new run's network."""

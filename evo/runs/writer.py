@@ -6,7 +6,7 @@ appearance commits the generation; whatever lies beyond the newest one is set as
 
 import errno
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -103,8 +103,8 @@ def open_for_training(
     """Create or resume a run, and keep other trainers out of it."""
     settings_for(folder, wishes)  # refuse before touching anything
     try:
-        with locked(folder, "trainer"):
-            yield RunWriter(folder, settings_for(folder, wishes), hooks)
+        with locked(folder, "trainer") as check_hold:
+            yield RunWriter(folder, settings_for(folder, wishes), hooks, check_hold)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -115,8 +115,11 @@ def open_for_training(
 
 
 class RunWriter:
-    def __init__(self, folder: Path, settings: Settings, hooks: HookNames) -> None:
+    def __init__(
+        self, folder: Path, settings: Settings, hooks: HookNames, check_hold: Callable[[], None]
+    ) -> None:
         self.folder = folder
+        self._check_hold = check_hold
         self.settings = settings
         self._hooks = dict(hooks)
         self.resumed = Run(folder) if has_begun(folder) else None
@@ -137,6 +140,7 @@ class RunWriter:
         self, checkpoint: Checkpoint, row: Row, honours: Honours, games: Sequence[Record] = ()
     ) -> None:
         generation, history = checkpoint.generation, self.folder / HISTORY
+        self._check_hold()
         path = path_of(self.folder, CHECKPOINTS, generation)
         history_length = history.stat().st_size if history.exists() else 0
         try:
@@ -163,6 +167,7 @@ class RunWriter:
     def amend(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
         """Add a late play-off to the generation that was committed last."""
         generation, history = checkpoint.generation, self.folder / HISTORY
+        self._check_hold()
         self._write_honours(checkpoint, honours)
         earlier_rows, _ = text_up_to(history, generation - 1)
         write_atomically(history, (earlier_rows + line_of(row)).encode())

@@ -31,4 +31,5 @@ def evaluate_with(
     guests = [*named, *own_players] or [Genome(centre_of(genes), network)]
     workers.prepare(partial(_warm_up_once, settings.genome))
     players, rng = as_guests(guests, settings.budget_at(0)), rng_for(settings, 0, TOURNAMENT)
-    return hold_tournament(genes, players, settings, 0, rng, workers, network).standings
+    networks = [network] if network else []
+    return hold_tournament(genes, players, settings, 0, rng, workers, networks).standings

@@ -48,6 +48,7 @@ class Results(NamedTuple):
     games: int
     experience: Experience  # of learners, in the order of the draw
     records: list[Record]  # if they were asked for
+    tally: Numbers  # each network's points and games against the others
 
 
 def as_guests(entries: Sequence[Player | Genome], budget: Budget) -> list[Player]:
@@ -62,17 +63,24 @@ def hold_tournament(
     generation: int,
     rng: np.random.Generator,
     workers: Workers,
-    network: Network | None = None,
+    networks: Sequence[Network] = (),
     ids: Integers | None = None,
 ) -> Results:
-    """Learners play with `network`. Given the members' `ids`, it also records the games."""
+    """Learners are shared out among `networks`. Given their `ids`, it also records the games."""
     openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
-    if network:
+    if networks:
         openings = shifted(
             openings, min(len(genes) * settings.games, MOST_SHIFTED), settings.size, rng
         )
     leagues = split_into_leagues(len(genes))
     fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
+    # Mirrored neighbours, who meet each other, so get different networks.
+    teams = np.zeros(len(genes), np.intp)
+    if len(networks) > 1:
+        teams = np.resize(rng.permutation(len(networks)), len(genes))
+        fixtures = [
+            _by_teams(games, teams[rows]) for games, rows in zip(fixtures, leagues, strict=True)
+        ]
     budget = settings.budget_at(generation)
     smallest = math.ceil(workers.smallest_batch * min(CHEAP_NODES / budget.likely_nodes, 1))
     batches = list(_batches(leagues, fixtures, workers.count, smallest))
@@ -86,14 +94,21 @@ def hold_tournament(
             pairings,
             settings.max_moves,
             tests_foresight=settings.foresight > 0,
-            network=network,
-            exploration=settings.exploration if network else 0,
+            network=networks[0] if networks else None,
+            own_networks={
+                seat: networks[teams[league][seat]]
+                for pairing in pairings
+                for seat in pairing[:2]
+                if seat >= 0 and teams[league][seat]
+            },
+            exploration=settings.exploration if networks else 0,
             keeps_games=ids is not None,
         )
         for league, pairings in batches
     )
     points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
     errors = np.zeros((len(genes), 2), np.int64)
+    tally = np.zeros((len(networks), 2))
     experience: list[Experience] = []
     records: list[Record] = []
     for (league, pairings), findings in zip(batches, workers.map(run_trial, trials), strict=True):
@@ -106,6 +121,10 @@ def hold_tournament(
                 for (black, white, *_), game in zip(pairings, findings.games, strict=True)
             )
         for pairing, outcome in zip(pairings, findings.outcomes, strict=True):
+            if len(networks) > 1 and min(pairing[:2]) >= 0:
+                sides = teams[league][list(pairing[:2])]
+                if sides[0] != sides[1]:
+                    tally[sides] += [(outcome.score_for(colour), 1) for colour in Colour]
             for colour, seat in zip(Colour, pairing[:2], strict=True):
                 if seat >= 0:
                     earned = outcome.score_for(colour)
@@ -116,7 +135,12 @@ def hold_tournament(
     foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
     fitness = score + settings.foresight * (foresight - score)
     standings = Standings(generation, genes, wins, score, foresight, fitness)
-    return Results(standings, sum(map(len, fixtures)), joined(experience), records)
+    return Results(standings, sum(map(len, fixtures)), joined(experience), records, tally)
+
+
+def _by_teams(pairings: list[Pairing], teams: Integers) -> list[Pairing]:
+    """In an order that lets a batch do with few networks."""
+    return sorted(pairings, key=lambda game: sorted(teams[seat] for seat in game[:2] if seat >= 0))
 
 
 def _record(game: Game, black: str, white: str, settings: Settings) -> Record:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from evo.genome.layout import Kind
 from evo.roster import founders_named, opponent_named, run_named
 from evo.runs.fork import copy_into, fork_manifest, needs_copying
 from evo.runs.manifest import Fork, Manifest
@@ -40,6 +41,8 @@ def train_with(
     if new_fork:
         copy_into(folder, *new_fork)
     founders = None if has_begun(folder) else founders_named(settings.start, settings)
+    if founders and settings.genome is Kind.LEARNER:
+        settings.shape_for(founders.network)  # refuse another shape
     if founders and founders.run:
         _point_out_other_game(founders.run, settings, wishes)
     with open_for_training(folder, wishes, hooks.names()) as writer:

@@ -19,7 +19,7 @@ from evo.errors import SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, centre_of, unevolved
 from evo.genome.weights import express
-from evo.network.layout import Network
+from evo.network.layout import Network, NetworkShape
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
@@ -27,20 +27,24 @@ from evo.records.record import Record
 from evo.roster import Founders
 from evo.runs.checkpoint import NEVER, Checkpoint
 from evo.runs.curve import Curve
+from evo.runs.experience import first_game
 from evo.runs.history import Row
-from evo.runs.learner_state import LearnerState
+from evo.runs.networks import Networks
 from evo.runs.population import Numbers, Population
 from evo.runs.settings import Settings
 from evo.runs.writer import Honours, RunWriter
 from evo.search.budget import Budget
 from evo.training.fitness import Results, Standings, as_guests, hold_tournament
 from evo.training.hooks import Generation, GenerationHook, Hooks
-from evo.training.learning.optimiser import Optimiser, first_state, with_games
+from evo.training.learning.lessons import after_lessons, lessons_for
+from evo.training.learning.optimiser import Optimiser, first_state
+from evo.training.learning.selection import resized, selected
 from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
 from evo.training.strategies.breeder import Breeder
 from evo.training.trials import Trial, run_trial
 from evo.workers import Workers
+from evo.workers.base import WithChores
 
 # Each generation has a random stream of its own for each job, so no generator state is stored.
 BREEDING, TOURNAMENT, PLAYOFF, LEARNING = range(4)
@@ -75,12 +79,6 @@ class Trainer:
         self._losses: Row = {}
         run = writer.resumed
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]), founders)
-        self._optimiser = None
-        if settings.genome is Kind.LEARNER:
-            learner = run.latest.learner if run else None
-            self._inherited = founders.network if founders else None
-            self._shape = learner.shape if learner else settings.shape_for(self._inherited)
-            self._optimiser = Optimiser(settings, self._shape)
         if run:
             last = run.latest
             work = last.work or last.total_games * settings.budget_at(0).likely_nodes
@@ -101,10 +99,8 @@ class Trainer:
         if first > goal:
             return
         # Compiling is not training time, here or on any worker.
-        self._workers.prepare(partial(warm_up_training, settings.genome))
-        list(self._workers.map(warm_up_training, [settings.genome] * self._workers.count))
-        if self._optimiser:
-            self._optimiser.warm_up(express(unevolved()[None])[0])
+        self._workers.prepare(partial(_warm_up, settings.genome))
+        list(self._workers.map(_warm_up, [settings.genome] * self._workers.count))
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
         for number in count(first):
             (checkpoint, records), honours = self._evolve(number), Honours()
@@ -141,7 +137,7 @@ class Trainer:
             population = Population.founded(self._founders.genes)
             hall_of_fame = centre_of(self._founders.genes)[None]
 
-        results, learner = self._play(number, population, hall_of_fame)
+        results, networks = self._play(number, population, hall_of_fame)
         standings, games = results.standings, results.games
         fitness = self._fitness(standings)
 
@@ -164,39 +160,44 @@ class Trainer:
             work=games * settings.budget_at(number).likely_nodes + (last.work if last else 0),
             promotions=last.promotions if last else (),
             gate=last.gate if last else Evidence(),
-            learner=learner,
+            networks=networks,
             last_rated=last.last_rated if last else NEVER,
         )
         return checkpoint, results.records
 
     def _play(
         self, number: int, population: Population, hall_of_fame: Genes
-    ) -> tuple[Results, LearnerState | None]:
-        """The network learns from the last generation's games while this one's are played."""
-        settings = self._settings
+    ) -> tuple[Results, Networks | None]:
+        """Networks learn from the last generation's games while this one's are played."""
+        settings, last = self._settings, self._last
         period = settings.save_games_every
         ids = population.ids if period and number % period == 0 else None
 
-        def tournament(network: Network | None) -> Results:
-            guests = self._guests(hall_of_fame, network, settings.budget_at(number))
+        def tournament(workers: Workers, networks: Sequence[Network] = ()) -> Results:
+            leader = networks[0] if networks else None
+            guests = self._guests(hall_of_fame, leader, settings.budget_at(number))
             rng = rng_for(settings, number, TOURNAMENT)
-            return hold_tournament(
-                population.genes, guests, settings, number, rng, self._workers, network, ids
-            )
+            genes = population.genes
+            return hold_tournament(genes, guests, settings, number, rng, workers, networks, ids)
 
-        if self._optimiser is None:
-            return tournament(None), None
+        if settings.genome is not Kind.LEARNER:
+            return tournament(self._workers), None
         rng = rng_for(settings, number, LEARNING)
-        if self._last and self._last.learner:
-            learner, centre = self._last.learner, self._last.centre
+        if last and last.networks:
+            networks, centre = last.networks, last.centre
         else:
-            learner, centre = first_state(self._inherited or self._shape, rng), hall_of_fame[0]
-        (table,) = express(centre[None])
-        with self._optimiser.training(learner, table, rng) as training:
-            results = tournament(learner.network)
-            learner = with_games(training.result(), results.experience, settings.window)
-        self._losses = self._optimiser.measure(learner, table, rng)
-        return results, learner
+            inherited = self._founders.network if self._founders else None
+            shape = settings.shape_for(inherited)
+            networks, centre = Networks.alone(first_state(inherited or shape, rng)), hall_of_fame[0]
+        networks, (table,) = resized(networks, settings, number, rng), express(centre[None])
+        workers = WithChores(self._workers, lessons_for(networks, settings, table, rng))
+        results = tournament(workers, [state.network for state in networks.states])
+        networks = after_lessons(networks, workers.results, results.experience, settings.window)
+        networks = replace(networks, tally=networks.tally + results.tally)
+        networks = selected(networks, settings, number, rng)
+        leader = networks.states[0]
+        self._losses = Optimiser(settings, leader.shape).measure(leader, table, rng)
+        return results, networks
 
     def _guests(self, hall_of_fame: Genes, network: Network | None, budget: Budget) -> list[Player]:
         """The user's opponents share half of the guest games, or all if there is to be no hall."""
@@ -251,6 +252,14 @@ class Trainer:
         assert self._champion is not None
         parts = deepcopy((checkpoint.population, checkpoint.fitness, self._champion.genes, row))
         return Generation(checkpoint.generation, checkpoint.total_games, *parts, self._rater.curve)
+
+
+def _warm_up(kind: Kind) -> None:
+    warm_up_training(kind)
+    if kind is Kind.LEARNER:
+        state = replace(first_state(NetworkShape(), rng := np.random.default_rng(0)), fresh_moves=1)
+        Optimiser(Settings(), state.shape).train(state, express(unevolved()[None])[0], rng)
+        first_game(state.experience, 0)
 
 
 def warm_up_training(kind: Kind) -> None:

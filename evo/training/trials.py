@@ -1,6 +1,6 @@
 """A worker's share of a generation: some games of one league, and the test of foresight on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Trial:
     max_moves: int
     tests_foresight: bool
     network: Network | None = None  # of a league of learners
+    own_networks: dict[int, Network] = field(default_factory=dict)  # of rows that have another
     exploration: float = 0
     keeps_games: bool = False
 
@@ -56,10 +57,14 @@ def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
 
 def run_trial(trial: Trial) -> Findings:
     weights = _expressed(trial.genes.tobytes(), len(trial.genes))
-    searchers = [Searcher(weights[0], trial.budget, trial.network) for _ in Colour]
+    searchers = {
+        network: [Searcher(weights[0], trial.budget, network) for _ in Colour]
+        for network in {trial.network, *trial.own_networks.values()}
+    }
     players = dict(trial.guests)
     for row in {row for pairing in trial.pairings for row in pairing[:2] if row >= 0}:
-        players[row] = Member(weights[row], searchers, trial.exploration)
+        network = trial.own_networks.get(row, trial.network)
+        players[row] = Member(weights[row], searchers[network], trial.exploration)
     board = Board(trial.size, trial.rule)
     examiner = Examiner(weights, board, trial.network)
     findings = Findings([], examiner.errors, [], [])

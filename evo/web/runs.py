@@ -13,6 +13,7 @@ from evo.report.learning import learning_facts
 from evo.report.panels import PANELS, default_panels, places
 from evo.report.status import next_steps, strength_facts, summary
 from evo.runs.history import TG_COLUMNS, History
+from evo.runs.population import Numbers
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
 from evo.shell import command
@@ -68,10 +69,11 @@ def _curves(
     """Some of the rows in which all the `columns` were measured."""
     is_measured = np.isfinite([history[column] for column in columns]).all(axis=0)
     rows = evenly(np.flatnonzero(is_measured).tolist(), MOST_ROWS)
-    return {
-        column: [None if math.isnan(cell) else cell for cell in history[column][rows].tolist()]
-        for column in ("generation", *optional, *columns)
-    }
+    return {column: _cells(history[column][rows]) for column in ("generation", *optional, *columns)}
+
+
+def _cells(numbers: Numbers) -> list[float | None]:
+    return [None if math.isnan(number) else number for number in numbers.tolist()]
 
 
 def _panel(run: Run, name: str) -> dict[str, Any]:
@@ -79,7 +81,7 @@ def _panel(run: Run, name: str) -> dict[str, Any]:
     changes = np.array(sorted({change.generation for change in run.changes}), float)
     lines = [
         {"label": line.label, "x": places(run, line.generations, panel.axis).tolist()}
-        | {"y": line.values.tolist()}
+        | {"y": _cells(line.values)}
         | {
             end: band.tolist()
             for end in ("low", "high")

@@ -1,14 +1,12 @@
 """Where batches of games run: in this process, in worker processes, or on a Dask cluster."""
 
 import logging
-import os
-
-import psutil
 
 from evo.arguments import whole_number
 from evo.errors import SettingError
 from evo.files import MEGABYTE
 from evo.workers.base import InProcess, Workers
+from evo.workers.machine import free_memory, usable_cores
 from evo.workers.pool import ProcessPool
 
 __all__ = ["Workers", "start_workers"]
@@ -19,32 +17,35 @@ WORKER_MEMORY = 150 * MEGABYTE  # the least that one takes up
 log = logging.getLogger(__name__)
 
 
-def start_workers(count: int | None = None, scheduler: str | None = None) -> Workers:
-    """`count` local workers, one a core by default, or else those of a Dask `scheduler`."""
+def start_workers(
+    count: int | None = None, scheduler: str | None = None, memory: int = WORKER_MEMORY
+) -> Workers:
+    """`count` local workers, one a core by default, or else those of a Dask `scheduler`.
+
+    Each needs `memory` bytes.
+    """
     if scheduler is not None:
         try:
             from evo.workers.cluster import Cluster
         except ImportError as error:
             raise SettingError("--scheduler needs Dask: install the extra 'cluster'") from error
         return Cluster(scheduler)
-    free = psutil.virtual_memory().available
-    room = max(free // WORKER_MEMORY, 1)
+    free, cores = free_memory(), usable_cores()
+    room = max(free // memory, 1)
     if count is None:
-        count = min(_usable_cores(), room, MAX_WORKERS)
-        if count == room < _usable_cores():
+        count = min(cores, room, MAX_WORKERS)
+        if count == room < cores:
             log.warning("Warning: free memory has room for only %d of the workers.", count)
     count = whole_number("workers", count)
     if not 1 <= count <= MAX_WORKERS:
         raise SettingError(f"workers must be from 1 to {MAX_WORKERS}, not {count}")
     if count > room:
         raise SettingError(
-            f"{count} workers need {count * WORKER_MEMORY // MEGABYTE:,} MB of memory, and "
+            f"{count} workers need {count * memory // MEGABYTE:,} MB of memory, and "
             f"{free // MEGABYTE:,} MB is free; use --workers {room} or fewer"
         )
+    if count > cores:
+        log.warning(
+            "Warning: %d workers share the %d cores that this process may use.", count, cores
+        )
     return InProcess() if count == 1 else ProcessPool(count)
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

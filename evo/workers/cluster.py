@@ -1,13 +1,17 @@
 """Workers on a Dask cluster. A task carries all that it needs, so no disk is shared."""
 
+import itertools
+import json
 import logging
+import pickle
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache
-from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import distributed
@@ -16,9 +20,10 @@ from distributed.client import ClosedClientError
 from evo.errors import EvoError
 from evo.jit import PACKAGE, source_digest
 from evo.workers.base import Result, Task, Workers
-from evo.workers.parcels import Depot, Sealed, unseal
+from evo.workers.parcels import Depot, Sealed, Shelf, unseal
 
 CONNECT_SECONDS = 10
+FILE_SECONDS = 300  # that a scheduler may take to write its file
 RECOUNT_SECONDS = 3
 TASKS_AHEAD = 16  # for each worker thread
 MAX_ATTEMPTS = 20
@@ -34,7 +39,11 @@ class Cluster(Workers):
     smallest_batch = 16
 
     def __init__(self, scheduler: str) -> None:
-        self._address = scheduler
+        """`scheduler` is its address, or the file in which it gives that."""
+        is_file = "://" not in scheduler and (
+            scheduler.lower().endswith(".json") or Path(scheduler).is_file()
+        )
+        self._address = scheduler = _address_in(Path(scheduler)) if is_file else scheduler
         self._refused: set[str] = set()
         self._count, self._recount_at = 1, 0.0
         try:
@@ -43,7 +52,7 @@ class Cluster(Workers):
             )
         except (OSError, ValueError) as error:
             raise EvoError(f"no Dask scheduler answers at {scheduler!r}") from error
-        self._depot = Depot(self._client)
+        self._published: set[str] = set()  # parcels that workers fetch from the scheduler
         if not self._threads():
             log.warning("Waiting for workers to join %s", scheduler)
 
@@ -62,17 +71,18 @@ class Cluster(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         # Sealed as bytes, a task is opened only by a worker that has passed the check.
-        waiting = (self._depot.seal((function, task)) for task in tasks)
+        depot = Depot()
+        waiting = (self._publish(depot.seal((function, task)), depot) for task in tasks)
         running: deque[tuple[Sealed, Any]] = deque()
         ahead = TASKS_AHEAD * self.count
         try:
             while True:
                 with self._reaching_scheduler():
-                    jobs = list(islice(waiting, ahead - len(running)))
+                    jobs = list(itertools.islice(waiting, ahead - len(running)))
                 running.extend(zip(jobs, self._submit(jobs), strict=True))
                 if not running:
                     with self._reaching_scheduler():
-                        self._depot.drop_unused()
+                        self._withdraw(self._published - depot.parcels.keys())
                     return
                 yield self._result(*running.popleft())
         finally:
@@ -82,8 +92,20 @@ class Cluster(Workers):
     def close(self) -> None:
         if self._client.status == "running":
             with suppress(OSError):
-                self._depot.clear()
+                self._withdraw(set(self._published))
         self._client.close(timeout=1)
+
+    def _publish(self, task: Sealed, depot: Depot) -> Sealed:
+        """As dependencies, parcels would draw all the tasks to the few workers that have them."""
+        for name in {label.name for label in task.labels} - self._published:
+            self._client.publish_dataset(bytes(depot.parcels[name]), name=self._client.id + name)
+            self._published.add(name)
+        return task
+
+    def _withdraw(self, names: set[str]) -> None:
+        for name in names:
+            self._client.unpublish_dataset(self._client.id + name)
+        self._published -= names
 
     def _threads(self) -> dict[str, int]:
         """The threads of each worker that has not been refused."""
@@ -107,9 +129,10 @@ class Cluster(Workers):
         placement = {}
         if self._refused:
             placement = {"workers": list(self._threads()), "allow_other_workers": True}
-        columns = [_code_digest()] * len(jobs), *zip(*jobs, strict=True)
+        digests = [_code_digest()] * len(jobs)
+        messages = [pickle.dumps((self._client.id, job)) for job in jobs]
         with self._reaching_scheduler():
-            return self._client.map(_run_if_same_code, *columns, pure=False, **placement)
+            return self._client.map(_run_if_same_code, digests, messages, pure=False, **placement)
 
     def _result(self, job: Sealed, future: Any) -> Any:
         for _ in range(MAX_ATTEMPTS):
@@ -141,8 +164,37 @@ def _code_digest() -> str:
     return source_digest(PACKAGE.rglob("*.py"))
 
 
-def _run_if_same_code(digest: str, content: bytes, parcel_names: tuple[str, ...]) -> Any:
+def _address_in(path: Path) -> str:
+    deadline = time.monotonic() + FILE_SECONDS
+    for attempt in itertools.count():
+        with suppress(OSError, ValueError, KeyError, TypeError):  # it may be half written
+            return str(json.loads(path.read_bytes())["address"])
+        if time.monotonic() > deadline or not path.parent.is_dir():
+            break
+        if attempt == 0:
+            log.warning("Waiting for a Dask scheduler to write %s", path)
+        time.sleep(0.2)
+    raise EvoError(f"{path}: no Dask scheduler has written its address there")
+
+
+_shelf, _shelf_lock = Shelf(), threading.Lock()  # of this process, if it is a worker
+_stock: dict[str, bytes] = {}
+
+
+def _run_if_same_code(digest: str, message: bytes) -> Any:
     if digest != _code_digest():
         return _Refusal(distributed.get_worker().address)
-    function, task = unseal(content, parcel_names)
+    sender, job = pickle.loads(message)
+    with _shelf_lock:
+        for name in _shelf.restock(job.labels)[1]:
+            _stock.pop(name, None)
+        for name in {label.name for label in job.labels} - _stock.keys():
+            _stock[name] = _fetch(sender + name)
+        function, task = unseal(job, _stock)
     return function(task)
+
+
+def _fetch(name: str) -> bytes:
+    client: Any = distributed.get_client()
+    parcel: bytes = client.get_dataset(name)
+    return parcel

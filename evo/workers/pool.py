@@ -15,7 +15,6 @@ import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, cast
@@ -27,14 +26,14 @@ from loky.backend.process import LokyProcess
 from evo.errors import EvoError
 from evo.workers.base import Result, Task, Workers
 from evo.workers.logs import LogQueue, forward_logs, open_log_handler
+from evo.workers.parcels import Depot, Sealed, Shelf, unseal
 
 MAX_FRUITLESS_RESTARTS = 20
 # Windows waits on 63 handles at most, and Python needs some of those for itself.
 MOST_WAITED_ON = 60 if sys.platform == "win32" else sys.maxsize
 GLANCE_SECONDS = 0.001
-PRELOADED = "evo.arena.games"  # what nearly every task needs
 
-Job = tuple[int, bytes]  # a task's number, and its message
+Job = tuple[int, Sealed]  # by its number
 
 log = logging.getLogger(__name__)
 _SPAWN = multiprocessing.get_context("spawn")
@@ -48,6 +47,7 @@ class ProcessPool(Workers):
     def __init__(self, count: int) -> None:
         self._count = count
         self._processes: dict[Connection, BaseProcess] = {}
+        self._shelves: dict[Connection, Shelf] = {}
         self._unwanted: set[Connection] = set()  # still busy with a task of a closed map
         self._log_handler: Any = None
         self._lifeline: Connection | None = None  # the workers exit when it closes
@@ -65,7 +65,8 @@ class ProcessPool(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         # Cloudpickle also carries classes that were defined in a script or a notebook.
-        waiting = enumerate(cloudpickle.dumps((function, task)) for task in tasks)
+        depot = Depot()
+        waiting = enumerate(depot.seal((function, task)) for task in tasks)
         lost: list[Job] = []
         running: dict[Connection, Job] = {}
         finished: dict[int, bytes] = {}
@@ -77,8 +78,7 @@ class ProcessPool(Workers):
                     for pipe in self._processes.keys() - running.keys() - self._unwanted:
                         if job := (lost.pop() if lost else next(waiting, None)):
                             running[pipe] = job
-                            with _watching_for_death():
-                                pipe.send_bytes(job[1])
+                            self._send(pipe, job[1], depot)
                     is_blocked = not running and len(self._unwanted) == self._count
                     if next_number not in finished and (running or is_blocked):
                         self._collect(running, finished)
@@ -106,6 +106,12 @@ class ProcessPool(Workers):
                 self.close()
             raise
 
+    def _send(self, pipe: Connection, task: Sealed, depot: Depot) -> None:
+        lacking, dropped = self._shelves[pipe].restock(task.labels)
+        brought = {name: bytes(depot.parcels[name]) for name in lacking}
+        with _watching_for_death():
+            pipe.send((task, brought, dropped))
+
     def _collect(self, running: dict[Connection, Job], finished: dict[int, bytes]) -> None:
         for pipe in _ready([*running, *self._unwanted]):
             with _watching_for_death():
@@ -122,7 +128,7 @@ class ProcessPool(Workers):
         for pipe, process in self._processes.items():
             process.join()
             pipe.close()
-        self._processes, self._unwanted = {}, set()
+        self._processes, self._shelves, self._unwanted = {}, {}, set()
         if self._lifeline is not None:
             self._lifeline.close()
         if self._log_handler is not None:
@@ -143,7 +149,7 @@ class ProcessPool(Workers):
                 process = LokyProcess(target=_serve, args=arguments, daemon=True)
                 process.start()
                 theirs.close()
-                self._processes[ours] = process
+                self._processes[ours], self._shelves[ours] = process, Shelf()
 
 
 @contextmanager
@@ -188,22 +194,26 @@ def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: i
     threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
     forward_logs(log_queue, level)
     _load_compiler()
+    stock: dict[str, bytes] = {}
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send_bytes(cloudpickle.dumps(_attempt(pipe.recv_bytes())))
+            task, brought, dropped = pipe.recv()
+            stock |= brought
+            for name in dropped:
+                del stock[name]
+            pipe.send_bytes(cloudpickle.dumps(_attempt(task, stock)))
 
 
 def _load_compiler() -> None:
     """Most of a first task's delay is numba's own start, so do that while the parent warms up."""
     from numba.core.registry import cpu_target
 
-    import_module(PRELOADED)
     cpu_target.target_context.refresh()
 
 
-def _attempt(message: bytes) -> tuple[Any, Exception | None]:
+def _attempt(sealed: Sealed, stock: dict[str, bytes]) -> tuple[Any, Exception | None]:
     try:
-        function, task = pickle.loads(message)
+        function, task = unseal(sealed, stock)
         return function(task), None
     except Exception as error:
         error.add_note(f"In a worker:\n{traceback.format_exc()}")

@@ -1,12 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from evo.board.board import Board
-from evo.network.layout import LIMITS, NetworkShape
+from evo.network.layout import LIMITS, UNSTATED_SHAPE, NetworkShape
 from evo.runs.experience import joined
 from evo.runs.settings import Settings
 from evo.training.learning.gradient import Objective
-from evo.training.learning.optimiser import Optimiser, first_state, with_games
+from evo.training.learning.optimiser import Optimiser, first_state
 from tests.learning.games import TABLE, played
 
 
@@ -15,9 +17,10 @@ def moves():
     return joined([played(opening) for opening in ("e5d4f3", "c3c4", "e5f5g7")])
 
 
-def trained(moves, shape=NetworkShape(), **changes):
+def trained(moves, shape=UNSTATED_SHAPE, **changes):
     settings = Settings(size=9, reuse=100.0, batch=64).updated(changes)
-    before = with_games(first_state(shape, np.random.default_rng(0)), moves, settings.window)
+    before = first_state(shape, np.random.default_rng(0))
+    before = replace(before, experience=moves, fresh_moves=len(moves))
     return before, Optimiser(settings, shape).train(before, TABLE, np.random.default_rng(0))
 
 

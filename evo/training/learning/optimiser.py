@@ -1,11 +1,6 @@
 """AdamW on batches drawn from the replay buffer, and an average of its steps for play."""
 
 import math
-import threading
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +16,6 @@ from evo.runs.experience import (
     Experience,
     first_game,
     no_experience,
-    window_of,
 )
 from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
@@ -66,12 +60,6 @@ def first_state(start: Network | NetworkShape, rng: np.random.Generator) -> Lear
     return LearnerState(weights, weights, nothing, variances, no_experience(), steps, shape=shape)
 
 
-def with_games(state: LearnerState, games: Experience, largest_window: int) -> LearnerState:
-    moves_ever = state.moves_ever + len(games)
-    experience = window_of([state.experience, games], moves_ever, largest_window)
-    return replace(state, experience=experience, moves_ever=moves_ever, fresh_moves=len(games))
-
-
 def draw_batch(moves: Experience, count: int, rng: np.random.Generator) -> Batch:
     """Positions that teach something. It falls short only where next to none do."""
     batch = np.zeros(0, np.intp)
@@ -88,7 +76,6 @@ class Optimiser:
         board = Board(settings.size, settings.rule)
         self._objective = Objective(board, shape, settings.td_lambda, settings.policy_weight)
         self._settings, self._shape = settings, shape
-        self._is_called_off = threading.Event()
         # Runs of weights that are treated alike: where each ends, and its three numbers.
         window_epsilon = WINDOW_EPSILON * math.sqrt(settings.batch / USUAL_BATCH)
         decay, places = settings.weight_decay, shape.layers(np.arange(shape.weight_count))
@@ -101,18 +88,6 @@ class Optimiser:
                 runs.append((layer.max(), EPSILON, decay * OTHERS_DECAY, limit))
         self._runs = np.array(runs, _RUN)
 
-    @contextmanager
-    def training(
-        self, state: LearnerState, table: Weights, rng: np.random.Generator
-    ) -> Iterator[Future[LearnerState]]:
-        """Run `train` in a thread. Leaving the block calls off what remains of it."""
-        self._is_called_off.clear()
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                yield thread.submit(self.train, state, table, rng)
-            finally:
-                self._is_called_off.set()
-
     def train(self, state: LearnerState, table: Weights, rng: np.random.Generator) -> LearnerState:
         """Take the steps that the newest games paid for. The network learns to correct `table`."""
         settings = self._settings
@@ -121,8 +96,6 @@ class Optimiser:
         weights, average, momenta, variances = (np.array(each) for each in arrays)
         gradients, stride = np.zeros_like(weights), settings.batch / USUAL_BATCH
         for step in range(state.steps + 1, steps + 1):
-            if self._is_called_off.is_set():
-                raise CancelledError
             batch = draw_batch(state.experience, settings.batch, rng)
             self._objective.losses(weights, table, state.experience, batch, gradients)
             schedule = min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step * stride / HALVING_STEPS)
@@ -145,12 +118,6 @@ class Optimiser:
             for name, loss in losses._asdict().items():
                 row[prefix + name] = None if math.isnan(loss) else loss
         return row
-
-    def warm_up(self, table: Weights) -> None:
-        """Compile the kernels, on no experience."""
-        rng = np.random.default_rng(0)
-        state = with_games(first_state(self._shape, rng), no_experience(), self._settings.window)
-        self.train(replace(state, fresh_moves=1), table, rng)
 
 
 @kernel

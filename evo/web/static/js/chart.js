@@ -92,17 +92,21 @@ export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height 
   const lines = measured.map(({ style, x, y, low, high }) => {
     const along = (values) => values.map((value, row) => [across(x[row]), up(value)]);
     const band = low && [...along(low), ...along(high).reverse()];
+    const [cx, cy] = along(y).at(-1);
+    const pen = (row) => (row && y[row - 1] !== null ? "L" : "M"); // null lifts it
+    const d = along(y).map((point, row) => (y[row] === null ? "" : pen(row) + point));
     return svg(
       "g",
       { class: style },
       band ? svg("polygon", { class: "band", points: band }) : [],
-      svg("polyline", { class: "curve", points: along(y) }),
-      svg("circle", { class: "dot", cx: across(x.at(-1)), cy: up(y.at(-1)), r: 3 }),
+      svg("path", { class: "curve", d: d.join("") }),
+      y.at(-1) === null ? [] : svg("circle", { class: "dot", cx, cy, r: 3 }),
     );
   });
-  const key = (style) => svg("svg", { class: style }, svg("path", { class: "curve", d: "M0 4H24" }));
+  const stroke = () => svg("path", { class: "curve", d: "M0 4H24" });
+  const key = (style) => svg("svg", { class: style }, stroke());
   const legend = measured.map(({ name, style, y, figure = brief.format(y.at(-1)) }) =>
-    html("span", {}, key(style), `${name}: ${figure}`),
+    html("span", {}, key(style), y.at(-1) === null ? name : `${name}: ${figure}`),
   );
   const viewBox = `0 0 ${width} ${height}`;
   return [

@@ -79,7 +79,7 @@ export function drawPanels({ panels }) {
 
 function drawn({ name, axis, limits, log, lines, changes }, place) {
   const all = (column) => lines.flatMap((line) => line[column] ?? []);
-  const heights = ["y", "low", "high"].flatMap(all);
+  const heights = ["y", "low", "high"].flatMap(all).filter((height) => height !== null);
   const [low, high] = [limits[0] ?? Math.min(...heights), limits[1] ?? Math.max(...heights)];
   const curves = lines.map(({ label, ...columns }, number) => ({
     ...columns,
