@@ -3,12 +3,22 @@
 from evo.board.points import coordinates, parse_points, point_at
 from evo.players.tg import TgBot
 
+# The TG bot never varies, so these always beat its first level: as Black, then as White.
+FIRST_WIN = "l8 k12 k5 m5 m11 h11 p4 i9 k7 m9 n8 m7 l6 j4"
+SECOND_WIN = "j8 j9 k13 k8 j6 l7 l10 g10 l8 i8 h8"
+
 
 def finish_game(sessions, subject, choose):
     state = sessions.state(subject)
     while state.outcome is None:
         state = sessions.play(subject, choose(state.board()), 100 + len(state.moves))
     return state
+
+
+def replay_game(sessions, subject, moves):
+    """The subject's own moves, as text."""
+    points = iter(parse_points(moves))
+    return finish_game(sessions, subject, lambda _: next(points))
 
 
 def lose_game(sessions, subject):

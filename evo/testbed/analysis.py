@@ -14,6 +14,7 @@ from evo.board.rules import Rule
 from evo.records.record import Record
 from evo.testbed import store
 from evo.testbed.fates import follow_keys
+from evo.testbed.repeats import flag_repeats
 from evo.testbed.scan import scan
 from evo.testbed.sessions import MarkKind
 from evo.testbed.sources import Entry, Origin
@@ -63,6 +64,7 @@ def import_games(
                 with store.writing(path) as db:
                     for analysis in analyses:
                         _save(db, analysis)
+                    flag_repeats(db, _subjects_of(analyses))
                 if on_progress:
                     on_progress(done / len(batches), f"analysing {len(due):,} games")
     updated = sum(entry.identity in digests for entry in due)
@@ -131,6 +133,11 @@ def _analyse_batch(entries: Iterable[Entry], nodes: int) -> list[Analysis]:
 def _warm_up() -> None:
     """Compile, or load from the cache, the kernels that an analysis needs."""
     analyse(Entry("", Origin.RECORD, "", 1, Record(tuple(parse_points("h8 a1")))), nodes=1)
+
+
+def _subjects_of(analyses: Iterable[Analysis]) -> set[str]:
+    games = (analysis.game for analysis in analyses)
+    return {game[game["learner"]] for game in games if game["origin"] == Origin.SESSION}
 
 
 def _save(db: sqlite3.Connection, analysis: Analysis) -> None:

@@ -14,7 +14,7 @@ CHANCES = """
 SELECT game, kind, iif(keys.colour = sides.colour, 'use', 'block') AS deed,
     sum(fate = iif(keys.colour = sides.colour, 'used', 'blocked')) AS taken, count(*) AS chances
 FROM keys JOIN sides USING (game)
-WHERE role = ? AND kind != 'open_four'
+WHERE role = ? AND repeats IS NULL AND kind != 'open_four'
     AND iif(keys.colour = sides.colour, fate IN ('used', 'missed'), threatened AND NOT stage)
 GROUP BY game, kind, deed
 """

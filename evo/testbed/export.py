@@ -9,7 +9,7 @@ from evo.files import write_atomically
 from evo.testbed import store
 
 SESSION_TABLES = ("session_games", "session_moves", "session_marks")
-TABLES = ("games", "moves", "keys", "marks", "sides", *SESSION_TABLES)
+TABLES = ("games", "moves", "keys", "marks", "sides", "runs", *SESSION_TABLES)
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 

@@ -13,13 +13,8 @@ from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
 from evo.testbed.archive import Session, copy_sessions, read_sessions
 from evo.testbed.defaults import CHAMPIONS, GAMES, MAX_NODES, NODES, OPPONENTS
-from evo.testbed.sources import (
-    Entry,
-    Origin,
-    record_entries,
-    record_files,
-    session_entries,
-)
+from evo.testbed.enrolment import enrol
+from evo.testbed.sources import Entry, record_entries, record_files, session_entries
 from evo.testbed.trials import Progress, Trial
 from evo.workers import start_workers
 
@@ -67,8 +62,7 @@ def analyze(
     entries += session_entries(path, subjects) if subjects else []
     with start_workers(workers, None) as pool:
         for trial in trials:
-            name = _name_for(trial, path, entries)
-            entries += trial.play(name, games, pool, on_progress)
+            entries += enrol(trial, list(trial.play(games, pool, on_progress)), path)
         return import_games(path, entries, nodes, pool, on_progress)
 
 
@@ -79,18 +73,3 @@ def _is_run(source: str) -> bool:
     if not Path(split_budget(source)[0].rsplit("@", 1)[0]).expanduser().is_dir():
         raise SettingError(f"{source}: no such file, folder or run")
     return True
-
-
-def _name_for(trial: Trial, path: Path, entries: list[Entry]) -> str:
-    """The run's own name, or its whole path where another run has that name already."""
-    budget = f",{trial.budget}" if trial.budget else ""
-    name = trial.run.name + budget
-    with store.reading(path) as db:
-        query = "SELECT source FROM games WHERE learner = 'black' AND origin = 'run' AND black = ?"
-        holders = {source for (source,) in db.execute(query, (name,))}
-    holders |= {
-        entry.source
-        for entry in entries
-        if entry.origin is Origin.RUN and entry.record.black == name
-    }
-    return name if holders <= {trial.source} else trial.source + budget

@@ -107,14 +107,18 @@ class Sessions:
         return self._begin_turn(subject)
 
     def mark(self, subject: str, kind: MarkKind, seen: Turn | None = None) -> SessionState:
-        """Mark the present position, unless the subject has not `seen` it. Twice is as once."""
+        """Mark the position that the subject has `seen`, or the present one. Twice is as once.
+
+        A mark may be pressed while the bot's reply is on its way. An older one is refused.
+        """
         with store.writing(self.path) as db:
             game = _LatestGame(db, subject)
-            if seen not in (None, game.turn):
+            _, stones = seen = seen or game.turn
+            if seen not in (game.turn, game.turn_before_reply):
                 raise IllegalMoveError("the game has moved on, so that position was not marked")
             db.execute(
                 "INSERT OR IGNORE INTO session_marks VALUES (?, ?, ?)",
-                (game.row["id"], len(game.board.moves), MarkKind(kind)),
+                (game.row["id"], stones, MarkKind(kind)),
             )
         return self.state(subject)
 
@@ -161,6 +165,13 @@ class _LatestGame:
     @property
     def turn(self) -> Turn:
         return self.row["number"], len(self.board.moves)
+
+    @property
+    def turn_before_reply(self) -> Turn | None:
+        """As it stood after the subject's last move, if the bot has answered that."""
+        number, stones = self.turn
+        is_answered = stones > 1 and Colour(stones % 2) is self.colour
+        return (number, stones - 1) if is_answered else None
 
     @property
     def owes_reply(self) -> bool:

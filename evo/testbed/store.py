@@ -10,8 +10,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from evo.errors import EvoError
+from evo.testbed.repeats import flag_repeats
 
-VERSION = 2
+VERSION = 3
 APPLICATION_ID = int.from_bytes(b"EvoG")
 SCHEMA = Path(__file__).with_name("schema")  # N.sql makes version N out of the one before
 PATIENCE = 30  # seconds to wait for another writer
@@ -19,6 +20,10 @@ PATIENCE = 30  # seconds to wait for another writer
 
 class StoreError(EvoError):
     """A database that is missing, busy, damaged or something else altogether."""
+
+
+class MissingStoreError(StoreError):
+    pass
 
 
 def create(path: Path) -> None:
@@ -73,7 +78,7 @@ def insert(db: sqlite3.Connection, table: str, row: dict[str, object], verb: str
 @contextmanager
 def _connection(path: Path, may_create: bool = False) -> Iterator[sqlite3.Connection]:
     if not (may_create or path.exists()):
-        raise StoreError(f"no database at {path}")
+        raise MissingStoreError(f"no database at {path}")
     try:
         # Not a URI, which SQLite refuses for a Windows share. In full, no name is a special one.
         with closing(_connect(str(path.absolute()))) as db:
@@ -104,3 +109,5 @@ def _migrate(db: sqlite3.Connection, version: int) -> None:
         for statement in (SCHEMA / f"{step}.sql").read_text(encoding="utf-8").split(";\n"):
             db.execute(statement)
         db.execute(f"PRAGMA user_version = {step}")
+    if version < VERSION:
+        flag_repeats(db)  # which SQL alone cannot work out

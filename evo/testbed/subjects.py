@@ -17,8 +17,8 @@ from evo.testbed.sessions import MAX_LABEL, Mark, MarkKind
 STRONG = 0.9  # the least MAXLVLACH of a strong move
 
 GAMES = """
-SELECT id, player, number, colour, level, result FROM sides JOIN games ON id = game
-WHERE role = 'subject' ORDER BY number, id
+SELECT id, player, number, colour, level, result, games.repeats
+FROM sides JOIN games ON id = game WHERE role = 'subject' ORDER BY number, id
 """
 MOVES = """
 SELECT moves.* FROM moves JOIN games ON id = game WHERE origin = 'session'
@@ -27,7 +27,8 @@ ORDER BY game, moves.number
 USES = """
 SELECT game, kind, form, free_form, keys.colour = sides.colour AS is_own
 FROM keys JOIN sides USING (game)
-WHERE role = 'subject' AND fate = 'used' AND NOT stage ORDER BY game, move
+WHERE role = 'subject' AND fate = 'used' AND kind != 'open_four' AND repeats IS NULL
+ORDER BY game, move
 """
 
 
@@ -46,6 +47,7 @@ class SubjectGame:
     level: int
     result: str | None  # None while it is unfinished
     keys: KeyRates
+    repeats: int | None = None  # the number of an earlier game; then this one is no evidence
     moves: list[sqlite3.Row] = field(default_factory=list)  # both sides'
     uses: list[sqlite3.Row] = field(default_factory=list)  # of keys, by both sides
     marks: list[Mark] = field(default_factory=list)
@@ -64,6 +66,8 @@ class SubjectGame:
         return sum(move["interrupted"] for move in self.own_moves)
 
     def rate(self, skill: Skill) -> Rate:
+        if self.repeats:
+            return Rate()
         match skill:
             case Skill.STRONG_MOVES:
                 taken = [move["maxlvlach"] >= STRONG for move in self.own_moves]
@@ -110,8 +114,12 @@ class Subject:
         return [game for game in self.games if game.result]
 
     @property
+    def repeated(self) -> int:
+        return sum(game.repeats is not None for game in self.games)
+
+    @property
     def latencies(self) -> list[int]:
-        return [latency for game in self.games for latency in game.latencies]
+        return [latency for game in self.games if not game.repeats for latency in game.latencies]
 
     @cached_property
     def rises(self) -> dict[Skill, Rise]:
@@ -158,14 +166,15 @@ class SubjectRow(NamedTuple):
     latency_ms: int | None
     interrupted: int
     marks: int
+    repeated: int
 
 
 def read_subjects(db: sqlite3.Connection) -> list[Subject]:
     """In the order of their labels."""
     chances = key_chances(db, "subject")
     games, played = {}, defaultdict(list)
-    for game, label, number, colour, level, result in db.execute(GAMES):
-        games[game] = SubjectGame(number, colour, level, result, chances[game])
+    for game, label, number, colour, level, result, repeats in db.execute(GAMES):
+        games[game] = SubjectGame(number, colour, level, result, chances[game], repeats)
         played[label].append(games[game])
     for move in db.execute(MOVES):
         games[move["game"]].moves.append(move)
@@ -220,6 +229,7 @@ def subject_row(subject: Subject) -> SubjectRow:
         latency_ms=round(fmean(subject.latencies)) if subject.latencies else None,
         interrupted=sum(game.interrupted for game in subject.games),
         marks=sum(len(game.marks) for game in subject.games),
+        repeated=subject.repeated,
     )
 
 

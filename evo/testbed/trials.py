@@ -1,8 +1,10 @@
 """The games that a run's champions play in order to be analysed."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from evo.arena.books import book
 from evo.arena.games import warm_up
@@ -12,18 +14,43 @@ from evo.board.rules import Colour
 from evo.genome.genome import Genome
 from evo.players.agent import Agent
 from evo.players.player import Player
+from evo.records.record import Record
 from evo.roster import player_named, run_named, split_budget
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
 from evo.search.budget import Budget
 from evo.testbed.archive import fingerprint
-from evo.testbed.sources import (
-    Entry,
-    Origin,
-)
+from evo.testbed.sources import Entry, Origin
 from evo.workers import Workers
 
 Progress = Callable[[float, str], object]
+
+log = logging.getLogger(__name__)
+
+
+class TrialGame(NamedTuple):
+    """The champion has no name yet, since that depends on what the database holds."""
+
+    source: str
+    generation: int
+    opponent: str
+    number: int  # from 0, within its match
+    record: Record
+    opening: int
+
+    def entry_for(self, name: str) -> Entry:
+        colour = Colour(self.number % 2)
+        names = (name, self.opponent) if colour is Colour.BLACK else (self.opponent, name)
+        return Entry(
+            fingerprint(name, self.generation, self.opponent, self.number),
+            Origin.RUN,
+            self.source,
+            self.number + 1,
+            replace(self.record, black=names[0], white=names[1]),
+            opening=self.opening,
+            learner=colour,
+            generation=self.generation,
+        )
 
 
 @dataclass(frozen=True)
@@ -51,26 +78,28 @@ class Trial:
     def source(self) -> str:
         return str(self.run.folder.resolve())
 
+    def fingerprint(self, champion: Genome) -> str:
+        settings, network = self.run.settings, champion.network
+        circumstances = settings.size, settings.rule, settings.start
+        return fingerprint(*circumstances, champion.genes.tolist(), network and network.digest)
+
     def play(
-        self, name: str, games: int, workers: Workers, on_progress: Progress | None
-    ) -> Iterator[Entry]:
+        self, games: int, workers: Workers, on_progress: Progress | None
+    ) -> Iterator[TrialGame]:
         size, rule = self.run.settings.size, self.run.settings.rule
         openings = book(size, rule, Purpose.EVALUATION)
+        if games > (most := 2 * len(openings)):
+            log.warning("Champions play %s games, since more would repeat them.", f"{most:,}")
+            games = most
         arena = Arena(size, rule, openings, workers)
-        agents = {at: Agent(genome, self.budget, name) for at, genome in self.champions.items()}
+        agents = {
+            at: Agent(genome, self.budget, self.source) for at, genome in self.champions.items()
+        }
         workers.prepare(partial(warm_up, *agents.values(), *self.opponents))
         for done, (generation, agent) in enumerate(agents.items()):
             if on_progress:
                 on_progress(done / len(agents), f"playing the champion of generation {generation}")
             for opponent in self.opponents:
-                for index, record in enumerate(arena.match(agent, opponent, games).records()):
-                    yield Entry(
-                        fingerprint(name, generation, opponent.name, index),
-                        Origin.RUN,
-                        self.source,
-                        index + 1,
-                        record,
-                        opening=len(openings[index // 2 % len(openings)]),
-                        learner=Colour(index % 2),
-                        generation=generation,
-                    )
+                for number, record in enumerate(arena.match(agent, opponent, games).records()):
+                    opening = len(openings[number // 2])
+                    yield TrialGame(self.source, generation, opponent.name, number, record, opening)

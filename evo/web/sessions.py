@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from fastapi import APIRouter, Depends
@@ -10,7 +11,7 @@ from fastapi import APIRouter, Depends
 from evo.board.points import parse_point
 from evo.errors import SettingError
 from evo.testbed.sessions import MarkKind, Sessions, SessionState, Turn
-from evo.testbed.store import StoreError
+from evo.testbed.store import MissingStoreError, StoreError
 from evo.web.games import Body, Name, PointName, position_of
 
 
@@ -48,12 +49,17 @@ class WithdrawnMark(Subject):
 
 def session_routes(database: Path) -> APIRouter:
     routes = APIRouter(prefix="/session", dependencies=[Depends(_explain_store_errors)])
+    opening = Lock()  # `cache` alone lets requests that come together open one each
 
     @cache
-    def sessions() -> Sessions:
-        """Opened on first use: a server that holds no session writes nothing."""
+    def opened() -> Sessions:
+        """On first use: a server that holds no session writes nothing."""
         database.parent.mkdir(parents=True, exist_ok=True)
         return Sessions(database)
+
+    def sessions() -> Sessions:
+        with opening:
+            return opened()
 
     @routes.post("")
     def start_or_resume(request: Subject) -> dict[str, Any]:
@@ -88,7 +94,10 @@ def _explain_store_errors() -> Iterator[None]:
     try:
         yield
     except StoreError as error:
-        raise StoreError(f"Recording has stopped. Please tell the experimenter: {error}") from error
+        message = f"Recording has stopped. Please tell the experimenter: {error}"
+        if isinstance(error, MissingStoreError):
+            message += ". Put it back, or restart the server to begin a new one."
+        raise StoreError(message) from error
 
 
 def _shown(state: SessionState) -> dict[str, Any]:

@@ -6,9 +6,14 @@ import pytest
 
 from evo.api.training import train
 from evo.board.points import parse_point
+from evo.genome.genome import Genome
+from evo.genome.layout import unevolved
+from evo.genome.storage import write_genome
+from evo.runs.run import champion_path
 from evo.testbed import store
 from evo.testbed.probes import run_sql
 from evo.testbed.sessions import MarkKind, Sessions
+from tests.runs import TINY
 from tests.subjects import lose_game, win_game
 
 GAME = "f8 a1 g8 a3 h8 a15 i8 o1 j8"
@@ -195,7 +200,7 @@ def test_probe_prints_the_papers_two_or_a_query(cli, analyze, db, record):
 
 def test_a_runs_champions_are_tested_and_reported(cli, analyze, db, tmp_path):
     folder = tmp_path / "<i>run"
-    run = train(folder, generations=2, population=4, playoff_games=2, playoff_nodes=50, workers=1)
+    run = train(folder, generations=2, workers=1, **TINY)
     options = "--games", 2, "--opponent", "tg3"
     games = 2 * len(run.promotions)
     assert analyze(f"{folder},depth=1", *options) == (games, 0, 0)
@@ -211,6 +216,46 @@ def test_a_runs_champions_are_tested_and_reported(cli, analyze, db, tmp_path):
     page = Page(tmp_path / "run.html")
     assert {"What <i>run,depth=1 learnt, and when", "first blocked"} <= set(page.texts)
     assert "i" not in page.tags
+    assert "not to evolution" in "".join(page.texts)
+
+
+@pytest.mark.parametrize("is_from_version_2", [False, True])
+def test_a_run_that_is_trained_anew_is_kept_apart(analyze, db, tmp_path, is_from_version_2):
+    def tested(*options):
+        counts = analyze(f"{folder},depth=1", "--games", 2, "--opponent", "tg3", *options)
+        return counts, run_sql(db, "SELECT name FROM runs ORDER BY rowid").rows
+
+    def crown(generation, factor):
+        write_genome(champion_path(folder, generation), Genome(unevolved() * factor))
+
+    def forget_champions():
+        with store.writing(db) as results:
+            results.execute("DELETE FROM champions WHERE ?", (is_from_version_2,))
+
+    folder = train(tmp_path / "a", generations=2, workers=1, **TINY).folder
+    for generation in range(3):
+        crown(generation, 1)
+    first = [("a,depth=1",)]
+    assert tested() == ((6, 0, 0), first)
+    forget_champions()
+    assert tested() == ((0, 0, 6), first)
+
+    forget_champions()
+    before = tables(db)
+    crown(1, 1.2)  # which `--champions 2` does not even test
+    both = [*first, ("a (2),depth=1",)]
+    assert tested("--champions", 2) == ((4, 0, 0), both)
+    assert [new[: len(old)] for old, new in zip(before, tables(db), strict=True)] == before
+    assert tested() == ((2, 0, 4), both)
+
+
+def test_the_report_credits_generation_0_to_what_the_run_began_from(cli, analyze, db, tmp_path):
+    run = train(tmp_path / "a", generations=1, start="champion1", workers=1, **TINY)
+    analyze(f"{run.folder}@0,depth=1", "--games", 1, "--opponent", "tg1")
+    cli("testbed", "report", "--db", db)
+    text = "".join(Page(db.with_suffix(".html")).texts)
+    assert "The run began from champion1" in text
+    assert "not to evolution" not in text
 
 
 def test_a_bad_source_is_named_and_nothing_is_written(cli, db, record, tmp_path):
@@ -234,6 +279,7 @@ def test_other_mistakes_get_one_line(cli, db):
     assert "no such column" in cli.error("testbed", "probe", "--sql", "SELECT luck", "--db", db)
 
 
+@pytest.mark.slow
 def test_tournament_games_are_analysed_in_worker_processes(analyze, db, corpus):
     assert analyze(corpus / "games" / "renju", "--rule", "renju", "--workers", 2) == (38, 0, 0)
     assert run_sql(db, "SELECT sum(moves) FROM games").rows == [(len(tables(db)[1]),)]

@@ -15,6 +15,8 @@ from evo.workers import start_workers
 ROW = "f8 a1 g8 a3 h8 a15 i8 o1 j8"
 COLUMN = "h6 a1 h7 a3 h8 a15 h9 o1 h10"
 DIAGONAL = "f6 a1 g7 a3 h8 a15 i9 o1 j10"
+OTHER_COLUMN = COLUMN.replace("a3", "a5")
+CROSSING = "i8 a1 j8 a3 h9 a15 h10 o1 h8 g8 h7 h6 h11"
 BLOCKED = "f8 a1 g8 a3 h8 i8 o15"
 MISSED = "f8 a1 g8 a3 h8 a15 o15"
 
@@ -35,7 +37,7 @@ def database(folder, games, origin=Origin.SESSION):
 
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
-    games = [(ROW, "white"), (COLUMN, "black"), (ROW, "black"), (COLUMN, "black")]
+    games = [(ROW, "white"), (COLUMN, "black"), (ROW, "black"), (OTHER_COLUMN, "black")]
     games += [(DIAGONAL, "black"), (DIAGONAL, "white")]
     return database(tmp_path_factory.mktemp("study"), games)
 
@@ -102,11 +104,36 @@ def test_a_runs_report_dates_a_rise_and_tells_no_chance_from_not_learnt(tmp_path
 
 
 def test_the_later_steps_of_a_win_count_as_uses_but_not_as_blocks_let_through(tmp_path):
-    crossing = "i8 a1 j8 a3 h9 a15 h10 o1 h8 g8 h7 h6 h11"
-    path = database(tmp_path, [(crossing, "black", 5), (crossing, "white", 5)], Origin.RUN)
+    path = database(tmp_path, [(CROSSING, "black", 5), (CROSSING, "white", 5)], Origin.RUN)
     counts = {row["kind"]: row for row in run_probe(path, "generations").records()}
     assert (counts["crossed_threes"]["used"], counts["crossed_threes"]["let_through"]) == (1, 1)
     assert (counts["open_three"]["used"], counts["open_three"]["let_through"]) == (1, 0)
+
+
+def test_a_stage_that_counts_as_a_use_can_be_borrowed(tmp_path):
+    path = database(tmp_path, [(ROW, "white"), (CROSSING, "black")])
+    (subject,), (borrowing,), (turning,) = (
+        run_probe(path, probe).records() for probe in ("subjects", "borrowing", "turning")
+    )
+    assert (subject["used"], subject["borrowed"]) == (2, 1)
+    assert (borrowing["borrowed"], borrowing["found_alone"], turning["turned"]) == (1, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("second", "colour", "repeats"),
+    [
+        (ROW, "black", 1),
+        ("h6 a1 h7 c1 h8 o1 h9 a15 h10", "black", 1),  # mirrored in the diagonal
+        ("f8 a1 g8 a3 h8 a15 i8 j8 e8", "black", 1),  # finished at the other end
+        (ROW, "white", None),
+        (ROW.replace("a15", "b15"), "black", None),  # another defence
+        ("f8 a1 g8 a3 h8 a15 i8 o1", "black", None),  # left too soon to tell
+        ("f8 a1 g8 a3 h8 a15 i8 o1 o2", "black", None),  # the five was missed
+    ],
+)
+def test_a_game_repeats_one_that_went_the_same_way(tmp_path, second, colour, repeats):
+    path = database(tmp_path, [(ROW, "black"), (second, colour)])
+    assert run_sql(path, "SELECT repeats FROM games ORDER BY number").rows == [(None,), (repeats,)]
 
 
 @pytest.mark.parametrize(

@@ -96,6 +96,16 @@ def test_each_button_marks_a_position_once(sessions):
     assert sessions.mark("s1", MarkKind.DECIDED).marks == ((0, "noticed"), (2, "decided"))
 
 
+def test_a_mark_pressed_before_the_reply_came_is_kept_but_an_older_one_is_not(sessions):
+    sessions.play("s1", H8, 1)
+    assert sessions.mark("s1", MarkKind.NOTICED, (1, 1)).marks == ((1, "noticed"),)
+    stones = len(lose_game(sessions, "s1").moves)
+    assert (stones - 1, "decided") in sessions.mark("s1", MarkKind.DECIDED, (1, stones - 1)).marks
+    for seen in (1, 1), (1, stones - 2), (1, stones + 1), (2, stones):
+        with pytest.raises(IllegalMoveError, match="not marked"):
+            sessions.mark("s1", MarkKind.DECIDED, seen)
+
+
 def test_of_many_clicks_on_one_position_only_one_counts(sessions):
     def click(row):
         with suppress(IllegalMoveError):

@@ -131,3 +131,16 @@ def test_version_2_keeps_its_marks_and_interruptions(tmp_path):
     (subject,) = run_probe(path, "subjects").records()
     assert (subject["latency_ms"], subject["interrupted"], subject["marks"]) == (800, 1, 1)
     assert len(Sessions(path).start("s1").moves) == 4
+
+
+def test_version_2_is_migrated_whole_and_learns_of_its_repeats_and_runs(tmp_path, path):
+    run_script(old := tmp_path / "two.db", VERSION_1.with_name("testbed-2-run.sql").read_text())
+    columns, rows = contents(old)
+    write_report(old, page := tmp_path / "two.html")
+    assert "or to whatever the run began from" in page.read_text("utf-8")
+    store.create(old)
+    assert contents(old, columns)[1] == rows
+    assert contents(old)[0] == contents(path)[0]
+    repeats = run_sql(old, "SELECT number, repeats FROM games WHERE repeats")
+    assert repeats.rows == [(3, 1)]
+    assert contents(old)[1]["runs"] == [("tiny,depth=1", "tiny", None)]

@@ -8,11 +8,11 @@ import pytest
 
 from evo.report.testbed.page import write_report
 from evo.testbed import store
-from evo.testbed.probes import run_probe
+from evo.testbed.probes import run_probe, run_sql
 from evo.testbed.runner import analyze
 from evo.testbed.sessions import Sessions
 from evo.testbed.subjects import Subject, SubjectGame, cohort
-from tests.subjects import play_scripted
+from tests.subjects import FIRST_WIN, lose_game, play_scripted, replay_game
 
 BAD, FAIR, GOOD = 0.0, 0.6, 0.9
 SKILLS = {
@@ -49,6 +49,26 @@ def test_each_subjects_section_says_so(study):
     sections = dict(re.findall(r"<article.*?<h3>(\w+)(.*?)</article>", text, re.S))
     for label, game in PLANTED.items():
         assert re.findall(r"rose at game (\d+)", sections[label])[:1] == [str(game)] * bool(game)
+
+
+def test_a_win_that_is_played_again_is_flagged_and_is_no_evidence(tmp_path):
+    def findings():
+        analyze([sessions.path], sessions.path, nodes=20, workers=1)
+        (row,) = run_probe(sessions.path, "subjects").records()
+        probes = "attention", "outcomes", "borrowing", "turning"
+        return row, [run_probe(sessions.path, probe).rows for probe in probes]
+
+    (sessions := Sessions(tmp_path / "study.db")).start("s1")
+    replay_game(sessions, "s1", FIRST_WIN)
+    sessions.next_game("s1")
+    lose_game(sessions, "s1")
+    row, answers = findings()
+    sessions.next_game("s1")
+    replay_game(sessions, "s1", FIRST_WIN)
+    assert findings() == (row | {"games": 3, "won": 2, "repeated": 1}, answers)
+    assert run_sql(sessions.path, "SELECT number, repeats FROM games").rows[-1] == (3, 1)
+    write_report(sessions.path, page := tmp_path / "study.html")
+    assert "won, repeats game 1" in page.read_text("utf-8")
 
 
 def test_a_group_leaves_out_those_who_gave_up_early():

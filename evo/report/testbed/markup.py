@@ -40,7 +40,8 @@ def table(
     looks = [{"class_": "text"} if column in text else {} for column in columns]
 
     def line(name: str, cells: Iterable[object]) -> Html:
-        shown = ("–" if cell is None else cell for cell in cells)
+        first, *rest = ("–" if cell is None else cell for cell in cells)
+        shown = tag("div", first), *rest  # a long name wraps, and pushes no figure out of view
         return tag("tr", *(tag(name, c, **look) for c, look in zip(shown, looks, strict=True)))
 
     heading = line("th", (column.replace("_", " ") for column in columns))

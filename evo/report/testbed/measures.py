@@ -26,11 +26,14 @@ PLAYERS = """
 -- How did their games end?
 SELECT player, role, count(result) AS games, sum(result IS 'won') AS won,
     sum(result IS 'drawn') AS drawn, sum(result IS 'lost') AS lost,
-    sum(result IS NULL) AS unfinished
+    sum(result IS NULL) AS unfinished, count(repeats) AS repeated
 FROM sides GROUP BY role, player
 """
-MADE = "FROM keys JOIN sides USING (game, colour) WHERE role = ?"
-FATES = f"SELECT kind, iif(stage, 'stage', fate), count(*) {MADE} GROUP BY 1, 2"
+MADE = "FROM keys JOIN sides USING (game, colour) WHERE role = ? AND repeats IS NULL"
+FATES = f"""
+SELECT kind, fate, count(*) {MADE} GROUP BY kind, fate
+UNION ALL SELECT kind, 'stages_among_them', sum(stage) {MADE} GROUP BY kind
+"""
 TIMES = f"SELECT kind, fate, move {MADE} AND NOT stage AND fate NOT IN ('bypassed', 'unsettled')"
 COMMONEST = f"""
 SELECT kind, free_form, count(*) AS times {MADE} AND NOT stage
@@ -64,14 +67,14 @@ def _only(db: sqlite3.Connection, origin: Origin) -> Iterator[None]:
 
 
 def _keys(db: sqlite3.Connection, groups: Groups) -> Iterator[Html]:
-    columns = (*Fate, "stage")
+    columns = (*Fate, "stages_among_them")
     for role, group in groups.items():
-        counts = {(kind, fate): count for kind, fate, count in db.execute(FATES, (role,))}
+        counts = {(kind, fate): count for kind, fate, count in db.execute(FATES, (role, role))}
         rows = [(words(k), *(counts.get((k, c), 0) for c in columns)) for k in map(str, Kind)]
         yield tag("h3", f"Keys made by {group}")
         yield table(("key", *columns), rows if counts else [])
         if commonest := db.execute(COMMONEST, (role,)).fetchall():
-            yield tag("h4", "The commonest, in any orientation")
+            yield tag("h4", "The commonest, in any orientation and without stages")
             yield gallery(
                 figure_of(key_form(form), f"{words(kind)}: {times:,}")
                 for kind, form, times in commonest
@@ -79,6 +82,7 @@ def _keys(db: sqlite3.Connection, groups: Groups) -> Iterator[Html]:
     keys = [dict(key, group=groups[role]) for role in groups for key in db.execute(TIMES, (role,))]
     if keys:
         yield tag("h3", "When do keys occur?")
+        yield tag("p", "Stages are left out.")
         yield picture(plots.key_times(keys), "Keys by kind, fate and move")
 
 
@@ -86,7 +90,8 @@ def _answered(answer: Answer, groups: Groups, explanation: str = "") -> Iterator
     yield tag("h3", answer.question)
     if explanation:
         yield tag("p", explanation)
-    columns = [column for column in answer.columns if column != "role"]
+    hidden = ("role",) if "subject" in groups else ("role", "repeated")
+    columns = [column for column in answer.columns if column not in hidden]
     for role, group in groups.items():
         if rows := [[_cell(c, row[c]) for c in columns] for row in _rows_of(answer, role)]:
             yield table([group, *columns[1:]], rows)

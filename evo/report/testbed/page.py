@@ -59,8 +59,10 @@ def _chapters(db: sqlite3.Connection) -> Iterator[Chapter]:
         yield Chapter("subjects", "Subjects compared", subjects.overview(db, people))
         yield Chapter("each", "Each subject", subjects.sections(people))
     counts = ask(db, "generations").records()
+    starts = dict(db.execute("SELECT name, start FROM runs").fetchall())
     for place, (run, lessons) in enumerate(read_lessons(db).items(), 1):
-        parts = runs.section(run, lessons, [row for row in counts if row["run"] == run])
+        own = [row for row in counts if row["run"] == run]
+        parts = runs.section(run, starts.get(run), lessons, own)
         yield Chapter(f"run-{place}", f"What {run} learnt, and when", parts)
     origins = {origin for (origin,) in db.execute("SELECT DISTINCT origin FROM games")}
     for origin, title in MEASURES.items():

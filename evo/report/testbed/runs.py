@@ -7,6 +7,7 @@ from evo.report.testbed.markup import Html, picture, table, tag
 from evo.report.testbed.plots import Rows, words
 from evo.report.testbed.wording import NO_CHANCE, first_cell, rate_cell, rate_text, rise_text
 from evo.testbed.chances import Deed
+from evo.testbed.enrolment import UNEVOLVED
 from evo.testbed.lessons import Lesson, Verdict
 from evo.testbed.rates import first_taken
 
@@ -16,14 +17,14 @@ HEADINGS = {
 }
 
 
-def section(run: str, lessons: Sequence[Lesson], counts: Rows) -> Iterator[Html]:
+def section(run: str, start: str | None, lessons: Sequence[Lesson], counts: Rows) -> Iterator[Html]:
     """`counts` are the run's rows of the probe `generations`."""
     reigns = list(lessons[0].rates)
     yield tag(
         "p",
         f"Champions were tested from these generations: {', '.join(map(str, reigns))}. A rise is "
-        "dated by the first champion to show it, so it came after the one before. A champion "
-        "searches, so what generation 0 can do is owed to the search and not to evolution.",
+        "dated by the first champion to show it, so it came after the one before. ",
+        _beginning(start),
     )
     for deed, (heading, first) in HEADINGS.items():
         rows = [_finding(lesson) for lesson in lessons if lesson.deed is deed]
@@ -42,6 +43,15 @@ def section(run: str, lessons: Sequence[Lesson], counts: Rows) -> Iterator[Html]
             ("generation", *(lesson.kind for lesson in met)),
             [[at, *(rate_cell(each.rates[at], True) for each in met)] for at in reigns if met],
         )
+
+
+def _beginning(start: str | None) -> str:
+    owed = "what generation 0 can do is owed to the search"
+    if start is None:
+        return f"A champion searches, so {owed}, or to whatever the run began from."
+    if start.lower() == UNEVOLVED:
+        return f"The run began from unevolved genes, so {owed} and to those, not to evolution."
+    return f"The run began from {start}, so {owed} and to all that was learnt before this run."
 
 
 def _finding(lesson: Lesson) -> list[object]:

@@ -17,6 +17,7 @@ from evo.testbed.subjects import Skill, Subject, SubjectGame, cohort, rises_in
 
 MOVE_SKILLS = [skill for skill in Skill if skill is not Skill.GAMES_WON]
 UNFINISHED = "unfinished"
+REPEATED = "repeated"
 
 
 def overview(db: sqlite3.Connection, subjects: Sequence[Subject]) -> Iterator[Html]:
@@ -26,15 +27,17 @@ def overview(db: sqlite3.Connection, subjects: Sequence[Subject]) -> Iterator[Ht
         first, last = min(risen), max(risen)
         finding += f", at game {first}" if first == last else f", at games {first} to {last}"
     guide = " Rates are over the whole session, and those that rose are green."
-    yield tag("p", tag("strong", f"{finding}."), guide)
+    repeated = sum(subject.repeated for subject in subjects)
+    yield tag("p", tag("strong", f"{finding}."), guide, _repeats(repeated))
     columns = (
         *("subject", "rose at game", "results", "won", UNFINISHED, "last level"),
         *(*MOVE_SKILLS, "borrowed", "latency, s"),
     )
     rows = [_summary(subject, place) for place, subject in enumerate(subjects, 1)]
     yield table(columns, rows, text=("results",))
-    legend = (joined(_results([result]), f" {result} ") for result in ("won", "drawn", "lost"))
-    yield tag("p", tag("small", "Results, in order: ", *legend, _results([None]), " unfinished"))
+    looks = "won", "drawn", "lost", UNFINISHED, f"won {REPEATED}"
+    legend = (joined(_results([look]), f" {look.split()[-1]} ") for look in looks)
+    yield tag("p", tag("small", "Results, in order: ", *legend))
     if len(group := cohort(subjects)) > 1:
         games = [game for session in group for game in session]
         yield tag("h3", "Did they improve as a group?")
@@ -45,11 +48,12 @@ def overview(db: sqlite3.Connection, subjects: Sequence[Subject]) -> Iterator[Ht
             "they rose at different games, the group's step lies somewhere between.",
         )
         yield from _findings(games, rises_in(games))
-    if (progress := ask(db, "progress")).rows:
+    progress = ask(db, "progress")
+    if means := [game for game in progress.records() if not game["repeats"]]:
         rises = {subject.label: subject.rose_at for subject in subjects}
         yield tag("h3", progress.question)
         yield tag("p", "A cell is the mean of one game. A red bar marks the clearest rise.")
-        yield picture(plots.progress(progress.records(), rises), progress.question)
+        yield picture(plots.progress(means, rises), progress.question)
 
 
 def sections(subjects: Sequence[Subject]) -> Iterator[Html]:
@@ -59,11 +63,14 @@ def sections(subjects: Sequence[Subject]) -> Iterator[Html]:
 
 
 def _summary(subject: Subject, place: int) -> list[object]:
+    remark = tag("small", f"{subject.repeated} {REPEATED}", class_="below")
     return [
         tag("a", subject.label, href=f"#subject-{place}"),
         tag("strong", subject.rose_at) if subject.rose_at else tag("small", "no rise"),
-        _results(game.result for game in subject.games),
-        f"{subject.count('won')} of {len(subject.finished)}",
+        _results(map(_look, subject.games)),
+        joined(
+            f"{subject.count('won')} of {len(subject.finished)}", remark if subject.repeated else ""
+        ),
         subject.count(None),
         subject.games[-1].level,
         *(_overall(subject, skill) for skill in MOVE_SKILLS),
@@ -79,9 +86,16 @@ def _overall(subject: Subject, skill: Skill) -> Html:
     return tag(name, f"{rate.share:.0%}", title=rate_text(rate))
 
 
-def _results(results: Iterable[str | None]) -> Html:
-    names = (result or UNFINISHED for result in results)
-    return tag("span", *(tag("span", class_=name, title=name) for name in names), class_="results")
+def _look(game: SubjectGame) -> str:
+    return (game.result or UNFINISHED) + f" {REPEATED}" * bool(game.repeats)
+
+
+def _results(looks: Iterable[str]) -> Html:
+    return tag("span", *(tag("span", class_=look, title=look) for look in looks), class_="results")
+
+
+def _repeats(count: int) -> str:
+    return f" Rates and means leave out {counted(count, 'repeated game')}." * bool(count)
 
 
 def _findings(games: Sequence[SubjectGame], rises: dict[Skill, Rise]) -> Iterator[Html]:
@@ -95,7 +109,7 @@ def _section(subject: Subject) -> Iterator[Html]:
     results = ", ".join(f"{subject.count(each)} {each}" for each in ("won", "drawn", "lost"))
     unfinished = f", and {subject.count(None)} unfinished" * bool(subject.count(None))
     played = f"{counted(len(subject.finished), 'finished game')} ({results}){unfinished}. "
-    yield tag("p", played, _pace(subject))
+    yield tag("p", played, _pace(subject), _repeats(subject.repeated))
     yield from _findings(subject.games, subject.rises)
     yield table(
         (
@@ -127,15 +141,16 @@ def _pace(subject: Subject) -> str:
 
 
 def _game_row(game: SubjectGame, is_rise: bool) -> list[object]:
+    remark = f", repeats game {game.repeats}" if game.repeats else ""
     return [
         tag("mark", game.number, title="The clearest rise", class_="step")
         if is_rise
         else game.number,
         game.colour,
         game.level,
-        joined(_results([game.result]), " ", game.result or UNFINISHED),
+        joined(_results([_look(game)]), " ", game.result or UNFINISHED, remark),
         len(game.moves),
-        *(rate_cell(game.rate(skill)) for skill in MOVE_SKILLS),
+        *(None if game.repeats else rate_cell(game.rate(skill)) for skill in MOVE_SKILLS),
         _mean_seconds(game.latencies),
         game.interrupted or "",
         len(game.marks) or "",
@@ -166,9 +181,12 @@ def _borrowed(subject: Subject) -> Iterator[Html]:
         )
         for key in subject.borrowings
     ]
-    yield (
-        gallery(figures) if figures else tag("p", "No key that the bot used first was used later.")
-    )
+    if figures:
+        yield gallery(figures)
+    elif subject.rate(Skill.KEYS_USED).taken:
+        yield tag("p", "None: the subject was the first to use each form of key that it used.")
+    else:
+        yield tag("p", "None: the subject used no key.")
 
 
 def _marks(subject: Subject) -> Iterator[Html]:

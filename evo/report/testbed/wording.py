@@ -16,8 +16,8 @@ TERMS = {
     "stays on the board is a new chance each turn. Rates leave out open fours.",
     "Blocked, let through": "The opponent made a key, and the reply removed it, or did not.",
     "Bypassed, unsettled, stage": "The maker used a key of another kind instead; the game ended "
-    "first, or the search could not tell; the key was a later step of a win under way, and so came "
-    "too late to be blocked.",
+    "first, or the search could not tell; the key was a later step of a win under way, which can "
+    "be used or missed like any other, but comes too late to be blocked.",
     "Chance, interval": "A rate is the share of chances that were taken. “No chance” means that "
     "the case never arose, which says nothing of what the player knew. Bars and square brackets "
     "are Wilson's 95% intervals. They take chances to be independent, so are somewhat too narrow.",
@@ -35,7 +35,8 @@ TERMS = {
     "points on offer; the preventing points on offer.",
     "Borrowed": "A key that an opponent used first (shown), and the player afterwards. It is "
     "turned if the player used an orientation that no opponent had, and found alone if the player "
-    "used it first.",
+    "used it first. Keys are told apart by their stones, so a kind has many. Stages count as uses, "
+    "and open fours do not.",
 }
 SESSION_TERMS = {
     "Strong moves": f"Of all a subject's moves, those with a MAXLVLACH of {STRONG} or more.",
@@ -46,6 +47,9 @@ SESSION_TERMS = {
     "Latency": "The time that a subject took over a move. A move is interrupted, and left out of "
     "means, if the board was out of sight or the server was away during the turn.",
     "Mark": "A press of “This game is decided” or of “I noticed something”.",
+    "Repeated": "The bot never varies, so a game can be learnt by heart. One is repeated if the "
+    "subject had played it before, anywhere on the board and turned any way, up to the move that "
+    "began the forced win. Its result stands, but no rate, rise, key or mean counts it.",
     "Unfinished": "A game that was left, or is still in play. Its moves count, but it is neither "
     "won nor lost.",
 }

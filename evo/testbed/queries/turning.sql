@@ -3,7 +3,7 @@ WITH uses AS (
     SELECT role, player, form, free_form, keys.colour = sides.colour AS is_own,
         row_number() OVER (ORDER BY generation, game, move) AS time
     FROM keys JOIN sides USING (game)
-    WHERE fate = 'used' AND NOT stage AND role != 'opponent'
+    WHERE fate = 'used' AND kind != 'open_four' AND role != 'opponent' AND repeats IS NULL
 ), compared AS (
     SELECT role, player, is_own,
         NOT first_value(is_own) OVER (PARTITION BY role, player, free_form ORDER BY time)
