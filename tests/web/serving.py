@@ -23,12 +23,12 @@ OFFLINE = [
 
 
 @contextmanager
-def serving(folder, database):
-    """The address of a server on a free port."""
-    with listen("127.0.0.1", 0) as listener:
+def serving(folder, database, listener=None):
+    """The address of a server, on a free port unless a `listener` has one already."""
+    with listener.dup() if listener else listen("127.0.0.1", 0) as own:
         server = build_server(folder, database, "127.0.0.1")
-        thread = threading.Thread(target=server.run, args=([listener],))
-        address = address_of(listener)
+        thread = threading.Thread(target=server.run, args=([own],))
+        address = address_of(own)
         thread.start()
         try:
             yield address

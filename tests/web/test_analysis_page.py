@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.web.test_browser import click, expect_stones
+from tests.web.hands import click, expect_stones
 
 
 def set_up(page, text):

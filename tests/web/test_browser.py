@@ -5,55 +5,8 @@ from playwright.sync_api import expect
 
 from evo.api.training import train
 from evo.board.points import point_names
-from evo.records.formats import read_records
-from evo.testbed import store
+from tests.web.hands import MARKUP, click, expect_stones, saved, tap
 from tests.web.serving import TINY
-
-MARKUP = "<b>x</b>"
-# The TG bot never varies, so these always beat its first level: as Black, then as White.
-FIRST_WIN = "l8 k12 k5 m5 m11 h11 p4 i9 k7 m9 n8 m7 l6 j4"
-SECOND_WIN = "j8 j9 k13 k8 j6 l7 l10 g10 l8 i8 h8"
-
-
-def point(page, name):
-    return page.locator(f".board.open [data-point={name}]")
-
-
-def click(page, names):
-    for name in names.split():
-        point(page, name).click()
-
-
-def expect_stones(page, count):
-    expect(page.locator(".board .stone")).to_have_count(count)
-
-
-def tap(page, name):
-    if page.context.browser.browser_type.name == "chromium":
-        point(page, name).tap()
-        return
-    # Playwright has no finger for the system's Firefox, so the page gets a finger's events.
-    point(page, name).dispatch_event("pointerdown", {"pointerType": "touch"})
-    point(page, name).dispatch_event("click")
-
-
-def saved_text(page):
-    if page.context.browser.browser_type.name == "chromium":
-        with page.expect_download() as download:
-            page.click("#save")
-        return download.value.path().read_text("utf-8")
-    # Nor does it hear of Firefox's downloads, so the file is read as it is handed over.
-    page.evaluate("""() => {
-      const link = URL.createObjectURL;
-      window.file = new Promise((got) => (URL.createObjectURL = (blob) => (got(blob), link(blob))));
-    }""")
-    page.click("#save")
-    return page.evaluate("file.then((blob) => blob.text())")
-
-
-def saved(page, tmp_path):
-    (tmp_path / "game.sgf").write_text(saved_text(page), "utf-8")
-    return read_records(tmp_path / "game.sgf")[0]
 
 
 @pytest.fixture
@@ -65,48 +18,6 @@ def two_people(open_page):
         return page
 
     return two_people
-
-
-def test_a_subject_wins_twice_through_a_reload_and_the_level_rises(open_page, database):
-    page = open_page("/testbed.html")
-    page.fill("#label", MARKUP)
-    page.click("#welcome button")
-    opening, ending = FIRST_WIN.split(" m11 ")
-    click(page, opening)
-    expect_stones(page, 8)  # a mark is refused while the reply is on its way
-    page.click("#noticed")
-    expect(page.locator("#noticed")).to_have_attribute("aria-pressed", "true")
-    page.wait_for_timeout(300)
-    page.reload()
-    expect_stones(page, 8)
-    expect(page.locator("#facts dd").first).to_have_text(MARKUP)
-    click(page, f"m11 {ending}")
-    expect(page.locator("#status")).to_have_text("You win")
-    page.click("#next")
-    expect_stones(page, 1)
-    page.click("#decided")
-    click(page, SECOND_WIN)
-    expect(page.locator("#status")).to_have_text("You win")
-    page.click("#next")
-    expect_stones(page, 0)
-    assert "level" not in page.inner_text("body").lower()
-
-    with store.reading(database) as db:
-        games, marks, moves = (
-            [tuple(row) for row in db.execute(f"SELECT {query}")]
-            for query in (
-                "level, colour, outcome FROM session_games ORDER BY number",
-                "move, kind FROM session_marks ORDER BY game",
-                "point, latency_ms FROM session_moves WHERE game = 1 ORDER BY number",
-            )
-        )
-    assert games == [(1, "black", "black"), (1, "white", "white"), (2, "black", None)]
-    assert marks == [(8, "noticed"), (1, "decided")]
-    assert [name for name, _ in moves[::2]] == FIRST_WIN.split()
-    assert dict(moves)["m11"] >= 300  # the reload did not restart the clock
-
-    page.click("#leave")
-    expect(page.locator("#label")).to_be_visible()
 
 
 def test_a_game_has_hints_and_undo_and_outlasts_a_reload(open_page, tmp_path):

@@ -10,19 +10,9 @@ from playwright.sync_api import expect
 from evo.board.points import point_names
 from evo.board.rules import Colour
 from evo.players.swap2 import Answer
-from tests.web.test_browser import click, expect_stones, saved, saved_text, tap
+from tests.web.hands import LINK, click, expect_stones, saved, saved_text, tap
 
 TG1 = {"player": "tg1"}
-# Requests wait at a gate that the test opens, or fail as if the server were gone.
-LINK = """() => {
-  const send = window.fetch;
-  window.link = { gate: null, isDown: false };
-  window.fetch = async (...request) => {
-    await link.gate?.promise;
-    if (link.isDown) throw new TypeError("no route");
-    return send(...request);
-  };
-}"""
 
 
 @pytest.fixture
@@ -87,8 +77,7 @@ def test_a_game_that_was_replaced_comes_back(play, address):
     page.select_option("#rule", "renju")
     page.select_option("#size", "9")
     expect(page.locator(".targets rect")).to_have_count(81)
-    page.focus("#white select")
-    page.keyboard.press("u")  # which must not seek out "Unevolved" in the list
+    page.press(".board", "u")
     expect_stones(page, 2)
     expect(page.locator("#rule")).to_have_value("freestyle")
     expect(page.locator("#white select")).to_have_value("null")

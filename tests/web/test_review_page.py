@@ -7,8 +7,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.test_browser import MARKUP, click, expect_stones, saved
-from tests.web.test_play_page import LINK
+from tests.web.hands import LINK, MARKUP, click, expect_stones, saved
 
 # White ignores a three, Black fails to use it, and White ignores it again.
 MOVES = ["h8", "h9", "i8", "i9", "j8", "a1", "a15", "o1", "k8", "l8", "g8"]

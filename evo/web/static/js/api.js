@@ -3,8 +3,10 @@
 /** The server heard the request and would not do it. */
 export class Refusal extends Error {}
 
+export const NO_ANSWER = "The server does not answer. Is it still running?";
+
 const unanswered = (signal) => (error) => {
-  throw signal?.aborted ? error : new Error("The server does not answer. Is it still running?");
+  throw signal?.aborted ? error : new Error(NO_ANSWER);
 };
 
 /** A GET, or with a body a POST. A refusal is thrown, in the server's own words. */

@@ -38,6 +38,8 @@ export class Board {
     const isLaid = position.size === this.#position.size && rowsGoUp === this.#rowsGoUp;
     this.#rowsGoUp = rowsGoUp;
     if (!isLaid) this.#lay(position.size);
+    const goesOn = this.#position.moves.every((point, ply) => point === position.moves[ply]);
+    if (!goesOn && this.#pointerType === "touch") this.#aim = null;
     this.#position = position;
     this.#isOpen = isOpen;
     this.#isEditable = isEditable;
@@ -50,6 +52,18 @@ export class Board {
 
   focus() {
     this.#root.focus({ preventScroll: true, focusVisible: false });
+  }
+
+  /** For a new game. On a phone, the button that began it may lie far below the board. */
+  present() {
+    this.forgetAim();
+    this.focus();
+    const { top, bottom } = this.#root.getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) scrollTo(0, 0);
+  }
+
+  forgetAim() {
+    this.#aimAt(null);
   }
 
   #lay(size) {
@@ -80,8 +94,8 @@ export class Board {
       this.#pointerType = "";
       if (event.altKey || event.ctrlKey || event.metaKey) return;
       if (event.key in ARROWS) this.#step(...ARROWS[event.key]);
-      else if (event.key === "Enter" || event.key === " ") this.#play(this.#aim);
-      else return;
+      else if (event.key !== "Enter" && event.key !== " ") return;
+      else if (!event.repeat) this.#play(this.#aim);
       event.preventDefault();
     };
   }
@@ -127,6 +141,8 @@ export class Board {
   }
 
   #play(point) {
-    if (this.#takes(point)) this.#onPlay(point);
+    if (!this.#takes(point)) return;
+    if (this.#pointerType === "touch") this.forgetAim(); // a finger does not move away
+    this.#onPlay(point);
   }
 }

@@ -1,6 +1,8 @@
 // What every page has: the navigation bar, a line for errors, and keyboard shortcuts.
 
+import { NO_ANSWER, request } from "./api.js";
 import { byId, html } from "./dom.js";
+import { guardDoubleClicks } from "./presses.js";
 
 const PAGES = {
   Play: "./",
@@ -11,8 +13,10 @@ const PAGES = {
   "Test-bed": "testbed.html",
 };
 const TEXT_FIELDS = "textarea, input:not([type=file], [type=range], [type=checkbox])";
+const RETRY_MS = 1000;
 
 const alertLine = html("p", { id: "alert", role: "alert" });
+let retry;
 
 export function frame(current) {
   const links = Object.entries(PAGES).map(([name, href]) =>
@@ -21,10 +25,22 @@ export function frame(current) {
   const brand = [html("img", { src: "icon.svg", alt: "" }), html("strong", {}, "evo-gomoku")];
   document.body.prepend(html("nav", {}, brand, links));
   document.body.append(alertLine);
+  guardDoubleClicks();
 }
 
 export function showAlert(text) {
   alertLine.textContent = text;
+  if (text === NO_ANSWER) awaitServer();
+}
+
+/** When it answers again, the alert goes and the window gets the event `serverback`. */
+function awaitServer() {
+  const welcome = () => {
+    if (alertLine.textContent === NO_ANSWER) showAlert("");
+    dispatchEvent(new Event("serverback"));
+  };
+  clearTimeout(retry);
+  retry = setTimeout(() => request("players").then(welcome, awaitServer), RETRY_MS);
 }
 
 /** `action` as an event handler that shows its failure, until the next action begins. */
@@ -39,15 +55,16 @@ export function attempt(action) {
   };
 }
 
-/** Let keys press buttons, which are given by id. A list that has the focus keeps ↑ and ↓. */
+/** Let keys press buttons, which are given by id. A focused list keeps its letters, ↑ and ↓. */
 export function shortcuts(buttons) {
   addEventListener("keydown", (event) => {
     const button = byId(buttons[event.key.toLowerCase()]);
-    const isTyping = event.target.matches(TEXT_FIELDS);
+    const isLetter = event.key.length === 1;
+    const isTyping = event.target.matches(isLetter ? `${TEXT_FIELDS}, select` : TEXT_FIELDS);
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
     if (!button?.offsetParent || isTyping || isChord) return;
     event.preventDefault();
-    button.click();
+    if (!(isLetter && event.repeat)) button.click();
   });
 }
 

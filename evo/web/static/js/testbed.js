@@ -3,24 +3,26 @@
 import { ask } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
 import { byId, capitalised, facts, html } from "./dom.js";
-import { attempt, frame, shortcuts, showStatus } from "./page.js";
+import { KINDS, showMarks } from "./marks.js";
+import { attempt, frame, shortcuts, showAlert, showStatus } from "./page.js";
 import { forgetTurn, interruptTurn, startTurn, turnSoFar } from "./turnclock.js";
 
-const MARKS = { decided: "Decided", noticed: "Noticed" };
-const DOUBLE_CLICK_MS = 500;
 const SLOW_MS = 400;
 const PATIENCE_MS = 3000;
-const NO_ANSWER = "The server is not answering. Please wait, or tell the experimenter.";
+const TOO_SLOW = "The server is not answering. Please wait, or tell the experimenter.";
 
 const board = new Board(byId("board"), attempt(place));
 let state;
 let placed = null; // a stone that is on the board before the server has answered it
 let queue = Promise.resolve();
 
-/** Requests go one after another, so a mark and a move arrive in the order they were made. */
-function send(route, body) {
+/**
+ * Requests go one after another, so a mark and a move arrive in the order they were made.
+ * `bodyOf` is called when this one's turn has come.
+ */
+function send(route, bodyOf = () => ({})) {
   const sending = queue.then(async () => {
-    const subject = state?.subject;
+    const [subject, body] = [state?.subject, bodyOf()];
     try {
       state = await askAloud(route, { subject, ...body });
     } catch (error) {
@@ -30,7 +32,7 @@ function send(route, body) {
       interruptTurn();
       throw error;
     } finally {
-      if (body?.point) placed = null;
+      if (body.point) placed = null;
       if (state) render();
     }
   });
@@ -42,7 +44,7 @@ function send(route, body) {
 async function askAloud(route, body) {
   const slow = setTimeout(() => showStatus("Waiting for the computer…"), SLOW_MS);
   const hung = setTimeout(() => {
-    byId("alert").textContent = NO_ANSWER;
+    showAlert(TOO_SLOW);
     interruptTurn();
   }, PATIENCE_MS);
   try {
@@ -50,7 +52,7 @@ async function askAloud(route, body) {
   } finally {
     clearTimeout(slow);
     clearTimeout(hung);
-    if (byId("alert").textContent === NO_ANSWER) byId("alert").textContent = "";
+    if (byId("alert").textContent === TOO_SLOW) showAlert("");
   }
 }
 
@@ -68,72 +70,72 @@ function render() {
   const entries = { Subject: subject, Game: game, "You play": capitalised(colour) };
   byId("facts").replaceChildren(...facts(entries));
   byId("next").disabled = !winner;
-  for (const kind in MARKS) byId(kind).setAttribute("aria-pressed", isMarked(kind));
-  byId("marks").replaceChildren(...marks.map(markLine).reverse());
+  for (const kind in KINDS) byId(kind).classList.toggle("marked", isMarked(kind));
+  showMarks(marks, attempt(withdraw));
 }
 
-function markLine({ kind, move }) {
-  const button = html("button", { class: "quiet" }, "Withdraw");
-  button.onclick = () => withdraw(kind, move);
-  const when = move ? `after move ${move}` : "before the first move";
-  return html("li", {}, `${MARKS[kind]}, ${when}`, button);
+function tell(text, look = "") {
+  byId("greeting").className = look;
+  byId("greeting").textContent = text;
 }
 
 function place(point) {
   const move = { point, game: state.game, stones: state.moves.length, ...turnSoFar() };
   placed = point;
   render();
-  return send("session/move", move);
+  return send("session/move", () => move);
 }
 
-function toggleMark(kind) {
-  const route = isMarked(kind) ? "session/unmark" : "session/mark";
-  return send(route, { kind, game: state.game, stones: shownMoves().length });
+/** A mark that follows a move which then fails belongs to the position before that move. */
+function mark(kind) {
+  const [game, shown] = [state.game, shownMoves()];
+  return send("session/mark", () => {
+    const isLost = shown.at(-1) !== state.moves[shown.length - 1];
+    return { kind, game, stones: shown.length - isLost };
+  });
 }
 
-const withdraw = oncePerDoubleClick((kind, stones) =>
-  send("session/unmark", { kind, game: state.game, stones }),
-);
-
-/** `action` as an event handler that takes presses in quick succession for one. */
-function oncePerDoubleClick(action) {
-  let lastPress = -Infinity;
-  return (...values) => {
-    const isRepeat = performance.now() - lastPress < DOUBLE_CLICK_MS;
-    lastPress = performance.now();
-    if (!isRepeat) attempt(action)(...values);
-  };
+async function withdraw({ kind, move: stones }, title) {
+  const { game } = state;
+  await send("session/unmark", () => ({ kind, game, stones }));
+  tell(`Withdrawn: ${title}.`);
+  board.focus();
 }
 
-/** What `change` brings under the pointer must not take the second half of a double click. */
+/** Nothing can be pressed until `change` is made. */
 async function changeScene(change) {
   const main = document.querySelector("main");
-  const pause = new Promise((done) => setTimeout(done, DOUBLE_CLICK_MS));
   main.inert = true;
   try {
     await change();
-    await pause;
   } finally {
     main.inert = false;
-    (state ? board : byId("label")).focus();
+    if (state) board.present();
+    else byId("label").focus();
   }
 }
 
 async function begin(subject) {
   const { known } = await askAloud("session/find", { subject });
-  await send("session", { subject });
+  await send("session", () => ({ subject }));
   if (known) interruptTurn();
   rememberSubject(state.subject);
-  byId("greeting").className = known ? "resumed" : "";
-  byId("greeting").textContent = known
-    ? `Session resumed at game ${state.game}. If it is not yours, leave it.`
-    : "A new session. If you have played before, leave it and check your label.";
+  if (known) tell(`Session resumed at game ${state.game}. If it is not yours, leave it.`, "resumed");
+  else tell("A new session. If you have played before, leave it and check your label.");
   byId("welcome").hidden = true;
   byId("session").hidden = false;
 }
 
 /** Kept in the history entry, not the address: a link should not be able to start a session. */
 const rememberSubject = (subject) => history.replaceState({ subject }, "");
+
+/** A move may have been recorded whose answer was lost. */
+async function catchUp() {
+  if (!state) return history.state?.subject && changeScene(() => begin(history.state.subject));
+  await send("session");
+  interruptTurn();
+  tell("The server is back. The board shows all that it recorded.", "resumed");
+}
 
 function leave() {
   rememberSubject(null);
@@ -147,10 +149,11 @@ byId("welcome").onsubmit = attempt((event) => {
   event.preventDefault();
   return changeScene(() => begin(byId("label").value));
 });
-byId("next").onclick = attempt(() => changeScene(() => send("session/next")));
+byId("next").onclick = attempt(() => changeScene(() => send("session/next").then(() => tell(""))));
 byId("leave").onclick = leave;
-for (const kind in MARKS) byId(kind).onclick = oncePerDoubleClick(() => toggleMark(kind));
+for (const kind in KINDS) byId(kind).onclick = attempt(() => mark(kind));
 shortcuts({ d: "decided", n: "noticed" });
+addEventListener("serverback", attempt(catchUp));
 
 // Only a reload goes on with a session. Whoever comes by Back or Forward may be the next subject.
 addEventListener("pageshow", ({ persisted }) => persisted && leave());

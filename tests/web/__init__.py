@@ -1,0 +1,1 @@
+"""A package, so that its tests share one browser, which ends with them."""

@@ -1,0 +1,75 @@
+"""What a person does to a page, and sees on it."""
+
+from playwright.sync_api import expect
+
+from evo.records.formats import read_records
+
+MARKUP = "<b>x</b>"
+PHONE = {"has_touch": True, "viewport": {"width": 360, "height": 560}}
+# Requests wait at a gate that the test opens, or fail as if the server were gone.
+LINK = """() => {
+  const send = window.fetch;
+  window.link = { gate: null, isDown: false };
+  window.fetch = async (...request) => {
+    await link.gate?.promise;
+    if (link.isDown) throw new TypeError("no route");
+    return send(...request);
+  };
+}"""
+
+
+def point(page, name):
+    return page.locator(f".board.open [data-point={name}]")
+
+
+def click(page, names):
+    for name in names.split():
+        point(page, name).click()
+
+
+def expect_stones(page, count):
+    expect(page.locator(".board .stone")).to_have_count(count)
+
+
+def double_click(page, selector, changed=lambda: None):
+    """As a hand does it: slowly enough for the page to have `changed` in between."""
+    page.locator(selector).hover()
+    for count in 1, 2:
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        changed()
+
+
+def is_in_view(page, selector):
+    """Whole, and under nothing."""
+    box, height = page.locator(selector).bounding_box(), page.viewport_size["height"]
+    alert = page.locator("#alert").bounding_box()
+    return 0 <= box["y"] <= (alert["y"] if alert else height) - box["height"]
+
+
+def tap(page, name):
+    if page.context.browser.browser_type.name == "chromium":
+        point(page, name).tap()
+        return
+    # Playwright has no finger for the system's Firefox, so the page gets a finger's events.
+    point(page, name).dispatch_event("pointerdown", {"pointerType": "touch"})
+    point(page, name).dispatch_event("click")
+
+
+def saved_text(page):
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            page.click("#save")
+        return download.value.path().read_text("utf-8")
+    # Nor does it hear of Firefox's downloads, so the file is read as it is handed over.
+    page.evaluate("""() => {
+      const link = URL.createObjectURL;
+      window.file = new Promise((got) => (URL.createObjectURL = (blob) => (got(blob), link(blob))));
+    }""")
+    page.click("#save")
+    return page.evaluate("file.then((blob) => blob.text())")
+
+
+def saved(page, tmp_path):
+    (tmp_path / "game.sgf").write_text(saved_text(page), "utf-8")
+    return read_records(tmp_path / "game.sgf")[0]
