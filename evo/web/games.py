@@ -85,7 +85,8 @@ class SentPuzzle(SentGame):
 class NamedGame(SentGame):
     black: Name = ""
     white: Name = ""
-    comment: Annotated[str, Field(max_length=10_000)] = ""
+    comment: str = ""  # a record's may be as long as its file
+    forfeit: str = ""
     result: Outcome | None = None  # for a game that the board does not decide
     resigned: bool = False
 
@@ -93,7 +94,7 @@ class NamedGame(SentGame):
         outcome = self.board().outcome
         return replace(
             self.record(),
-            **self.model_dump(include={"black", "white", "comment"}),
+            **self.model_dump(include={"black", "white", "comment", "forfeit"}),
             result=outcome or self.result,
             resigned=self.resigned and not outcome,
         )

@@ -50,4 +50,5 @@ def _findings(record: Record, wish: ReviewRequest) -> Iterator[dict[str, Any]]:
         yield move.facts(record.size)
     review = Review(record, analyst.name, tuple(reversed(moves)))
     turn = review.turning_point
-    yield {"turning_point": turn.number if turn else None, "sgf": reviews_sgf([review], wish.rows)}
+    texts = {rows: reviews_sgf([review], rows) for rows in Rows}  # a reader may switch later
+    yield {"turning_point": turn and turn.number, "sgf": texts[wish.rows], "sgf_by_rows": texts}

@@ -47,6 +47,13 @@ def is_in_view(page, selector):
     return 0 <= box["y"] <= (alert["y"] if alert else height) - box["height"]
 
 
+def reload_with_the_link_down(page):
+    """The page's files arrive, but its first question about a position is lost."""
+    page.route("**/api/position", lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed"):
+        page.reload()
+
+
 def tap(page, name):
     if page.context.browser.browser_type.name == "chromium":
         point(page, name).tap()

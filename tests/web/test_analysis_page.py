@@ -1,8 +1,12 @@
 """Setting up a position in the browser, and asking about it."""
 
+import json
+import re
+from urllib.parse import unquote
+
 from playwright.sync_api import expect
 
-from tests.web.hands import click, expect_stones
+from tests.web.hands import click, expect_stones, reload_with_the_link_down
 
 
 def set_up(page, text):
@@ -24,7 +28,7 @@ def test_stones_are_set_up_solved_and_played_on(open_page):
     expect(page.locator("#detail")).to_contain_text("White wins by fours: ")
     expect(page.locator(".variation")).to_have_text(["1", "2", "3"])
 
-    page.reload()
+    reload_with_the_link_down(page)
     expect(page.locator(".stone.white")).to_have_count(3)
     page.click("#clear")
     expect_stones(page, 0)
@@ -58,3 +62,34 @@ def test_a_pasted_position_keeps_the_chosen_rule_and_a_bad_one_changes_nothing(o
     set_up(page, "(;SZ[11]RU[1]AW[aa:ca]PL[W])")
     expect_stones(page, 3)
     expect(page.locator("#rule")).to_have_value("standard")
+
+
+def test_a_game_as_people_write_it_down_is_read_whole_and_stepped_through(open_page):
+    def expect_black_at(rows, text):
+        set_up(page, text)
+        expect(page.locator(".stone.black")).to_have_count(len(rows))
+        href = unquote(page.get_attribute("#play", "href"))
+        assert [int(point[1:]) for point in json.loads(href.partition("#")[2])["moves"][::2]] == rows
+
+    page = open_page("/analysis.html")
+    expect_black_at([8, 10, 11], "1. h8 i9 2. j10 h10 3. g11")
+    expect_black_at([8, 10], "1) H8 I9  # a comment\n\n2) j10 1-0\n")
+    expect_black_at([8, 10, 11], "h8 i9\nj10 h10\ng11")
+    expect(page.locator("#detail")).to_be_empty()
+    expect(page.locator("#rule")).to_have_value("freestyle")
+    expect_black_at([8], "h8 i9\nh8 j10 g11")
+    expect(page.locator("#detail")).to_have_text("This is the first of 2 games.")
+    expect_black_at([8, 6], '[Black "a"]\n1. h8 i9 2. j10')
+    expect(page.locator("#detail")).to_have_text(re.compile("PlayOK.* The rule is now standard."))
+
+    set_up(page, "a1 b1 a2 b2 a3 b3 a4 b4 a5")
+    expect(page.locator("#status")).to_contain_text("Black wins")
+    page.click("#back")
+    page.keyboard.press("ArrowLeft")
+    expect_stones(page, 7)
+    expect(page.locator("#best")).to_be_enabled()
+    click(page, "b4")
+    page.keyboard.press(".")
+    expect(page.locator("#status")).to_contain_text("Black wins")
+    page.click("#undo")
+    expect_stones(page, 7)

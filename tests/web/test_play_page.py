@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from evo.board.points import point_names
 from evo.board.rules import Colour
 from evo.players.swap2 import Answer
-from tests.web.hands import LINK, click, expect_stones, saved, saved_text, tap
+from tests.web.hands import LINK, PHONE, double_click, is_in_view, reload_with_the_link_down, click, expect_stones, saved, saved_text, tap
 
 TG1 = {"player": "tg1"}
 
@@ -126,6 +126,30 @@ def test_actions_apply_in_order_and_a_failure_changes_nothing(play, tmp_path):
     assert len(saved(page, tmp_path).moves) == 2
 
 
+def test_a_reload_whose_request_fails_keeps_the_game(play):
+    page = play(white=None, moves=["h8", "i9"])
+    expect_stones(page, 2)
+    reload_with_the_link_down(page)
+    expect_stones(page, 2)
+
+
+def test_a_focused_list_keeps_its_letters(play):
+    page = play(white=TG1, moves=["h8", "i9"])
+    page.press("#white select", "u")
+    click(page, "a1")
+    expect_stones(page, 4)
+    expect(page.locator("#white option:checked")).to_have_text("Unevolved agent")
+
+
+def test_on_a_phone_a_new_game_brings_the_board_back_without_its_aim(play):
+    page = play(PHONE, white=None, moves=["h8"])
+    tap(page, "h8")
+    expect(page.locator(".aim")).to_have_count(1)
+    double_click(page, "#new", lambda: expect_stones(page, 0))
+    assert is_in_view(page, ".board")
+    expect(page.locator(".aim")).to_have_count(0)
+
+
 def test_a_hint_gives_the_chance_and_the_line(play):
     page = play(white={"player": "champion1"}, moves=["h8", "i9"], thinking="4 moves ahead")
     page.click("#hint")
@@ -161,10 +185,20 @@ def test_swap2_can_be_undone_and_a_player_changes_seats(play, tmp_path, monkeypa
     monkeypatch.setattr("evo.players.agent.agents_answer", lambda *_: Answer(takes=Colour.BLACK))
     page = play(white=None, opening="swap2")
     click(page, "h8 a1 i8")
-    page.click("#choose-add")
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    double_click(page, "#choose-add", lambda: expect(page.locator("#choices")).to_be_hidden())
+    expect(page.locator(".board")).to_be_focused()
     click(page, "a15 h9")
     expect(page.locator("#choices button:visible")).to_have_text(["Take Black", "Take White"])
     for _ in range(3):
+        page.keyboard.press("u")
+    expect(page.locator("#choose-add")).to_be_visible()
+    double_click(page, "#choose-white", lambda: expect(page.locator("#choices")).to_be_hidden())
+    click(page, "o15")
+    expect_stones(page, 4)
+    assert not downloads
+    for _ in range(2):
         page.keyboard.press("u")
     expect(page.locator("#choose-add")).to_be_visible()
 
@@ -179,27 +213,29 @@ def test_swap2_can_be_undone_and_a_player_changes_seats(play, tmp_path, monkeypa
 
 
 def test_a_level_resigns_and_undo_takes_that_back(play, tmp_path):
-    page = play(moves=["h8", "a1", "i8", "a3", "j8", "a5"])
+    page = play(moves=["h8", "a1", "i8", "a3", "j8", "a5"], authors=["human", "tg1"] * 3)
     page.select_option("#white select", label="Level 8")
     click(page, "k8")
     expect(page.locator("#detail")).to_have_text("level8 resigned.")
     page.reload()
-    expect(page.locator("#status")).to_have_text("White resigns")
+    expect(page.locator("#status")).to_have_text("Black wins by resignation")
     expect(page.locator(".board.open")).to_have_count(0)
     record = saved(page, tmp_path)
     assert (len(record.moves), record.result, record.resigned) == (7, "black", True)
+    assert record.white == "tg1 and level8"
     page.click("#undo")
     expect(page.locator("#status")).to_have_text("Your move")
     expect_stones(page, 6)
 
 
 def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_path):
-    path, page = tmp_path / "a.sgf", open_page("/records.html")
+    path, page = tmp_path / "a.sgf", open_page("/records.html", **PHONE)
     for text, stones in (("(;B[aa])", 1), ("(;B[aa]", 0)):
         path.write_text(text)
         page.set_input_files("#file", path)
         expect_stones(page, stones)
-    expect(page.locator("#alert")).to_contain_text("no closing")
+    expect(page.locator("#warnings")).to_contain_text("no closing")
+    assert all(is_in_view(page, part) for part in ("#warnings", "#encoding"))
     assert page.input_value("#file") == ""  # or a browser would not report the same file again
 
     path.write_bytes("(;)(;PB[黑方]RE[W+R];B[aa];W[bb];B[cc])(;)".encode("gbk"))
@@ -213,6 +249,10 @@ def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_pat
     page.reload()
     expect(page.locator("#count")).to_have_text("Move 2 of 3")
     expect(page.locator("#facts dd").first).to_have_text("黑方")
+
+    path.write_text("(;PB[Zoë];B[aa])", "utf-8")
+    page.set_input_files("#file", path)
+    expect(page.locator("#facts dd").first).to_have_text("Zoë")
 
 
 def test_a_record_chosen_before_the_script_arrives_is_opened(open_page, tmp_path):

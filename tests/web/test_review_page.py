@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.hands import LINK, MARKUP, click, expect_stones, saved
+from tests.web.hands import LINK, MARKUP, click, expect_stones, saved, saved_text
 
 # White ignores a three, Black fails to use it, and White ignores it again.
 MOVES = ["h8", "h9", "i8", "i9", "j8", "a1", "a15", "o1", "k8", "l8", "g8"]
@@ -58,6 +58,7 @@ def test_the_graph_the_list_and_the_keys_choose_a_move(page):
     expect_stones(page, 10)
     page.check("#rows")
     expect(page.locator("#mistakes")).to_contain_text("6. a15 is a blunder")
+    assert "turned at move 8: o15 left" in saved_text(page)
     assert not reviews
 
 
@@ -100,13 +101,14 @@ def test_a_lost_game_is_tried_again_against_the_same_opponent(open_page):
 
 
 def test_a_record_is_reviewed_on_a_phone(open_page, tmp_path):
-    (tmp_path / "a.sgf").write_text("(;SZ[9]AB[hh]AW[aa:da]PL[W];W[ii])")
+    (tmp_path / "a.sgf").write_text("(;SZ[9]C[From the club]AB[hh]AW[aa:da]PL[W];W[ii])")
     page = open_page("/review.html", has_touch=True, viewport={"width": 340, "height": 640})
     page.click("text=open a record")
     page.set_input_files("#file", tmp_path / "a.sgf")
     page.click("#review")
     expect(page.locator("#status")).to_have_text("1. i9 is a missed win")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
+    assert saved(page, tmp_path).comment.startswith("From the club\n\nReviewed by")
     page.click("#retry")
     click(page, "e1")
     expect(page.locator("#status")).to_have_text("White wins, a1 to e1")

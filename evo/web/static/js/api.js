@@ -3,6 +3,9 @@
 /** The server heard the request and would not do it. */
 export class Refusal extends Error {}
 
+/** The fault lies in the request itself, so asking again would not help. */
+export class BadRequest extends Refusal {}
+
 export const NO_ANSWER = "The server does not answer. Is it still running?";
 
 const unanswered = (signal) => (error) => {
@@ -19,7 +22,7 @@ export async function request(route, body, signal) {
   const response = await fetch(`api/${route}`, { ...post, signal }).catch(unanswered(signal));
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Refusal(refusal.error);
+  throw new (response.status === 400 ? BadRequest : Refusal)(refusal.error);
 }
 
 export const ask = async (route, body, signal) => (await request(route, body, signal)).json();

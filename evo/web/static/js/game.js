@@ -12,6 +12,7 @@ const UNPLAYED = {
   choices: [], // those made in Swap2
   comment: "",
   resigned: false, // whether the side to move has
+  resigner: null, // and the name of who did so, who may never have moved
 };
 
 export const FIRST_GAME = {
@@ -40,7 +41,7 @@ export function recordOf(game) {
 /** The server's view of the board, with a resignation added. */
 export function standing(game, position) {
   if (!game.resigned) return position;
-  const verdict = `${moverAfter(game)} resigns`;
+  const verdict = `${lastMover(game)} wins by resignation`;
   return { ...position, to_move: null, winner: lastMover(game), verdict };
 }
 
@@ -59,7 +60,7 @@ export function withMove(game, point, player) {
 
 /** A player's answer, as the server gives it. */
 export function withDeed(game, answer, player) {
-  if (answer.resigns) return { ...game, resigned: true };
+  if (answer.resigns) return { ...game, resigned: true, resigner: nameOf(player) };
   return answer.move ? withMove(game, answer.move, player) : withAnswer(game, answer);
 }
 
@@ -90,9 +91,10 @@ export function undone(game) {
   return earlier && { ...earlier, isPaused: isWatched(earlier) };
 }
 
-/** Everyone who made a move for this colour, or else whoever sits there. */
+/** Everyone who moved or resigned for this colour, or else whoever sits there. */
 function creditFor(game, colour) {
   const authors = game.authors.filter((name, ply) => name && moverAfter(game, ply) === colour);
+  if (game.resigned && game.resigner && moverAfter(game) === colour) authors.push(game.resigner);
   return ([...new Set(authors)].join(" and ") || nameOf(game[colour])).slice(0, LONGEST_NAME);
 }
 

@@ -1,5 +1,6 @@
 // What a tab remembers across a reload, and the games that links carry.
 
+import { BadRequest } from "./api.js";
 import { moverAfter } from "./drawing.js";
 
 export function recalled(key) {
@@ -21,11 +22,22 @@ export function playOnLink(game, { black, white, ...settings } = {}) {
   return playLink({ ...game, ...settings, ...seats, [moverAfter(game)]: null });
 }
 
-/** The game in the address, if there is one. It is taken out, so that a reload goes on with it. */
-export function takeLinkedGame() {
-  const linked = location.hash.slice(1);
-  history.replaceState(null, "", location.pathname);
-  return parsed(linked, decodeURIComponent);
+export const linkedGame = () => parsed(location.hash.slice(1), decodeURIComponent);
+
+/**
+ * Hand `follow` the game in the address, if there is one. It is then taken out, so that a reload
+ * goes on with it. If the server could not be asked, it stays for the next try.
+ */
+export async function takeLinkedGame(follow) {
+  const [{ hash, pathname }, linked] = [location, linkedGame()];
+  const takeOut = () => location.hash === hash && history.replaceState(null, "", pathname);
+  try {
+    if (linked) await follow(linked);
+  } catch (error) {
+    if (error instanceof BadRequest) takeOut();
+    throw error;
+  }
+  takeOut();
 }
 
 function parsed(text, decode = String) {

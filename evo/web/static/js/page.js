@@ -59,10 +59,10 @@ export function attempt(action) {
 export function shortcuts(buttons) {
   addEventListener("keydown", (event) => {
     const button = byId(buttons[event.key.toLowerCase()]);
-    const isLetter = event.key.length === 1;
+    const isLetter = event.key.length === 1; // or any other sign that types
     const isTyping = event.target.matches(isLetter ? `${TEXT_FIELDS}, select` : TEXT_FIELDS);
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
-    if (!button?.offsetParent || isTyping || isChord) return;
+    if (!button?.offsetParent || isTyping || isChord || event.defaultPrevented) return;
     event.preventDefault();
     if (!(isLetter && event.repeat)) button.click();
   });

@@ -2,12 +2,12 @@
 //
 // A person's actions wait in a queue. Players think only while it is empty, and give way to it.
 
-import { ask, request } from "./api.js";
+import { ask, BadRequest, request } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
 import { byId, download } from "./dom.js";
 import { ownersOf } from "./drawing.js";
 import * as games from "./game.js";
-import { recalled, remember, takeLinkedGame } from "./memory.js";
+import { linkedGame, recalled, remember, takeLinkedGame } from "./memory.js";
 import { attempt, frame, shortcuts, showAlert } from "./page.js";
 import { CHOICES, showPanel } from "./panel.js";
 import { Queue } from "./queue.js";
@@ -62,16 +62,21 @@ const act = attempt(async (action) => {
   }
 });
 
-/** Go on to the game that `change` makes of the one that stands by then, if it makes any. */
-function alter(change) {
+/** Do `action` in its turn, before which no player need finish thinking. */
+function interrupt(action) {
   errand?.abort();
   errand = null;
-  return act(async () => {
-    [news, wantsHint] = [null, false];
-    if (problem) await adopt(game); // the run may be back, or have trained on
-    await adopt(games.withoutIdlePause(change(game) ?? game));
-  });
+  return act(action);
 }
+
+/** Go on to the game that `change` makes of the one that stands, if it makes any. */
+async function apply(change) {
+  [news, wantsHint] = [null, false];
+  if (problem) await adopt(game); // the run may be back, or have trained on
+  await adopt(games.withoutIdlePause(change(game) ?? game));
+}
+
+const alter = (change) => interrupt(() => apply(change));
 
 const takesStones = (game) =>
   (!games.playerDue(game) || (game.isPaused && games.isWatched(game))) &&
@@ -142,6 +147,7 @@ function render() {
   board.show({ ...position, moves: ahead.moves }, { isOpen, hint, rowsGoUp: rowsGoUp() });
   const state = { detail: detail(), isBusy: queue.isBusy, isBlocked: Boolean(problem) };
   showPanel(game, position, state);
+  board.catchFocus();
   if (!queue.isBusy) setup.show(game); // until then a control may be ahead of the game
 }
 
@@ -157,12 +163,17 @@ async function save() {
   download("game.sgf", await (await request("sgf", games.recordOf(game))).blob());
 }
 
-function followLink(linked = takeLinkedGame()) {
-  if (linked) alter((game) => games.replacing(game, { ...games.FIRST_GAME, ...linked }));
+function followLink() {
+  const follow = (linked) =>
+    apply((game) => games.replacing(game, { ...games.FIRST_GAME, ...linked }));
+  if (linkedGame()) interrupt(() => takeLinkedGame(follow));
 }
 
 function listen(players) {
-  const restart = (settings) => alter((game) => games.restarted(game, settings));
+  const restart = (settings) => {
+    board.forgetAim();
+    alter((game) => games.restarted(game, settings));
+  };
   setup = new Setup(players, {
     onSeat: (colour, player) => alter((game) => games.withSeat(game, colour, player)),
     onThinking: (thinking) => alter((game) => ({ ...game, thinking })),
@@ -174,10 +185,13 @@ function listen(players) {
     undo: () => alter(games.undone),
     pause: () => alter((game) => ({ ...game, isPaused: !game.isPaused })),
     new: () => {
-      board.focus();
+      board.present();
       restart({ isPaused: false });
     },
-    "bring-back": () => alter((game) => game.replaced && games.broughtBack(game)),
+    "bring-back": () => {
+      board.present();
+      alter((game) => game.replaced && games.broughtBack(game));
+    },
   };
   for (const choice of CHOICES) {
     const isOffered = (game) => !games.playerDue(game) && bargainOf(game)?.options.includes(choice);
@@ -187,21 +201,26 @@ function listen(players) {
   for (const [id, handler] of Object.entries(onClick)) byId(id).onclick = handler;
   shortcuts({ h: "hint", u: "undo", p: "pause" });
   offerRows(render);
-  addEventListener("hashchange", () => followLink());
+  addEventListener("hashchange", followLink);
   // A page that Back revives may be behind what the tab remembers.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
-frame("Play");
-board.show(emptyPosition(15));
-attempt(async () => {
+/** The tab's game gives way to a new one only if the server finds fault with the game itself. */
+async function begin() {
   const players = await ask("players");
-  const kept = { ...games.FIRST_GAME, ...recalled(MEMORY) };
-  await adopt(kept).catch(() => adopt(games.FIRST_GAME));
+  await adopt({ ...games.FIRST_GAME, ...recalled(MEMORY) }).catch((error) => {
+    if (!(error instanceof BadRequest)) throw error;
+    return adopt(games.FIRST_GAME);
+  });
   listen(players);
   setup.show(game);
   board.focus();
-  const linked = takeLinkedGame();
-  if (linked) followLink(linked);
+  if (linkedGame()) followLink();
   else act(() => {});
-})();
+}
+
+frame("Play");
+board.show(emptyPosition(15));
+addEventListener("serverback", () => (setup ? followLink() : attempt(begin)()));
+attempt(begin)();

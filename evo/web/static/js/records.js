@@ -1,12 +1,12 @@
 // The records page: step through the games of a file from the user's disk.
 
-import { ask } from "./api.js";
+import { ask, BadRequest } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
 import { byId, capitalised, facts, html, option } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { linkTo, playOnLink, recalled, remember } from "./memory.js";
 import { attempt, frame, shortcuts, showStatus } from "./page.js";
-import { offerRows, renamed, rowsGoUp } from "./rows.js";
+import { offerRows, renamed, rowsDirection, rowsGoUp } from "./rows.js";
 
 const FILE_LIMIT = 2 ** 20; // which leaves room for Base64 under the server's own
 const FILE_MEMORY = "evo-gomoku record 1";
@@ -35,7 +35,7 @@ async function pick(picked) {
   const bytes = new Uint8Array(await picked.arrayBuffer());
   const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   place = null;
-  await read({ name: picked.name, content, encoding: file?.encoding ?? "utf-8", rule: null });
+  await read({ name: picked.name, content, encoding: "utf-8", rule: null });
 }
 
 function pickChosen() {
@@ -49,10 +49,21 @@ async function read(next) {
   [file, games] = [next, []];
   remember(FILE_MEMORY, file);
   showFile([]);
-  const found = await ask("records", { ...file, rows: rowsGoUp() ? "up" : "down" }, signal);
-  games = found.games;
-  showFile(found.warnings);
+  try {
+    const found = await ask("records", { ...file, rows: rowsDirection() }, signal);
+    games = found.games;
+    showFile(found.warnings);
+  } catch (error) {
+    if (!(error instanceof BadRequest)) throw error;
+    return showRefusal(error.message);
+  }
   await (games[place?.game] ? goTo(place.game, place.move) : goTo(0));
+}
+
+/** Beside the controls that may mend it, which an alert would cover on a phone. */
+function showRefusal(cause) {
+  byId("warnings").replaceChildren(html("p", { class: "refusal" }, cause));
+  byId("reading").scrollIntoView({ block: "nearest" });
 }
 
 function showFile(warnings) {
@@ -88,7 +99,7 @@ async function goTo(index, move = Infinity) {
   const authors = shown.moves.map((_, ply) => game[moverAfter(shown, ply)]);
   byId("play").href = playOnLink({ ...shown, authors });
   byId("analyse").href = linkTo("analysis.html", shown);
-  const whole = { ...shown, moves, black, white, result, resigned };
+  const whole = { ...shown, moves, black, white, result, resigned, forfeit, comment };
   byId("review").href = linkTo("review.html", whole);
   byId("review").hidden = !moves.length;
   const position = await ask("position", shown, newErrand());
@@ -119,6 +130,7 @@ byId("next").onclick = step(() => place.move + 1);
 byId("last").onclick = step(() => Infinity);
 shortcuts({ home: "first", arrowleft: "back", arrowright: "next", end: "last" });
 offerRows(attempt(() => (file ? read(file) : clearBoard())));
+addEventListener("serverback", attempt(() => file && read(file)));
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = attempt((event) => {
   event.preventDefault();

@@ -8,7 +8,7 @@ import { boardOf, FIRST_GAME } from "./game.js";
 import { Graph } from "./graph.js";
 import { playOnLink, recalled, remember, takeLinkedGame } from "./memory.js";
 import { attempt, frame, shortcuts, showAlert, showStatus } from "./page.js";
-import { offerRows, rowsGoUp } from "./rows.js";
+import { offerRows, rowsDirection, rowsGoUp } from "./rows.js";
 import { commentOn, isMistake, summaryOf, titleOf } from "./verdicts.js";
 
 const MEMORY = "evo-gomoku review 1";
@@ -36,9 +36,8 @@ async function judge() {
   judging?.abort();
   const own = (judging = new AbortController());
   change({ moves: [], outcome: null });
-  const wish = { ...review.game, rows: rowsGoUp() ? "up" : "down" };
   try {
-    for await (const found of eachLine("review", wish, own.signal)) {
+    for await (const found of eachLine("review", review.game, own.signal)) {
       change(found.number ? { moves: [found, ...review.moves] } : { outcome: found });
     }
   } finally {
@@ -134,13 +133,19 @@ async function drawBoard() {
 
 /** A game that has been reviewed already is not judged again. */
 async function followLink() {
-  const { seats, ...linked } = takeLinkedGame() ?? {};
-  const game = { ...boardOf(FIRST_GAME), ...linked };
-  if (linked.moves && JSON.stringify(game) !== JSON.stringify(review?.game)) {
+  await takeLinkedGame(async ({ seats, ...linked }) => {
+    const game = { ...boardOf(FIRST_GAME), ...linked };
+    if (!linked.moves || JSON.stringify(game) === JSON.stringify(review?.game)) return;
     await ask("position", boardOf(game)); // a link that is refused leaves the last review alone
     [review, showsLine] = [{ game, seats }, false];
-  }
+  });
   if (review && !review.outcome) await judge();
+  else render();
+}
+
+function save() {
+  const { sgf, sgf_by_rows: versions } = review.outcome;
+  download("review.sgf", new Blob([versions?.[rowsDirection()] ?? sgf]));
 }
 
 const step = (number) => attempt(() => goTo(number()));
@@ -159,10 +164,10 @@ byId("restart").onclick = attempt(() => {
   showsLine = false;
   return judge();
 });
-byId("save").onclick = () => download("review.sgf", new Blob([review.outcome.sgf]));
+byId("save").onclick = attempt(save);
 shortcuts({ home: "first", arrowleft: "back", arrowright: "next", end: "last", b: "line" });
 offerRows(render);
-addEventListener("hashchange", attempt(followLink));
+for (const event of ["hashchange", "serverback"]) addEventListener(event, attempt(followLink));
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 render();
 attempt(followLink)();
