@@ -52,15 +52,15 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
         return Engine(name.removeprefix(ENGINE_PREFIX), own_budget, name=text)
     if name.lower() in (*BOTS, "random"):
         _point_out_clash(name)
-        if own_budget:
+        if own_budget or own_budget.threads:
             raise SettingError(f"{name} does not search, so it takes no budget")
         return TgBot(BOTS[name.lower()]) if name.lower() in BOTS else RandomPlayer()
     if name.lower() in SKILLS:
         _point_out_clash(name)
-        if own_budget:
+        if own_budget or own_budget.threads:
             raise SettingError(f"{name} has a budget of its own, so it takes no other")
         return Level(name.lower(), genome_named("champion1", rule))
-    return Agent(genome_named(name, rule), own_budget or budget, name=text)
+    return Agent(genome_named(name, rule), own_budget or budget, name=text, threads=own_budget.threads)
 
 
 def opponent_named(text: str, rule: Rule) -> Player | Genome:

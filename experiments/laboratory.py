@@ -81,7 +81,7 @@ def fit(games: Experience, variant: str) -> str:
         )
         for part in (seen[: HELD_OUT * 2], held_out)
     )
-    pupil = evo.Agent(Genome(teacher.genes, state.network), evo.Budget(nodes=NODES))
+    pupil = evo.Agent(Genome(teacher.genes, state.network), nodes=NODES)
     match = evo.match(pupil, f"{TEACHER},nodes={NODES}", GAMES, workers=1)
     return (
         f"| `{variant}` | {studied.value_loss:.4f} | {unseen.value_loss:.4f} "

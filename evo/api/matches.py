@@ -1,5 +1,6 @@
 """Playing a match."""
 
+import logging
 import os
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -17,15 +18,19 @@ from evo.arena.swap2 import Swap2Arena
 from evo.arguments import whole_number
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.errors import SettingError
+from evo.machine import usable_cores
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.openings import read_openings
 from evo.roster import genome_named, name_of, player_named
+from evo.search.budget import Budget
 from evo.workers import start_workers
 
 PlayerLike = str | os.PathLike[str] | Player  # a Run is a path
 
 FEW_GAMES = 100  # quick players finish this many before worker processes could start
+
+log = logging.getLogger(__name__)
 
 
 def player(name: PlayerLike, rule: str = Rule.FREESTYLE) -> Player:
@@ -107,7 +112,7 @@ def open_arena(
     check_size(size)
     rule = Rule.named(rule)
     chosen = None if openings is None else read_openings(Path(openings), size, rule)
-    with start_workers(workers, scheduler) as pool:
+    with start_workers(_beside_threads(players, workers, scheduler), scheduler) as pool:
         if swap2:
             adviser = Agent(genome_named("champion", rule))
             pool.prepare(partial(warm_up, adviser, *players))
@@ -119,3 +124,22 @@ def open_arena(
             if seed:
                 random.Random(seed).shuffle(chosen)
         yield Arena(size, rule, chosen, pool, seed)
+
+
+def _beside_threads(
+    players: Sequence[Player], workers: int | None, scheduler: str | None
+) -> int | None:
+    """No more workers than leave a core for each thread of their players."""
+    budgets = [each.budget for each in players if isinstance(each.budget, Budget)]
+    threads = max((budget.threads or 1 for budget in budgets), default=1)
+    if threads == 1:
+        return workers
+    if scheduler is not None:
+        raise SettingError("a Dask worker has one core for a game, so its players take no threads")
+    cores = usable_cores()
+    room = max(cores // threads, 1)
+    if threads > cores:
+        log.warning("Warning: there are cores for only %d of the %d threads.", cores, threads)
+    elif workers is not None and whole_number("workers", workers) > room:
+        log.warning("Warning: with %d threads each, only %d of the workers start.", threads, room)
+    return room if workers is None else min(workers, room)

@@ -86,7 +86,7 @@ def _champions_of(text: str, most: int) -> list[str]:
     """Spread evenly over the promotions, since the generations between them share a champion."""
     folder, budget = split_budget(text)
     promotions = Run(Path(folder).expanduser()).promotions
-    limits = f",{budget}" if budget else ""
+    limits = f",{budget}" if str(budget) else ""
     return [f"{Path(folder)}@{generation}{limits}" for generation in evenly(promotions, most)]
 
 

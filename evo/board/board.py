@@ -1,5 +1,6 @@
 """The board as Python code sees it: checked moves over the compiled position."""
 
+import copy
 import operator
 from collections.abc import Iterable
 from typing import Self
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from evo.arguments import whole_number
 from evo.board.diagram import Diagram, board_svg, board_text
 from evo.board.points import (
+    NO_POINT,
     STEPS,
     Point,
     all_points,
@@ -18,7 +20,7 @@ from evo.board.points import (
     parse_points,
     point_name,
 )
-from evo.board.position import DIRECTIONS, EMPTY, lift, new_position, put, shape_at
+from evo.board.position import DIRECTIONS, EMPTY, copy_of, latest_five, lift, new_position, put_all, shape_at
 from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_game, judge_move
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, Colour, Outcome, Rule, check_size
 from evo.board.shapes import Shape
@@ -61,11 +63,14 @@ class Board:
     ) -> Self:
         """Set up stones that need not alternate. Fouls among them are not judged; fives are."""
         board = cls(size, rule)
-        for point, colour in stones:
-            if not board._is_empty(point):
+        points, colours = [*zip(*stones, strict=True)] or [(), ()]
+        taken: set[Point] = set()
+        for point in points:
+            if point in taken or point not in board._points:
                 raise board._refusal(point)
-            put(board.position, point, int(colour))
-            board.moves.append(point)
+            taken.add(point)
+        put_all(board.position, np.array(points, np.int64), np.array(colours, np.int64))
+        board.moves = list(points)
         board.position["mover"] = to_move
         if line := board.winning_line():
             board.outcome = OUTCOMES[board.position["stones"][line[0]]]
@@ -122,8 +127,8 @@ class Board:
             self.play(points[played])  # which says what is wrong with it
 
     def copy(self) -> Self:
-        twin = self.from_stones(self.stones(), self.to_move, self.size, self.rule)
-        twin.outcome = self.outcome
+        twin = copy.copy(self)
+        twin.position, twin.moves = copy_of(self.position), self.moves.copy()
         return twin
 
     def stone_at(self, point: Point) -> Colour | None:
@@ -164,17 +169,15 @@ class Board:
 
     def winning_line(self) -> list[Point]:
         """The stones of the latest five, in order along their line; empty if there is none."""
-        for point, colour in reversed(self.stones()):
-            shapes = self.shapes_at(point, colour)
-            if Shape.FIVE in shapes:
-                step = STEPS[shapes.index(Shape.FIVE)]
-                first = last = point
-                while self.stone_at(Point(first - step)) is colour:
-                    first = Point(first - step)
-                while self.stone_at(Point(last + step)) is colour:
-                    last = Point(last + step)
-                return [Point(cell) for cell in range(first, last + 1, step)]
-        return []
+        point, direction = latest_five(self.position)
+        if point == NO_POINT:
+            return []
+        first, last, step, colour = point, point, STEPS[direction], self.stone_at(Point(point))
+        while self.stone_at(Point(first - step)) is colour:
+            first -= step
+        while self.stone_at(Point(last + step)) is colour:
+            last += step
+        return [Point(cell) for cell in range(first, last + 1, step)]
 
     def refresh(self) -> None:
         """Work out the patterns that the kernels of `evo.board.threats` read."""

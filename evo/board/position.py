@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evo.board.patterns import PACKED_SHAPES, pattern_table
 from evo.board.points import CELLS, MAX_POINTS, NO_POINT, STEPS, all_points
@@ -18,6 +19,7 @@ from evo.board.shapes import (
     POWERS_OF_THREE,
     SIDE_CODES,
     SIDE_OFFSETS,
+    Shape,
     reach_of,
     shape_table,
 )
@@ -71,6 +73,11 @@ def new_position(size: int, rule: Rule) -> Position:
     return position
 
 
+def copy_of(position: Position) -> Position:
+    # NumPy copies bytes many times as fast as records.
+    return np.frombuffer(bytearray(position.data), POSITION)[0]
+
+
 @cache
 def _empty_board(size: int, reach: int) -> tuple[Any, Any]:
     points = np.array(all_points(size))
@@ -107,6 +114,12 @@ def put(position: Position, point: int, colour: int) -> None:
     _mark_lines(position, point, colour + 1)
 
 
+@kernel
+def put_all(position: Position, points: NDArray[np.int64], colours: NDArray[np.int64]) -> None:
+    for index, point in enumerate(points):
+        put(position, point, colours[index])
+
+
 @inlined
 def lift(position: Position) -> None:
     """Take the last stone off, and give the turn back to its colour."""
@@ -134,6 +147,17 @@ def shape_at(position: Position, point: int, direction: int, colour: int) -> int
     """The shape that a stone of `colour` on `point` makes along one line."""
     both: int = position.shape_table[position.lines[direction, unsigned(point)]]
     return both >> 4 * colour & 15
+
+
+@kernel
+def latest_five(position: Position) -> tuple[int, int]:
+    """The last stone that is part of a five, and the five's direction; or NO_POINT."""
+    for index in range(integer(position.count) - 1, -1, -1):
+        point = integer(position.moves[index])
+        for direction in range(DIRECTIONS):
+            if shape_at(position, point, direction, position.stones[point]) == Shape.FIVE:
+                return point, direction
+    return NO_POINT, 0
 
 
 @inlined

@@ -1,8 +1,10 @@
 """An evolved agent: a genome that searches."""
 
+import math
 import os
+import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -19,11 +21,12 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, genes_from, kind_of
 from evo.genome.storage import write_genome
 from evo.genome.weights import WEIGHTS, Weights, express
-from evo.players.chances import chance_at, scale_of
+from evo.players.chances import odds_of
 from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
+from evo.search.analysis import Variation
 from evo.search.budget import DEFAULT_BUDGET, Budget
-from evo.search.searcher import Searcher, warm_clock
+from evo.search.searcher import Searcher, is_forced, plies_to_five, warm_clock
 
 SLOW_NODES = 20_000
 WITHOUT_NETWORK = (
@@ -48,11 +51,12 @@ class Agent(Player):
         depth: int | None = None,
         nodes: int | None = None,
         ms: int | None = None,
+        threads: int | None = None,
     ) -> None:
         """A run gives its champion, and an array of genes is copied and clipped.
 
-        `depth`, `nodes` and `ms` amend `budget`. Pass `weights` only to save the work, when
-        the genes have been expressed already.
+        `depth`, `nodes`, `ms` and `threads` amend `budget`. Pass `weights` only to save the work,
+        when the genes have been expressed already.
         """
         if isinstance(genome, HasChampion):
             genome = genome.champion_genome()
@@ -64,11 +68,12 @@ class Agent(Player):
             raise SettingError("weights is for genes that are expressed; give genes as the genome")
         if not isinstance(budget, Budget | None):
             raise SettingError(f"say which limit {budget!r:.40} is: depth=, nodes= or ms=")
-        for limit, amount in (("depth", depth), ("nodes", nodes), ("ms", ms)):
+        budget = Budget() if budget is None else budget
+        for limit, amount in (("depth", depth), ("nodes", nodes), ("ms", ms), ("threads", threads)):
             if amount is not None:
-                budget = replace(budget or Budget(), **{limit: whole_number(limit, amount)})
+                budget = replace(budget, **{limit: whole_number(limit, amount)})
         self.genome = genome
-        self.budget = budget or DEFAULT_BUDGET
+        self.budget = budget or replace(DEFAULT_BUDGET, threads=budget.threads)
         self.name = name
         self.weights = weights
 
@@ -112,35 +117,46 @@ class Agent(Player):
         *,
         runners_up: int = 0,
         soft_ms: float | None = None,
+        in_game: bool = False,
+        on_depth: Callable[[Thought], object] | None = None,
     ) -> Thought:
-        searcher = self.searcher
-        searcher.budget = budget or self.budget
-        try:
-            if runners_up:
-                found = searcher.best_moves(board, 1 + runners_up)
-            else:
-                found = [searcher.think(board, soft_ms=soft_ms)]
-        finally:
-            searcher.budget = self.budget
-        best, *others = (
-            Thought(
-                each.move,
-                each.score,
-                tuple(searcher.line(board, each.move) or [each.move]),
-                each.depth,
-                each.nodes,
-                each.plies_to_five,
-            )
-            for each in found
+        searcher, odds = self.searcher, odds_of(self.genome, board.rule, board.to_move)
+        budget = (budget or self.budget).times(1 + runners_up)
+        budget = replace(budget, threads=budget.threads or self.budget.threads)
+        is_unsearched = in_game and is_forced(board)
+        soft_deadline = time.perf_counter() + (math.inf if soft_ms is None else soft_ms / 1000)
+        choices: list[Point] = []
+
+        def thought_of(variations: list[Variation]) -> Thought:
+            thoughts = []
+            for move, score, depth, nodes, line in variations:
+                plies = plies_to_five(score)
+                if is_unsearched and not plies:
+                    depth, line = 0, (move,)
+                else:
+                    line = tuple(searcher.line(board, *line)) or (move,)
+                chance = odds.chance(score) if depth or plies else None
+                thoughts.append(Thought(move, score, line, depth, nodes, plies, chance=chance))
+            return replace(thoughts[0], runners_up=tuple(thoughts[1:]))
+
+        def is_enough(variations: list[Variation]) -> bool:
+            is_steady = choices[-1:] == [variations[0].move]
+            choices.append(variations[0].move)
+            if on_depth and on_depth(thought_of(variations)) is True:
+                return True
+            return is_steady and time.perf_counter() >= soft_deadline
+
+        best = thought_of(
+            searcher.analyse(board, budget, 1 + runners_up, in_game=in_game, on_depth=is_enough)
         )
         self.score = best.score
-        return replace(best, runners_up=tuple(others))
+        return best
 
     def winning_chance(self, thought: Thought) -> float | None:
         has_searched = thought.depth or thought.plies_to_five
-        if thought.score is None or not has_searched:
-            return None
-        return chance_at(thought.score, scale_of(self.genome))
+        if thought.chance is not None or thought.score is None or not has_searched:
+            return thought.chance
+        return odds_of(self.genome).chance(thought.score)
 
     def swap2_answer(self, board: Board, rng: Random) -> Answer:
         self.start(board, 0)
@@ -148,11 +164,13 @@ class Agent(Player):
 
     def warm_up(self, board: Board) -> None:
         Agent(self.genome, Budget(depth=1), weights=self.weights).move(board)
+        if self.budget.threads:
+            Agent(self.genome, Budget(depth=2), weights=self.weights).think(board)
 
-    def stop(self) -> None:
+    def stop(self, after_ms: float = -math.inf) -> None:
         # Until its own thread has made the searcher, there is nothing to stop.
         if "searcher" in self.__dict__:
-            self.searcher.stop()
+            self.searcher.stop(after_ms)
 
     def close(self) -> None:
         self.weights = None
@@ -165,7 +183,8 @@ def agents_answer(agent: Agent, board: Board, rng: Random) -> Answer:
     def judge(stones: Sequence[Point], _: int) -> float:
         trial = board.copy()
         trial.reset(stones)
-        return chance_at(agent.searcher.think(trial, budget).score, scale_of(agent.genome))
+        odds = odds_of(agent.genome, trial.rule, trial.to_move)
+        return odds.chance(agent.searcher.think(trial, budget).score)
 
     budget = replace(agent.budget, ms=agent.budget.ms and max(agent.budget.ms // PROPOSALS, 1))
-    return swap2_answer(board.moves, board.size, board.rule, judge, rng)
+    return swap2_answer(board.moves, board.size, judge, rng)

@@ -1,9 +1,11 @@
 """Scores as chances of winning. `experiments/winning_chances.py` fits and checks the scales."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from evo.board.rules import Colour, Rule
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
 from evo.genome.weights import WEIGHT_ONE, feature_weights
@@ -11,9 +13,10 @@ from evo.jit import inlined, integer, unsigned
 from evo.network.layout import VALUE_SCALE
 from evo.search.state import PROVEN
 
-# A scale is the score at which the odds are about e to 1.
-LEARNER_SCALE = 293
-TABLE_SCALE = 0.61  # in a table's own units, since its weights can drift together
+# By rule: the score at which the odds are about e to 1, and how far scores flatter Black, in those
+# units. A table's scale is in its own units, since its weights can drift together.
+LEARNER_ODDS = {Rule.FREESTYLE: (293, 0.0), Rule.STANDARD: (293, 0.0), Rule.RENJU: (293, 0.4)}
+TABLE_ODDS = {Rule.FREESTYLE: (0.61, 0.0), Rule.STANDARD: (0.61, 0.0), Rule.RENJU: (0.61, 0.4)}
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")
 DOUBT = 0.01  # what is left to either side until the search sees the end
@@ -43,20 +46,28 @@ def td_target(own_chance: int, next_target: int, td_lambda: int) -> int:
     return (blend + LAMBDA_ONE // 2) // LAMBDA_ONE
 
 
-def scale_of(genome: Genome) -> float:
-    return TABLE_SCALE * unit_of(genome) if genome.network is None else LEARNER_SCALE
+class Odds(NamedTuple):
+    """How one genome's scores read, for one colour under one rule."""
+
+    scale: float
+    lead: float = 0  # what the mover has, in log odds, at a score of 0
+
+    def chance(self, score: int) -> float:
+        if abs(score) >= PROVEN:
+            return float(score > 0)
+        return DOUBT + (1 - 2 * DOUBT) * _logistic(score / self.scale + self.lead)
+
+
+def odds_of(genome: Genome, rule: Rule = Rule.FREESTYLE, mover: Colour = Colour.BLACK) -> Odds:
+    scale, flattery = (TABLE_ODDS if genome.network is None else LEARNER_ODDS)[rule]
+    scale *= unit_of(genome) if genome.network is None else 1
+    return Odds(scale, -flattery if mover is Colour.BLACK else flattery)
 
 
 def unit_of(genome: Genome) -> float:
     """What a table gives, on average, for the shapes that make up a quiet position's score."""
     weights = feature_weights(genome.genes, "mover")[list(map(FEATURE_NAMES.index, QUIET_SHAPES))]
     return max(float(WEIGHT_ONE * weights.mean()), 1)
-
-
-def chance_at(score: int, scale: float) -> float:
-    if abs(score) >= PROVEN:
-        return float(score > 0)
-    return DOUBT + (1 - 2 * DOUBT) * _logistic(score / scale)
 
 
 def percent(chance: float) -> str:

@@ -2,6 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -27,6 +28,7 @@ class Thought:
     nodes: int | None = None
     plies_to_five: int | None = None  # once the result is forced; negative for a loss
     runners_up: tuple["Thought", ...] = ()  # the next best moves, best first
+    chance: float | None = None  # of winning, for the side that plays it, with a draw as half
 
 
 class Player(ABC):
@@ -65,18 +67,22 @@ class Player(ABC):
         *,
         runners_up: int = 0,
         soft_ms: float | None = None,
+        in_game: bool = False,
+        on_depth: Callable[[Thought], object] | None = None,
     ) -> Thought:
         """Choose as `move` does, and say why. A player that does not search ignores the rest.
 
-        `budget` replaces the player's own, and is spent again on each of the `runners_up`. With
-        none of those, the search ends after `soft_ms` as soon as its choice holds steady.
+        `budget` replaces the player's own, and is spent again for each of the `runners_up`, which
+        deepen together with the best move. After `soft_ms` the search ends as soon as its choice
+        holds steady. `in_game` plays an only move at once, with no word on its chance. `on_depth`
+        gets each finished depth, and ends the search by returning True.
         """
         point = self.move(board)
         return Thought(point, self.score, (point,))
 
     def winning_chance(self, thought: Thought) -> float | None:
         """The mover's chance, with a draw as half. None if its scores have no known scale."""
-        return None
+        return thought.chance
 
     def swap2_answer(self, board: Board, rng: Random) -> Answer | None:
         """Its part in a Swap2 opening. With None, an adviser bargains in its place."""

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from evo.board.points import Point, all_points, coordinates
-from evo.board.rules import Colour, Rule
+from evo.board.rules import Colour
 from evo.errors import IllegalMoveError
 
 OFFER, COUNTER_OFFER = 3, 5  # stones on the board
@@ -17,7 +17,6 @@ PROPOSALS = 12
 CORNER = 6  # offers lie in a corner this wide, where the edges offset Black's extra stone
 REACH = 3  # of the stones that are added, from one that is there
 EVEN = 0.03  # chances this near to a half give no reason to prefer a colour
-RENJU_BIAS = 0.1  # added to White's chance under renju, where openings flatter Black
 
 # White's chance after these stones, found in one of so many shares of the time; None if unsearched.
 Judge = Callable[[Sequence[Point], int], float | None]
@@ -30,14 +29,12 @@ class Answer(NamedTuple):
     takes: Colour | None = None
 
 
-def swap2_answer(
-    stones: Sequence[Point], size: int, rule: Rule, judge: Judge, rng: random.Random
-) -> Answer:
+def swap2_answer(stones: Sequence[Point], size: int, judge: Judge, rng: random.Random) -> Answer:
     """What to do with the stones on the board. An offer that somebody began is completed."""
 
     def whites_lead(stones: Sequence[Point], shares: int) -> float | None:
         chance = judge(stones, shares)
-        return None if chance is None else chance + RENJU_BIAS * (rule is Rule.RENJU) - 0.5
+        return None if chance is None else chance - 0.5
 
     if len(stones) > COUNTER_OFFER:
         raise IllegalMoveError(f"Swap2 is over after {COUNTER_OFFER} stones")

@@ -157,9 +157,10 @@ class Run:
             return read_genome(champion_path(self.folder, crowned))
         except EvoError as error:
             game = self.settings.genome, self.settings.size, self.settings.rule
+            start = fresh_start(self.folder, self.folder, *game)
             raise RunError(
                 f"{error}. It held the champion of generation {crowned}: restore it, play "
-                f"{self.folder}:centre, or go on with {fresh_start(self.folder, self.folder, *game)}"
+                f"{self.folder}:centre, or go on with {start}"
             ) from error
 
     def some_champions(self, most: int) -> dict[int, Genes]:

@@ -80,7 +80,7 @@ def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
 
 
 def changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iterator[str]:
-    """To spell a setting another way, or to name the value that it took by default, is no change."""
+    """It is no change to spell a setting another way, or to name the value that it took."""
     fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.folder, RATINGS))]
     fixed += FIXED_BY_STRATEGY[before.strategy] if after.strategy == before.strategy else ()
     for name in fixed:

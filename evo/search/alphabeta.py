@@ -1,4 +1,4 @@
-"""Principal-variation search, and the iterative deepening that drives it."""
+"""Principal-variation search."""
 
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
@@ -31,7 +31,7 @@ from evo.search.pruning import (
     node_reduction,
     pruning_margins,
 )
-from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, clock, is_out_of_budget
+from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, extend_line, is_out_of_budget
 from evo.search.table_evaluation import sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four, list_moves, settled_score, win_by_fours
 from evo.search.transpositions import (
@@ -39,8 +39,7 @@ from evo.search.transpositions import (
     AT_MOST,
     Transpositions,
     entry_for,
-    holds,
-    recalled_score,
+    recall,
     store,
 )
 from evo.simd import prefetch
@@ -100,11 +99,12 @@ def alpha_beta(
     # 4. Ask the transposition table.
     left_out = integer(search.left_out[ply])
     is_whole = left_out == NO_POINT
+    known = recall(entry, key, ply)
     recalled = NO_POINT  # the transposition move
-    if is_whole and holds(entry, key):
-        recalled, score = integer(entry.move), recalled_score(entry, ply)
-        is_cut = entry.bound & (AT_LEAST if score >= beta else AT_MOST)
-        if is_cut and not is_principal and (entry.depth >= depth or abs(score) >= PROVEN):
+    if is_whole and known.bound:
+        recalled, score = known.move, known.score
+        is_cut = known.bound & (AT_LEAST if score >= beta else AT_MOST)
+        if is_cut and not is_principal and (known.depth >= depth or abs(score) >= PROVEN):
             return score
     if is_root and search.depth > 0:
         recalled = search.best_move
@@ -128,7 +128,7 @@ def alpha_beta(
     if is_quiet and is_whole and not is_root and depth >= tuning.iterative_depth:
         if recalled == NO_POINT:
             depth -= tuning.iterative_reduction
-        elif is_principal and entry.depth < depth - PLY:
+        elif is_principal and known.depth < depth - PLY:
             depth -= min(max(tuning.stale_reduction, 0), PLY)
     # Two positions can share an entry's check, so its move may not be playable here.
     if (
@@ -140,8 +140,8 @@ def alpha_beta(
 
     # 7. Singular extension: the transposition move gets more depth if no rival comes near it.
     extension = 0
-    if recalled != NO_POINT and not is_root and may_be_singular(tuning, depth, entry):
-        bar = integer(entry.score - tuning.singular_margin)
+    if recalled != NO_POINT and not is_root and may_be_singular(tuning, depth, known):
+        bar = integer(known.score - tuning.singular_margin)
         search.left_out[ply] = recalled
         score = alpha_beta(search, position, weights, network, tt, depth // 2, bar - 1, bar, ply)
         search.left_out[ply], search.values[ply] = NO_POINT, value
@@ -202,6 +202,7 @@ def alpha_beta(
         search.nodes += 1
         prefetch(entry_for(tt, key_after(position, point)))
         play(position, point)
+        search.lines[after].length = 0
         search.is_cut_node[after] = tried > 0 or not is_cut_node
         score, floor = alpha + 1, -alpha - 1
         if reduction > 0:
@@ -215,6 +216,8 @@ def alpha_beta(
         if search.stopped:
             return 0
 
+        if is_principal and (score > alpha or (tried == 0 and not is_root)):
+            extend_line(search, ply, point)
         best = max(best, score)
         if not faces_four and (score <= alpha or score >= beta):
             update_history(tuning, history, point, depth, score >= beta)
@@ -233,60 +236,3 @@ def alpha_beta(
     if is_whole and not is_root:
         store(entry, key, depth, best, bound, best_move, ply)
     return best
-
-
-@kernel
-def _search_root(
-    search: Search,
-    position: Position,
-    weights: Weights,
-    network: Folded,
-    tt: Transpositions,
-    plies: int,
-) -> None:
-    """One iteration, in a window around the last score that widens until the new one fits."""
-    score, width = search.best_score, integer(weights.tuning.aspiration_width)
-    while not search.stopped:
-        alpha, beta = integer(score - width), integer(score + width)
-        if plies * PLY < weights.tuning.aspiration_depth or abs(score) + width >= PROVEN:
-            alpha, beta = integer(-INFINITE), integer(INFINITE)
-        score = alpha_beta(
-            search, position, weights, network, tt, plies * PLY, alpha, beta, integer(0)
-        )
-        if alpha < score < beta:
-            return
-        width *= 3
-
-
-@kernel
-def deepen(
-    search: Search, position: Position, weights: Weights, network: Folded, tt: Transpositions
-) -> None:
-    """Search one ply deeper at a time, leaving the result in `search`.
-
-    The best move stays NO_POINT if every move that the search would consider loses at once.
-    """
-    refresh(position)
-    search.history[:] = search.pass_ply = 0
-    search.left_out[:] = NO_POINT  # Ctrl-C may have left one
-    search.counters[:] = NO_POINT
-    sum_afresh(search.sums[0], position, weights)
-    mover = position.mover
-    settled = settled_score(position, 0)
-    if settled >= WIN - 3:
-        threat = Threat.FIVE if settled == WIN - 1 else Threat.OPEN_FOUR
-        search.best_move, search.best_score = find_threat(position, mover, threat), settled
-        if not search.is_excluded[search.best_move]:
-            return
-    search.best_move, search.best_score = NO_POINT, 2 - WIN
-    has_choice = list_moves(position, search.moves[0]) > 1
-    for depth in range(1, search.max_depth + 1):
-        earlier_move = search.best_move
-        _search_root(search, position, weights, network, tt, depth)
-        if search.stopped:
-            return
-        search.depth = depth
-        is_proven = abs(search.best_score) >= PROVEN
-        is_steady = search.best_move == earlier_move and search.soft_deadline < search.deadline
-        if is_proven or not has_choice or (is_steady and clock() >= search.soft_deadline):
-            return

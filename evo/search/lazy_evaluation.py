@@ -42,13 +42,14 @@ def evaluate_lazily(
     tuning = weights.tuning
     check, margin = position.key >> 48, tuning.lazy_margin
     added = -search.corrections[ply - 1] * tuning.inheritance >> 4 if ply else 0
-    if entry.correction_check == check:
-        added = integer(entry.correction)
+    known = integer(entry.correction)
+    if known >> 16 == check:
+        added = known << 48 >> 48
     elif low - margin < value + added < high + margin and low < high:
         search.network_cost += VALUE_COST + VALUE_BLOCK_COST * (network.block_count - 1)
         own_part = value_head(search.workspace, position, network)
         added = trusted_correction(tuning, network, own_part, value)
-        entry.correction_check, entry.correction = check, added
+        entry.correction = check << 16 | added & 0xFFFF
     search.corrections[ply] = added
     return value + added
 

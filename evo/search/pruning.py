@@ -7,7 +7,7 @@ from evo.genome.tuning import FINE, PLY, Tuning
 from evo.jit import inlined, integer
 from evo.network.heads import LOG_BITS, logarithm
 from evo.search.state import INFINITE, PROVEN
-from evo.search.transpositions import AT_LEAST, Entry
+from evo.search.transpositions import AT_LEAST, Finding
 
 # Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
 LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
@@ -40,12 +40,12 @@ def may_pass(tuning: Tuning, depth: int, lead: int) -> bool:
 
 
 @inlined
-def may_be_singular(tuning: Tuning, depth: int, entry: Entry) -> bool:
+def may_be_singular(tuning: Tuning, depth: int, known: Finding) -> bool:
     """Whether the transposition move held in a search that was nearly as deep."""
     if tuning.singular_extension <= 0 or depth < tuning.singular_depth:
         return False
-    is_recent = entry.depth >= depth - 2 * PLY
-    return bool(is_recent and entry.bound & AT_LEAST != 0 and abs(entry.score) < PROVEN)
+    is_recent = known.depth >= depth - 2 * PLY
+    return bool(is_recent and known.bound & AT_LEAST != 0 and abs(known.score) < PROVEN)
 
 
 @inlined

@@ -2,26 +2,28 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from evo.board.board import Board
 from evo.board.patterns import Threat
-from evo.board.points import NO_POINT, Point, point_at
+from evo.board.points import MAX_POINTS, NO_POINT, Point, point_at
 from evo.board.position import Position
 from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
 from evo.errors import IllegalMoveError
+from evo.files import MEGABYTE
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
 from evo.network.folding import Folded, fold
 from evo.network.layout import Network
-from evo.search.alphabeta import deepen
+from evo.search.analysis import Deepening, Variation, best_of, helping
 from evo.search.budget import LIMITS, Budget
 from evo.search.moves import priority_of, turn_of
+from evo.search.root import NO_SCORE, choose_move
 from evo.search.state import (
-    NODES_BETWEEN_CLOCKS,
     PROVEN,
     SEARCH,
     WIN,
@@ -29,11 +31,13 @@ from evo.search.state import (
     clock,
     plain_interrupts,
 )
-from evo.search.transpositions import ENTRY, Transpositions, entry_for, holds
+from evo.search.tactics import list_moves
+from evo.search.transpositions import ENTRY, Transpositions, entry_for, recall
 from evo.simd import paged_record
 
 SMALLEST_TABLE_BITS = 8
-LARGEST_TABLE_BITS = 20  # 16 MB
+USUAL_TABLE_BITS = 20  # 16 MB
+TABLE_MEMORY = 256 * MEGABYTE
 
 
 class SearchResult(NamedTuple):
@@ -47,9 +51,13 @@ class SearchResult(NamedTuple):
     @property
     def plies_to_five(self) -> int | None:
         """Once the result is forced: positive for a win, negative for a loss."""
-        if abs(self.score) < PROVEN:
-            return None
-        return WIN - self.score if self.score > 0 else -WIN - self.score
+        return plies_to_five(self.score)
+
+
+def plies_to_five(score: int) -> int | None:
+    if abs(score) < PROVEN:
+        return None
+    return WIN - score if score > 0 else -WIN - score
 
 
 class Searcher:
@@ -59,36 +67,74 @@ class Searcher:
         self.weights = weights
         self.budget = budget
         self.network = network
+        self.table_memory = TABLE_MEMORY  # the most that the transposition table may grow to
         self._search = paged_record(SEARCH)
+        self._helpers: list[Search] = []
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
         self._folded: Folded = None
-        self._tt = np.zeros(1 << _table_bits(budget), ENTRY)
+        self._tt = np.zeros(1 << min(_table_bits(budget), USUAL_TABLE_BITS), ENTRY)
 
     def forget(self) -> None:
-        self._tt.view(np.uint8).fill(0)
+        if len(self._tt) > 1 << USUAL_TABLE_BITS:
+            self._tt = np.zeros(1 << USUAL_TABLE_BITS, ENTRY)
+        else:
+            self._tt.view(np.uint8).fill(0)
 
-    def stop(self) -> None:
-        """From another thread: end the search that is under way, with its best move so far."""
-        self._search["deadline"] = -math.inf
+    def stop(self, after_ms: float = -math.inf) -> None:
+        """From another thread: give the search that is under way a new time to end."""
+        self._search["deadline"] = time.perf_counter() + after_ms / 1000
 
-    def think(
-        self, board: Board, budget: Budget | None = None, soft_ms: float | None = None
-    ) -> SearchResult:
-        """Choose a move. After `soft_ms` the search ends as soon as its choice holds steady."""
+    def think(self, board: Board, budget: Budget | None = None) -> SearchResult:
+        """Choose a move in a game, where an only move needs no search."""
+        budget = budget or self.budget
+        if budget.threads or board.outcome is not None or not board.moves:
+            return SearchResult(*self.analyse(board, budget, in_game=True)[0][:4])
+        result = self._run(board, budget)
+        return result._replace(move=_last_stand(board)) if result.move == NO_POINT else result
+
+    def analyse(
+        self,
+        board: Board,
+        budget: Budget,
+        count: int = 1,
+        *,
+        in_game: bool = False,
+        on_depth: Callable[[list[Variation]], object] | None = None,
+    ) -> list[Variation]:
+        """Up to `count` moves, best first. The search ends early if `on_depth` returns True."""
         if board.outcome is not None:
             raise IllegalMoveError("the game is over, so there is no move to find")
         if not board.moves:
-            return SearchResult(point_at(board.size // 2, board.size // 2), 0, 0, 0)
-        result = self._run(board, budget or self.budget, soft_ms)
-        return result._replace(move=_last_stand(board)) if result.move == NO_POINT else result
+            centre = point_at(board.size // 2, board.size // 2)
+            return [Variation(centre, 0, 0, 0, (centre,))]
+        max_depth, max_nodes, deadline = _limits(budget)
+        main, *helpers = team = self._team_for(board, budget)
+        if main.begin(math.ceil(max_nodes / len(team)), deadline) <= 1 and in_game:
+            max_depth, helpers, team = 1, [], [main]
+
+        def so_far() -> list[Variation]:
+            lines = best_of(team)
+            if helpers and lines:  # the lines share all threads' nodes
+                nodes = sum(int(thread.search["nodes"]) for thread in team) // len(lines)
+                lines = [variation._replace(nodes=nodes) for variation in lines]
+            return lines
+
+        with _restoring(board), helping(helpers, team, count, max_depth):
+            for _ in main.depths(count, max_depth, team):
+                if on_depth and main.best and on_depth(so_far()) is True:
+                    break
+        if not (lines := so_far()):
+            move = _last_stand(board)
+            return [Variation(move, NO_SCORE, 1, int(self._search["nodes"]), (move,))]
+        return lines
 
     def best_moves(self, board: Board, count: int) -> list[SearchResult]:
-        """Up to `count` moves, best first, each found with the whole budget."""
+        """Up to `count` moves in a game, each from a search of its own with the whole budget."""
         results = [self.think(board)]
         try:
             while len(results) < count and board.moves:
                 self._search["is_excluded"][results[-1].move] = True
-                result = self._run(board, self.budget, None)
+                result = self._run(board, self.budget)
                 if result.move == NO_POINT:
                     break
                 results.append(result)
@@ -96,12 +142,14 @@ class Searcher:
             self._search["is_excluded"] = False
         return [results[0], *sorted(results[1:], key=lambda result: -result.score)]
 
-    def line(self, board: Board, move: Point) -> list[Point]:
-        """The play that the last search of `board` expects, from `move` on."""
-        ahead = board.copy()
-        while ahead.outcome is None and ahead.is_allowed(move):
+    def line(self, board: Board, *moves: Point) -> list[Point]:
+        """The `moves` of a variation, and then what threats and the last search let one expect."""
+        ahead, planned = board.copy(), list(reversed(moves))
+        while ahead.outcome is None:
+            move = planned.pop() if planned else Point(_expected_move(ahead.position, self._tt))
+            if not ahead.is_allowed(move):
+                break
             ahead.play(move)
-            move = Point(_expected_move(ahead.position, self._tt))
         return list(ahead.moves[len(board.moves) :])
 
     def priorities(self, board: Board) -> dict[Point, int]:
@@ -113,36 +161,60 @@ class Searcher:
             for point in board.allowed_points()
         }
 
-    def _prepare_for(self, board: Board) -> None:
+    def _prepare_for(self, board: Board, budget: Budget) -> None:
         if self._game != (board.size, board.rule):
             if self._game is not None:
-                self._search = paged_record(SEARCH)
+                self._search, self._helpers = paged_record(SEARCH), []
                 self.forget()
             self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
+        if len(self._tt) >= 1 << USUAL_TABLE_BITS:
+            most = max((self.table_memory // ENTRY.itemsize).bit_length() - 1, USUAL_TABLE_BITS)
+            entries = min(max(len(self._tt), 1 << _table_bits(budget)), 1 << most)
+            self._tt = self._tt if entries == len(self._tt) else np.zeros(entries, ENTRY)
 
-    def _run(self, board: Board, budget: Budget, soft_ms: float | None) -> SearchResult:
-        self._prepare_for(board)
-        now, to_move = time.perf_counter(), board.to_move
-        limits = (
-            budget.depth or LIMITS["depth"],
-            budget.nodes or LIMITS["nodes"],
-            now + budget.ms / 1000 if budget.ms else math.inf,
-            now + soft_ms / 1000 if soft_ms is not None else math.inf,
-        )
-        try:
-            with plain_interrupts():
-                found = _think(
-                    self._search, board.position, self.weights, self._folded, self._tt, *limits
-                )
-            return SearchResult(*found)
-        except KeyboardInterrupt:
-            board.drop_search_stones(to_move)
-            raise
+    def _team_for(self, board: Board, budget: Budget) -> list[Deepening]:
+        self._prepare_for(board, budget)
+        count = budget.usable_threads - 1
+        self._helpers += [paged_record(SEARCH) for _ in range(count - len(self._helpers))]
+        seats = [(self._search, board), *((each, board.copy()) for each in self._helpers[:count])]
+        shared = self.weights, self._folded, self._tt
+        return [Deepening(search, own.position, *shared) for search, own in seats]
+
+    def _run(self, board: Board, budget: Budget) -> SearchResult:
+        self._prepare_for(board, budget)
+        state = self._search, board.position, self.weights, self._folded, self._tt
+        with _restoring(board):
+            move, *figures = choose_move(*state, *_limits(budget))
+        return SearchResult(Point(move), *figures)
+
+
+class _restoring(plain_interrupts):
+    """Ctrl-C leaves the search's stones on the board. A generator would slow training's games."""
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._to_move = board, board.to_move
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is not None:
+            self._board.drop_search_stones(self._to_move)
+            super().__exit__(kind, error, trace)
+
+
+def _limits(budget: Budget) -> tuple[int, int, float]:
+    deadline = time.perf_counter() + budget.ms / 1000 if budget.ms else math.inf
+    return budget.depth or LIMITS["depth"], budget.nodes or LIMITS["nodes"], deadline
 
 
 def _table_bits(budget: Budget) -> int:
-    """Room for the positions of a few moves: a larger table only costs time to clear."""
-    return min(max(budget.likely_nodes.bit_length(), SMALLEST_TABLE_BITS), LARGEST_TABLE_BITS)
+    """Room for a few quick moves' positions, or for those that one long search stores."""
+    bits = budget.likely_nodes.bit_length()
+    return max(min(bits, USUAL_TABLE_BITS), bits - 3, SMALLEST_TABLE_BITS)
+
+
+def is_forced(board: Board) -> bool:
+    """Whether the search would consider one move at most."""
+    board.refresh()
+    return list_moves(board.position, np.zeros(MAX_POINTS, np.int32)) <= 1
 
 
 def _last_stand(board: Board) -> Point:
@@ -170,26 +242,5 @@ def _expected_move(position: Position, tt: Transpositions) -> int:
         point = find_threat(position, colour, threat)
         if point != NO_POINT:
             return point
-    entry = entry_for(tt, position.key)
-    return integer(entry.move) if holds(entry, position.key) else NO_POINT
-
-
-@kernel
-def _think(
-    search: Search,
-    position: Position,
-    weights: Weights,
-    network: Folded,
-    tt: Transpositions,
-    max_depth: int,
-    max_nodes: int,
-    deadline: float,
-    soft_deadline: float,
-) -> tuple[Point, int, int, int]:
-    search.max_depth, search.max_nodes = max_depth, max_nodes
-    search.deadline, search.soft_deadline = deadline, soft_deadline
-    search.nodes = search.network_cost = search.depth = 0
-    search.next_check = min(NODES_BETWEEN_CLOCKS, max_nodes)
-    search.stopped = False
-    deepen(search, position, weights, network, tt)
-    return search.best_move, search.best_score, search.depth, search.nodes
+    known = recall(entry_for(tt, position.key), position.key, 0)
+    return known.move if known.bound else NO_POINT

@@ -19,6 +19,7 @@ INFINITE = WIN + 1
 # Reading the clock takes a microsecond, and is also Python's chance to act on Ctrl-C.
 NODES_BETWEEN_CLOCKS = 2048
 
+LINE = np.dtype([("length", "u2"), ("moves", "u2", MAX_PLY + 1)])
 SEARCH = np.dtype(
     [
         ("workspace", WORKSPACE),  # first, so that it starts on a cache line
@@ -28,17 +29,18 @@ SEARCH = np.dtype(
         ("is_cut_node", "u1", MAX_PLY + 1),  # it is expected to fail high
         ("left_out", "u2", MAX_PLY + 1),  # the move whose rivals are being searched
         ("pass_ply", "i8"),  # of the position after a null move, or 0
-        ("max_depth", "i8"),
         ("max_nodes", "i8"),
         ("deadline", "f8"),
-        ("soft_deadline", "f8"),  # after this, stop once the best move holds for an iteration
         ("nodes", "i8"),
         ("network_cost", "i8"),  # the network's work, in nodes' worth of time
         ("next_check", "i8"),
         ("stopped", "?"),
+        ("has_clock", "?"),  # a helper thread has none, and so never needs the GIL
+        ("is_called_off", "?"),
         ("best_move", "i8"),
         ("best_score", "i8"),
         ("depth", "i8"),  # of the last whole iteration
+        ("lines", LINE, MAX_PLY + 1),  # the principal variation from each ply
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
@@ -78,5 +80,15 @@ def is_out_of_budget(search: Search) -> bool:
     spent = search.nodes + search.network_cost
     if spent >= search.next_check and search.depth > 0:
         search.next_check = min(spent + NODES_BETWEEN_CLOCKS, search.max_nodes)
-        search.stopped = spent >= search.max_nodes or clock() >= search.deadline
+        search.stopped = spent >= search.max_nodes or search.is_called_off
+        if search.has_clock and not search.stopped:
+            search.stopped = clock() >= search.deadline
     return bool(search.stopped)
+
+
+@inlined
+def extend_line(search: Search, ply: int, point: int) -> None:
+    line, rest = search.lines[ply], search.lines[ply + 1]
+    line.moves[0], line.length = point, rest.length + 1
+    for index in range(rest.length):
+        line.moves[index + 1] = rest.moves[index]

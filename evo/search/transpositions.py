@@ -1,30 +1,41 @@
-"""The transposition table: what earlier searches found out about a position."""
+"""The transposition table: what earlier searches found out about a position.
 
-from typing import Any, TypeAlias
+Threads share it without locks. A finding is one word, and the check beside it covers that word too,
+so an entry that two threads wrote at once fails its check.
+"""
+
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.jit import inlined, unsigned
+from evo.jit import inlined, integer, unsigned
 from evo.search.state import PROVEN
 
 AT_LEAST, AT_MOST = 1, 2  # an exact score is both
+SCRAMBLE = 0x2545F4914F6CDD1D
 
 ENTRY = np.dtype(
     [
+        ("finding", "i8"),  # 16 bits each for the score, the depth, the move and the bound
         ("check", "i4"),
-        ("score", "i2"),
-        ("move", "u2"),
-        ("depth", "i2"),
-        ("bound", "u1"),
-        # The network's latest correction for any position that falls here, a leaf included.
-        ("correction_check", "i2"),
-        ("correction", "i2"),
+        # The network's latest correction for any position that falls here, a leaf included, with
+        # a check of its own in the upper half.
+        ("correction", "i4"),
     ],
     align=True,
 )
 Entry: TypeAlias = Any  # an ENTRY record
 Transpositions = NDArray[np.void]  # its length is a power of two
+
+
+class Finding(NamedTuple):
+    """All zero if the table does not hold the position."""
+
+    score: int
+    depth: int
+    move: int
+    bound: int
 
 
 @inlined
@@ -33,8 +44,8 @@ def entry_for(tt: Transpositions, key: int) -> Entry:
 
 
 @inlined
-def holds(entry: Entry, key: int) -> bool:
-    return bool(entry.check == key >> 32 and entry.bound != 0)
+def _check(key: int, word: int) -> int:
+    return (key ^ word * SCRAMBLE) >> 32
 
 
 @inlined
@@ -46,14 +57,13 @@ def _seen_from(score: int, plies_back: int) -> int:
 
 
 @inlined
-def recalled_score(entry: Entry, ply: int) -> int:
-    return _seen_from(entry.score, ply)
+def recall(entry: Entry, key: int, ply: int) -> Finding:
+    word = integer(entry.finding)
+    word = word if entry.check == _check(key, word) else 0
+    return Finding(_seen_from(word >> 48, ply), word << 16 >> 48, word >> 16 & 0xFFFF, word & 3)
 
 
 @inlined
 def store(entry: Entry, key: int, depth: int, score: int, bound: int, move: int, ply: int) -> None:
-    entry.check = key >> 32
-    entry.depth = depth
-    entry.score = _seen_from(score, -ply)
-    entry.bound = bound
-    entry.move = move
+    word = _seen_from(score, -ply) << 48 | (depth & 0xFFFF) << 32 | move << 16 | bound
+    entry.finding, entry.check = word, _check(key, word)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -52,8 +53,12 @@ class Results(NamedTuple):
 
 
 def as_guests(entries: Sequence[Player | Genome], budget: Budget) -> list[Player]:
-    """A bare genome searches with the budget of the training games."""
-    return [Agent(each, budget) if isinstance(each, Genome) else each for each in entries]
+    """A bare genome searches with the budget of the training games. Nobody has two threads."""
+    guests = [Agent(each, budget) if isinstance(each, Genome) else copy(each) for each in entries]
+    for guest in guests:
+        if isinstance(guest.budget, Budget) and guest.budget.threads:
+            guest.budget = replace(guest.budget, threads=None)
+    return guests
 
 
 def hold_tournament(

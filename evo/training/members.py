@@ -12,7 +12,7 @@ from evo.training.learning.exploration import exploratory_turns
 
 
 class Member(Player):
-    """All who have one network share two searchers, one for each colour, which so stay in the cache."""
+    """All who have one network share two searchers, one a colour, which so stay in the cache."""
 
     name = "member"
 
