@@ -60,7 +60,9 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
         if own_budget or own_budget.threads:
             raise SettingError(f"{name} has a budget of its own, so it takes no other")
         return Level(name.lower(), genome_named("champion1", rule))
-    return Agent(genome_named(name, rule), own_budget or budget, name=text, threads=own_budget.threads)
+    return Agent(
+        genome_named(name, rule), own_budget or budget, name=text, threads=own_budget.threads
+    )
 
 
 def opponent_named(text: str, rule: Rule) -> Player | Genome:

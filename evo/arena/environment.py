@@ -71,7 +71,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._go_on(is_new_game=True)
 
     def step(self, action: Any) -> None:
-        if self.terminations[self.agent_selection]:
+        if self._is_out(self.agent_selection):
             self._was_dead_step(action)
             return
         point, agent = self._point_of(action), self.agent_selection
@@ -90,7 +90,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         is_black = np.full(cells.shape, colour is Colour.BLACK)
         planes = np.stack([cells == 1 + colour, cells == 1 + colour.other, is_black], axis=-1)
         mask = np.zeros(len(self._points), np.int8)
-        if colour is board.to_move and not self.terminations.get(agent, True):
+        if colour is board.to_move and not self._is_out(agent):
             mask[[*map(self.action_of, board.allowed_points() or board.empty_points())]] = 1
         return {"observation": planes.astype(np.int8), "action_mask": mask}
 
@@ -103,6 +103,10 @@ class Environment(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         for player in self._seated.values():
             player.close()
+
+    def _is_out(self, agent: str) -> bool:
+        """Wrappers may truncate a game."""
+        return bool(self.terminations.get(agent, True) or self.truncations.get(agent, True))
 
     def _action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(len(self._points))

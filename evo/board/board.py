@@ -20,7 +20,16 @@ from evo.board.points import (
     parse_points,
     point_name,
 )
-from evo.board.position import DIRECTIONS, EMPTY, copy_of, latest_five, lift, new_position, put_all, shape_at
+from evo.board.position import (
+    DIRECTIONS,
+    EMPTY,
+    copy_of,
+    latest_five,
+    lift,
+    new_position,
+    put_all,
+    shape_at,
+)
 from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_game, judge_move
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, Colour, Outcome, Rule, check_size
 from evo.board.shapes import Shape

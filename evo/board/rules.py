@@ -51,6 +51,8 @@ class Rule(StrEnum):
 
 # The numbers that the Gomocup protocol and SGF files use.
 RULE_CODES = {Rule.FREESTYLE: 0, Rule.STANDARD: 1, Rule.RENJU: 4}
+# A code is a bit mask, and beside renju's bit that of exactly five says nothing more.
+RULES_BY_CODE = {code: rule for rule, code in RULE_CODES.items()} | {5: Rule.RENJU}
 
 
 def check_size(size: int) -> None:

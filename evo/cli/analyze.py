@@ -1,12 +1,13 @@
 """`evo-gomoku analyze`: the best moves of a position, and the points forbidden to Black."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from evo.cli.options import PLAYER_HELP, AsJson, Seed
-from evo.cli.output import print_json, print_table
+from evo.cli.output import print_json, print_table, table_text
 from evo.cli.position import (
     BlackStones,
     Encoding,
@@ -21,17 +22,19 @@ from evo.cli.position import (
     WhiteStones,
     read_position,
 )
+from evo.cli.progress import live_text
+from evo.cli.stopping import stoppable
 from evo.errors import EvoError, IllegalMoveError
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.rows import Rows
 
 if TYPE_CHECKING:
-    from evo.board.board import Board
     from evo.cli.board_view import BoardView
     from evo.players.player import Player, Thought
 
 DEFAULT_NODES = 200_000  # for each move listed; nodes, unlike time, give the same answer anywhere
 MAX_TOP = 9  # each is one digit on the board
+HEADER = ("rank", "move", "chance", "score", "depth", "nodes", "line")
 
 
 def analyze(
@@ -46,6 +49,9 @@ def analyze(
     move: MoveNumber = None,
     player: Annotated[str, Option(metavar="NAME", help=PLAYER_HELP)] = "champion",
     top: Annotated[int, Option(min=1, max=MAX_TOP, help="How many moves to list.")] = 5,
+    infinite: Annotated[
+        bool, Option("--infinite", help="Go on until Ctrl-C, in place of the usual budget.")
+    ] = False,
     seed: Seed = 0,
     as_json: AsJson = False,
     encoding: Encoding = DEFAULT_ENCODING,
@@ -54,12 +60,20 @@ def analyze(
     """Find the best moves of a position, and the points forbidden to Black."""
     from evo.cli.board_view import BoardView
     from evo.roster import player_named
-    from evo.search.budget import Budget
+    from evo.search.budget import LIMITS, Budget
 
     board = read_position(file, pos, black, white, to_move, size, rule, game, move, encoding, rows)
     view = BoardView(board, rows)
-    with closing(player_named(player, board.rule, Budget(nodes=DEFAULT_NODES))) as analyst:
-        choices = [] if board.outcome else _choices(analyst, board, top, seed)
+    budget = Budget(ms=LIMITS["ms"]) if infinite else Budget(nodes=DEFAULT_NODES)
+    choices: list[Thought] = []
+    with closing(player_named(player, board.rule, budget)) as analyst:
+        try:
+            with stoppable():
+                if not board.outcome:
+                    _analyse(analyst, view, top, seed, choices)
+        except SystemExit:
+            if not choices:  # or else stopping is the way to ask for the result
+                raise
     if not as_json:
         _print_analysis(view, choices, analyst)
         return
@@ -75,16 +89,24 @@ def analyze(
     )
 
 
-def _choices(player: "Player", board: "Board", top: int, seed: int) -> list["Thought"]:
+def _analyse(
+    player: "Player", view: "BoardView", top: int, seed: int, choices: list["Thought"]
+) -> None:
+    """Keep the best moves so far in `choices`, and on a terminal in a live table."""
     from evo.players.player import Forfeit
 
+    def take(best: "Thought") -> None:
+        choices[:] = best, *best.runners_up
+        if best.depth is not None:
+            show(table_text(HEADER, _rows(choices, view, player)))
+
     try:
-        player.start(board, seed)
-        best = player.think(board, runners_up=top - 1)
-        board.copy().play(best.move)
+        with live_text() as show:
+            player.start(view.board, seed)
+            take(player.think(view.board, runners_up=top - 1, on_depth=take))
+        view.board.copy().play(choices[0].move)
     except (Forfeit, IllegalMoveError) as failure:
         raise EvoError(f"{player.name} gave no move: {failure}") from failure
-    return [best, *best.runners_up]
 
 
 def _facts(choice: "Thought", view: "BoardView", analyst: "Player") -> dict[str, object]:
@@ -111,10 +133,11 @@ def _print_analysis(view: "BoardView", choices: list["Thought"], analyst: "Playe
         print("Forbidden to Black:", *view.names(forbidden))
     if choices[0].depth is not None:
         print()
-        print_table(
-            ("rank", "move", "chance", "score", "depth", "nodes", "line"),
-            ((rank, *_row(choice, view, analyst)) for rank, choice in enumerate(choices, 1)),
-        )
+        print_table(HEADER, _rows(choices, view, analyst))
+
+
+def _rows(choices: list["Thought"], view: "BoardView", analyst: "Player") -> list[Sequence[object]]:
+    return [(rank, *_row(choice, view, analyst)) for rank, choice in enumerate(choices, 1)]
 
 
 def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:

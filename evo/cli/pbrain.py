@@ -31,6 +31,7 @@ DEFAULT_PLAYER = "champion"
 USER_MISTAKE = 2
 STANDARD_INPUT = 0
 SECONDS_AFTER_END = 0.25  # for searches that were asked for before it
+SECONDS_BETWEEN_CALLS = 1
 LINES_AHEAD = 1000
 FIRST_READ_MS = 100  # a line read this soon may have been waiting since the process began
 
@@ -127,6 +128,9 @@ def _incoming_lines(
                 lines.put((line, born if now() - began < FIRST_READ_MS else now()))
         finally:
             lines.put(None)
+        while True:  # only writing tells whether anybody still waits for what was asked
+            time.sleep(SECONDS_BETWEEN_CALLS)
+            _say("MESSAGE still at work after the end of input")
 
     Thread(target=read, daemon=True).start()
     return iter(lines.get, None)

@@ -30,6 +30,20 @@ def progress() -> Iterator[Show]:
         yield lambda share, text: bar.update(task, completed=share, description=text)
 
 
+@contextmanager
+def live_text() -> Iterator[Callable[[str], None]]:
+    """Text that is replaced as it changes, and is gone at the end. A log gets none of it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
+        yield lambda text: live.update(Text(text, no_wrap=True, overflow="ellipsis"), refresh=True)
+
+
 def _logging_show() -> Show:
     next_line = time.monotonic() + LOG_SECONDS
 

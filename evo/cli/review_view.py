@@ -9,7 +9,7 @@ from evo.players.chances import percent
 from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.report.untrusted import one_line
-from evo.reviews.notes import ending, summary
+from evo.reviews.notes import ending, remark, summary
 from evo.reviews.results import Review, ReviewedMove
 
 LONGEST_LINE = 12  # moves that are printed
@@ -42,6 +42,13 @@ def print_review(review: Review, title: str, rows: Rows, has_board: bool = True)
             ("move", "by", "point", "verdict", "chance", "at best", "better line"),
             (_row(move, record.size, rows) for move in review.mistakes),
         )
+    asides = [
+        f"Move {move.number}, {point}: {move.verdict.words}; {text}."
+        for move, point in zip(review.moves, rows.names(record.moves, record.size), strict=True)
+        if not move.verdict.is_mistake and (text := remark(move, record.size, rows))
+    ]
+    if asides:
+        print("", *asides, sep="\n")
 
 
 def _row(move: ReviewedMove, size: int, rows: Rows) -> tuple[object, ...]:

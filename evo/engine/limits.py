@@ -29,13 +29,15 @@ class Allowance:
     soft_deadline: float | None = None
     depth: int | None = None
     nodes: int | None = None
+    threads: int | None = None
+    spare_memory: int | None = None  # in bytes, for a larger transposition table
 
     @property
     def ms_left(self) -> float:
         return max(self.deadline - now(), 0)
 
     def share(self, parts: int, overrun: float = 0) -> Self:
-        """The allowance for the first of so many searches, if each ends `overrun` ms late."""
+        """The allowance for one of so many searches or lines, if each ends `overrun` ms late."""
         ending = (self.soft_deadline or self.deadline) - parts * overrun
         return replace(self, deadline=now() + (ending - now()) / parts, soft_deadline=None)
 
@@ -49,9 +51,11 @@ class Limits:
     time_left: int | None = None
     max_depth: int = 0
     max_node: int = 0
+    thread_num: int = 0
+    spare_memory: int | None = None  # of `max_memory`
     _spent: float = 0  # since the game began, or since the manager last gave `time_left`
 
-    KEYS = ("timeout_turn", "timeout_match", "time_left", "max_depth", "max_node")
+    KEYS = ("timeout_turn", "timeout_match", "time_left", "max_depth", "max_node", "thread_num")
 
     def set(self, key: str, value: int) -> None:
         setattr(self, key, value if key == "time_left" else max(value, 0))
@@ -71,6 +75,7 @@ class Limits:
         if turn is None:
             is_limited = clock is not None or self.max_depth or self.max_node
             turn = LIMITS["ms"] if is_limited else DEFAULT_TURN
+        turn = min(turn, LIMITS["ms"])
         longest = turn - min(LEAST_MARGIN + turn * MARGIN_SHARE, GREATEST_MARGIN)
         soft_deadline = None
         if clock is not None:
@@ -79,7 +84,10 @@ class Limits:
             if spare * USUAL_SHARE < longest:
                 soft_deadline = asked_at + spare * USUAL_SHARE
         deadline = asked_at + max(longest, 0)
-        return Allowance(deadline, soft_deadline, self.max_depth or None, self.max_node or None)
+        depth, nodes, threads = (
+            each or None for each in (self.max_depth, self.max_node, self.thread_num)
+        )
+        return Allowance(deadline, soft_deadline, depth, nodes, threads, self.spare_memory)
 
     def _clock(self) -> float | None:
         """What is left of the game's time, if that is limited."""

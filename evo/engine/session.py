@@ -9,8 +9,6 @@ from evo.engine import yixin
 from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance, now
 from evo.engine.reflex import forbidden_points
-from evo.engine.settings import LEAST_MEMORY as LEAST_MEMORY
-from evo.engine.settings import RULES as RULES
 from evo.engine.settings import ManagerSettings
 from evo.engine.swap2 import answer_swap2
 from evo.engine.thinker import Thinker
@@ -39,6 +37,7 @@ class Session:
         self._say = say
         self._settings = ManagerSettings(self._tell)
         self._game: ProtocolGame | None = None
+        self._game_in_thought: ProtocolGame | None = None
         self._listing: Listing | None = None
         self._asked_at = self._moved_at = -math.inf
         self._commands: dict[str, Callable[[str], str | None]] = {
@@ -57,13 +56,18 @@ class Session:
             "YXSHOWFORBID": lambda _: yixin.forbid_line(forbidden_points(self._copy_of_game())),
             "YXNBEST": self._yxnbest,
             "YXHASHCLEAR": lambda _: self._thinker.new_game(),
-            **dict.fromkeys(yixin.ROUTINE, lambda _: self._listen(Listing())),
         }
 
     def foresee(self, line: str) -> None:
-        """Call this as a line arrives, from the thread that reads: a STOP cannot wait its turn."""
-        if split_command(line)[0] in STOPS:
+        """Call this as a line arrives, from the thread that reads: some cannot wait their turn."""
+        word, rest = split_command(line)
+        if word in STOPS:
             self._thinker.hurry()
+        elif word == "INFO" and (game := self._game_in_thought):
+            if limits := self._settings.limits_after(rest):
+                self._thinker.retime(limits.allowance(self._asked_at, game.empty_count))
+        elif word:
+            self._game_in_thought = None  # any INFO after this is meant for a later move
 
     def handle(self, line: str, arrived_at: float) -> None:
         try:
@@ -86,7 +90,7 @@ class Session:
             return self._commands[word](rest)
         elif word.startswith(yixin.PREFIX):
             self._listen(Listing())  # several are followed by points, or by a file's name
-            return f"UNKNOWN command {quoted(word)}"
+            return None if yixin.ROUTINE.fullmatch(word) else f"UNKNOWN command {quoted(word)}"
         elif word and self._listing is None:
             return f"UNKNOWN command {quoted(word)}"
         elif word == "DONE" and self._listing:
@@ -163,11 +167,15 @@ class Session:
             game.put(parse_xy(place, game.size), OWNERS[owner.strip()])
         return game
 
-    def _move(self, game: ProtocolGame, count: int = 1) -> str:
-        """Play the best move, and tell of the `count` best."""
+    def _move(self, game: ProtocolGame, count: int = 0) -> str:
+        """Play the best move: as in a game, or after an analysis of `count` lines."""
         if not game.empty_count:
             raise IllegalMoveError("the board is full")
-        move, _, note = self._thinker.choose(game, self._allowance(game), count)
+        allowance, self._game_in_thought = self._allowance(game), game
+        try:
+            move, _, note = self._thinker.choose(game, allowance, count, self._tell)
+        finally:
+            self._game_in_thought = None
         game.put(move, is_own=True)
         self._finish_turn(game)
         for line in note.splitlines():

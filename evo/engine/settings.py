@@ -1,8 +1,10 @@
 """What the manager sets with INFO. It is not listening then, so a complaint has to wait."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
-from evo.board.rules import RULE_CODES, Rule
+from evo.board.rules import RULES_BY_CODE, Rule
 from evo.engine import yixin
 from evo.engine.limits import Limits
 from evo.errors import NotationError, SettingError
@@ -10,7 +12,6 @@ from evo.files import MEGABYTE
 from evo.players.engine_protocol import parse_number, split_command
 
 LEAST_MEMORY = 256 * MEGABYTE  # nearly all of it for Python and numba, so it cannot shrink
-RULES = {code: rule for rule, code in RULE_CODES.items()}
 
 
 class ManagerSettings:
@@ -38,7 +39,17 @@ class ManagerSettings:
         elif key == "max_memory":
             self._set_memory(number)
         else:
-            self.limits.set(key, yixin.limit(key, number) if self.is_yixin else number)
+            self.limits.set(key, self._in_gomocup_terms(key, number))
+
+    def limits_after(self, text: str) -> Limits | None:
+        """What they would be, if this INFO sets the time of a turn. It changes nothing."""
+        key, value = split_command(text)
+        with suppress(NotationError):
+            if (key := key.lower()) == "timeout_turn":
+                limits = replace(self.limits)
+                limits.set(key, self._in_gomocup_terms(key, parse_number(value, key)))
+                return limits
+        return None
 
     def report(self) -> None:
         """Raise the latest complaint, once."""
@@ -51,8 +62,11 @@ class ManagerSettings:
         if self._bad_rule:
             raise SettingError(self._bad_rule)
 
+    def _in_gomocup_terms(self, key: str, number: int) -> int:
+        return yixin.limit(key, number) if self.is_yixin else number
+
     def _set_rule(self, code: int) -> None:
-        rules = RULES | yixin.RULES if self.is_yixin else RULES
+        rules = RULES_BY_CODE | yixin.RULES if self.is_yixin else RULES_BY_CODE
         if code in rules:
             if self._unreported == self._bad_rule:
                 self._unreported = ""
@@ -68,3 +82,4 @@ class ManagerSettings:
                 f"but this engine may take up to {LEAST_MEMORY // MEGABYTE} MB"
             )
         self._memory = amount
+        self.limits.spare_memory = max(amount - LEAST_MEMORY, 0) if amount > 0 else None

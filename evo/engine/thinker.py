@@ -36,6 +36,7 @@ class Thinker:
         self._search: Future[Search] = self._worker.submit(load, self._rule)
         self._news = Condition()
         self._hurries = 0
+        self._amended: Allowance | None = None
 
     def prepare(self, rule: Rule) -> None:
         if rule is not self._rule:
@@ -58,27 +59,49 @@ class Thinker:
         with self._news:
             self._hurries -= 1
 
-    def choose(self, game: ProtocolGame, allowance: Allowance, count: int = 1) -> Choice:
+    def retime(self, allowance: Allowance) -> None:
+        """Give the move that is being chosen another deadline. Any thread may call this."""
+        with self._news:
+            self._amended = allowance
+            self._news.notify()
+
+    def choose(
+        self,
+        game: ProtocolGame,
+        allowance: Allowance,
+        count: int = 0,
+        tell: Callable[[str], None] | None = None,
+    ) -> Choice:
+        """`tell` gets a note on each line at each depth, from another thread."""
         self.prepare(game.rule)
+        self._amended = None
         if not self._search.done():
-            reflex = reflex_move(game)
-            patience = min(allowance.ms_left - LONGEST_STALL_MS, allowance.ms_left * LONGEST_WAIT)
-            self._await(self._search, max(patience, 0) / 1000)
+            reflex, is_due = reflex_move(game), False
+            while not (is_due or self._search.done()):
+                left = allowance.ms_left
+                patience = max(min(left - LONGEST_STALL_MS, left * LONGEST_WAIT), 0)
+                amended = self._await(self._search, patience / 1000)
+                allowance, is_due = amended or allowance, amended is None
             if not self._search.done():
                 return Choice(reflex, note="no search: still loading")
         search = self._search.result()
-        choice = self._worker.submit(search.choose, game, allowance, count)
-        self._await(choice)
+        choice = self._worker.submit(search.choose, game, allowance, count, tell)
+        seconds = None
+        while amended := self._await(choice, seconds):
+            search.stop(amended.ms_left)
+            seconds = amended.ms_left / 1000
         while not choice.done():
             search.stop()  # again and again, since it may have yet to begin
             wait([choice], SECONDS_BETWEEN_STOPS)
         return choice.result()
 
-    def _await(self, work: Future[Any], seconds: float | None = None) -> None:
-        """Wait until the work is done, the time is up or we are hurried."""
+    def _await(self, work: Future[Any], seconds: float | None) -> Allowance | None:
+        """Wait until the work is done, the time is up, we are hurried, or a new allowance comes."""
         work.add_done_callback(self._wake)
         with self._news:
-            self._news.wait_for(lambda: work.done() or self._hurries > 0, seconds)
+            self._news.wait_for(lambda: work.done() or self._hurries > 0 or self._amended, seconds)
+            amended, self._amended = self._amended, None
+        return amended
 
     def _wake(self, _: object) -> None:
         with self._news:

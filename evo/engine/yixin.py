@@ -3,6 +3,7 @@
 Its points are `row,column`. Every rule is the same transposed, so they are taken as they come.
 """
 
+import re
 from collections.abc import Iterable
 
 from evo.board.points import Point, coordinates
@@ -12,8 +13,8 @@ from evo.players.engine_protocol import UNLIMITED_TIME
 PREFIX = "YX"
 RULES = {2: Rule.RENJU}
 NO_LIMIT = -1
-# It sends these unasked, about a database and blocked points that we do not keep.
-ROUTINE = ("YXBLOCKRESET", "YXBLOCKPATHRESET", "YXQUERYDATABASEALL", "YXQUERYDATABASEONE")
+# It and its forks send these unasked, about a database and blocked points that we do not keep.
+ROUTINE = re.compile(r"YXBLOCK(PATH)?RESET|YX\w*DATABASE\w*")
 
 
 def limit(key: str, value: int) -> int:

@@ -107,7 +107,7 @@ class Engine(Player):
             "timeout_match": 0,
             "max_depth": self.budget.depth,
             "max_node": self.budget.nodes,
-            "thread_num": 1,
+            "thread_num": self.budget.usable_threads,
         }
         return [f"INFO {key} {value}" for key, value in settings.items() if value is not None]
 

@@ -23,7 +23,8 @@ from evo.records.sav import parse_sav
 from evo.records.sgf import parse_sgf, sgf_text
 
 WRITTEN_SUFFIXES = (".sgf", ".psq", ".pos", ".txt")
-SUFFIXES = (*WRITTEN_SUFFIXES, ".rec", ".rif", ".sav")
+ARCHIVE_SUFFIXES = (".rif", ".xml")
+SUFFIXES = (*WRITTEN_SUFFIXES, ".rec", *ARCHIVE_SUFFIXES, ".sav")
 MAX_RECORDS_BYTES = 64 * MEGABYTE
 MAX_ARCHIVE_BYTES = 256 * MEGABYTE  # of a .rif, which is never held whole
 MAX_WARNINGS = 5  # for one file
@@ -54,7 +55,7 @@ class Reader:
     def _stream(self, file: io.BufferedReader, name: str, length: int) -> Iterator[Record]:
         """Warnings wait for the end, so that a file which is refused costs one line."""
         suffix = _suffix(name, SUFFIXES)
-        limit = MAX_ARCHIVE_BYTES if suffix == ".rif" else MAX_RECORDS_BYTES
+        limit = MAX_ARCHIVE_BYTES if suffix in ARCHIVE_SUFFIXES else MAX_RECORDS_BYTES
         decoded = DecodedFile(file, name, self.encoding, limit)
         decoded.check_length(length)
         warnings: dict[str, None] = {}
@@ -82,7 +83,7 @@ class Reader:
 
     def _parse_text(self, decoded: DecodedFile, suffix: str, warn: Warn) -> Iterator[Record]:
         name, rule, size = decoded.name, self.rule, self.size
-        if suffix == ".rif":
+        if suffix in ARCHIVE_SUFFIXES:
             yield from stream_rif(decoded, name, rule, warn)
             return
         text = "".join(decoded)
@@ -96,9 +97,9 @@ class Reader:
             case ".sav":
                 yield from parse_sav(text, name, rule)
             case _ if is_playok(text):
-                yield from parse_playok(text, name, rule, size)
+                yield from parse_playok(text, name, rule, size, warn)
             case _:
-                yield from map(self.rows.record, parse_pos(text, name, rule, size))
+                yield from map(self.rows.record, parse_pos(text, name, rule, size, warn))
 
 
 def read_records(

@@ -4,20 +4,25 @@ Its tags and its result name the two seats, which Swap2 may have given either co
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from evo.board.points import Point
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule, check_size
 from evo.records.bargain import Bargain
 from evo.records.reading import (
     POINTS,
+    BadMoveError,
     Line,
+    Warn,
     blaming,
     check_room,
     checked,
     fault,
     filled_lines,
+    log_warning,
+    salvaged,
 )
 from evo.records.record import Record
 from evo.records.rows import Rows
@@ -56,13 +61,18 @@ def is_playok(text: str) -> bool:
 
 
 def parse_playok(
-    text: str, source: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
+    text: str,
+    source: str,
+    rule: Rule | None = None,
+    size: int = DEFAULT_SIZE,
+    warn: Warn = log_warning,
 ) -> list[Record]:
-    records: list[Record] = []
-    for sheet in _sheets(text, source):
-        check_room(len(records), source, sheet.line)
-        records.append(_parse_game(sheet, source, rule or Rule.STANDARD, size))
-    return records
+    def games() -> Iterator[Callable[[], Record]]:
+        for count, sheet in enumerate(_sheets(text, source)):
+            check_room(count, source, sheet.line)
+            yield partial(_parse_game, sheet, source, rule or Rule.STANDARD, size)
+
+    return list(map(Rows.UP.record, salvaged(games(), warn)))
 
 
 def _sheets(text: str, source: str) -> Iterator[_Sheet]:
@@ -91,7 +101,7 @@ def _parse_game(sheet: _Sheet, source: str, rule: Rule, size: int) -> Record:
     if "gametype" in sheet.tags:
         size = _parse_size(*sheet.tags["gametype"], source) or size
     moves: list[Point] = []
-    lines, black_seat, bargain = [], 0, None
+    lines, black_seat, bargain, flaw = [], 0, None, None
     for turn, (line, word) in enumerate(sheet.turns):
         if word in POINTS:
             black_seat = (turn - len(moves)) % 2  # whoever placed the last stone has its colour
@@ -100,7 +110,9 @@ def _parse_game(sheet: _Sheet, source: str, rule: Rule, size: int) -> Record:
         elif word in CHOICES:
             bargain = Bargain(len(moves) >= COUNTER_OFFER, CHOICES[word])
         elif word not in STONELESS_TURNS:
-            raise fault(source, line, f"{word[:20]!r} is not a point such as h8, a tag or a result")
+            cause = f"{word[:20]!r} is not a point such as h8, a tag or a result"
+            flaw = fault(source, line, cause)
+            break
 
     seats = sheet.tag("black"), sheet.tag("white")
     result = sheet.tag("result") if sheet.result in ("", "*") else sheet.result
@@ -110,7 +122,10 @@ def _parse_game(sheet: _Sheet, source: str, rule: Rule, size: int) -> Record:
     record = Record(tuple(moves), size, rule, seats[black_seat], seats[1 - black_seat], outcome)
     if bargain and all(seats):
         record = replace(record, comment=bargain.comment(*seats))
-    return Rows.UP.record(checked(record, source, lines))
+    record = checked(record, source, lines)
+    if flaw:
+        raise BadMoveError(flaw, record)
+    return record
 
 
 def _parse_size(line: int, game_type: str, source: str) -> int | None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from evo.board.points import point_at, point_names
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import NotationError
-from evo.records.reading import blaming, checked, listed_lines, playable, points_in
+from evo.records.reading import Warn, listed_lines, log_warning, playable, salvaged, with_moves
 from evo.records.record import Record
 
 BINARY_SIZE = 15
@@ -15,15 +16,18 @@ _ONLY_POINTS = re.compile(rb"(?:[\s,;]*[A-Za-z][0-9]{1,2})+[\s,;]*")
 
 
 def parse_pos(
-    text: str, source: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
+    text: str,
+    source: str,
+    rule: Rule | None = None,
+    size: int = DEFAULT_SIZE,
+    warn: Warn = log_warning,
 ) -> list[Record]:
-    records = []
-    for number, line in listed_lines(text, source):
-        with blaming(source, number):
-            moves = points_in(line)
-        if moves:
-            records.append(checked(Record(moves, size, rule), source, [number] * len(moves)))
-    return records
+    games = (
+        partial(with_moves, Record((), size, rule), line, source, number)
+        for number, line in listed_lines(text, source)
+        if line.strip(" \t,;")
+    )
+    return list(salvaged(games, warn))
 
 
 def pos_text(records: Iterable[Record]) -> str:

@@ -2,9 +2,10 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import takewhile
 from threading import local
 
 from evo.board.board import Board
@@ -28,6 +29,49 @@ _WORD = re.compile(r"[a-z][0-9]++|[^\s,;]")
 _per_thread = local()
 
 log = logging.getLogger(__name__)
+
+
+class LimitError(NotationError):
+    """It refuses a whole file, however good its other games are."""
+
+
+class BadMoveError(NotationError):
+    def __init__(self, fault: NotationError, record: Record) -> None:
+        super().__init__(str(fault))
+        self.record = record  # the game up to that move
+
+
+def salvaged(
+    games: Iterable[Callable[[], Record]], warn: Warn, needs_whole_game: bool = True
+) -> Iterator[Record]:
+    """One bad game never costs the others: it is cut short, or left out, with a warning.
+
+    A file with no good game is refused, with the first fault.
+    """
+    held: list[Record] | None = []  # until a good one comes
+    first_fault, number = None, 0
+    for read in games:
+        try:
+            record = read()
+            yield from held or ()
+            held = None
+        except LimitError:
+            raise
+        except BadMoveError as error:
+            first_fault, record = first_fault or error, error.record
+            warn(f"{error}, so game {number + 1} stops at move {len(record.moves)}")
+        except NotationError as error:
+            first_fault = first_fault or error
+            warn(f"{error}, so that game is left out")
+            continue
+        number += 1
+        held = held if needs_whole_game else None
+        if held is None:
+            yield record
+        else:
+            held.append(record)
+    if held is not None and first_fault:
+        raise first_fault
 
 
 def log_warning(message: str) -> None:
@@ -87,6 +131,19 @@ def points_in(text: str) -> tuple[Point, ...]:
         return tuple(parse_points(text))
 
 
+def with_moves(heading: Record, text: str, source: str, line: int) -> Record:
+    """The game whose moves are this text, checked."""
+    try:
+        moves, cause = points_in(text), None
+    except EvoError as error:
+        words = takewhile(POINTS.__contains__, _WORD.findall(text.lower()))
+        moves, cause = tuple(map(POINTS.__getitem__, words)), error
+    record = checked(replace(heading, moves=moves), source, [line] * len(moves))
+    if cause:
+        raise BadMoveError(fault(source, line, cause), record)
+    return record
+
+
 def square_size(width: int, height: int) -> int:
     if width != height:
         raise NotationError(f"the board must be square, not {width}×{height}")
@@ -97,14 +154,15 @@ def square_size(width: int, height: int) -> int:
 def check_room(games: int, source: str, line: int) -> None:
     """Refuse the game that starts on `line` if as many as a file may hold came before it."""
     if games >= MAX_GAMES:
-        raise fault(source, line, f"past the limit of {MAX_GAMES:,} games or openings in a file")
+        cause = f"past the limit of {MAX_GAMES:,} games or openings in a file"
+        raise LimitError(fault(source, line, cause))
 
 
 def checked(record: Record, source: str, lines: Sequence[int]) -> Record:
     """Make sure that the moves, which stand on `lines` of the file, can be played."""
     record, cause = playable(record)
     if cause:
-        raise fault(source, lines[len(record.moves)], cause)
+        raise BadMoveError(fault(source, lines[len(record.moves)], cause), record)
     return record
 
 

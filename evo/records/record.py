@@ -21,6 +21,7 @@ class Record:
     forfeit: str = ""  # why the loser forfeited, if it did
     comment: str = ""
     resigned: bool = field(default=False, kw_only=True)  # whether the loser did
+    result_text: str = field(default="", kw_only=True)  # SGF's, where it says more than the above
 
     def board(self, rule: Rule | None = None) -> Board:
         """Replay the moves under `rule`, or else the record's own, or else freestyle."""

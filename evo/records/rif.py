@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from xml.parsers import expat
 
-from evo.board.points import Point
 from evo.board.rules import Outcome, Rule
 from evo.errors import NotationError
 from evo.files import MEGABYTE
@@ -15,8 +15,8 @@ from evo.records.reading import (
     blaming,
     fault,
     log_warning,
-    playable,
-    points_in,
+    salvaged,
+    with_moves,
 )
 from evo.records.record import Record
 from evo.records.rows import Rows
@@ -50,31 +50,28 @@ def stream_rif(
     """`pieces` are the file's text, in order.
 
     People play on past an unclaimed foul, and nobody can mend a published archive. So a game is
-    cut before a move that cannot be played, with a warning, and does not spoil the others.
+    cut before a move that cannot be played, even if it is the only one.
     """
     archive = _Archive(source)
-    for number, entry in enumerate(archive.entries(pieces), 1):
-        with blaming(source, entry.line):
-            record = Record(
-                _moves(entry),
-                SIZE,
-                rule or archive.rule_of(entry, warn),
-                archive.players.get(entry.attributes.get("black", ""), ""),
-                archive.players.get(entry.attributes.get("white", ""), ""),
-                _result(entry.attributes.get("bresult", "")),
-                comment=entry.texts["info"].strip(),
-            )
-        record, cause = playable(record)
-        if cause:
-            kept = len(record.moves)
-            warn(f"{source}, line {entry.line}: {cause}, so game {number} stops at move {kept}")
-        yield Rows.UP.record(record)
+    games = (partial(_game, entry, archive, rule, warn) for entry in archive.entries(pieces))
+    return map(Rows.UP.record, salvaged(games, warn, needs_whole_game=False))
 
 
-def _moves(entry: _Entry) -> tuple[Point, ...]:
-    if len(entry.texts["move"]) > MAX_LINE:
-        raise NotationError(f"the moves are longer than the limit of {MAX_LINE:,} characters")
-    return points_in(entry.texts["move"].rstrip("- \t\n"))  # a draw may end in passes
+def _game(entry: _Entry, archive: "_Archive", rule: Rule | None, warn: Warn) -> Record:
+    with blaming(archive.source, entry.line):
+        if len(entry.texts["move"]) > MAX_LINE:
+            raise NotationError(f"the moves are longer than the limit of {MAX_LINE:,} characters")
+        heading = Record(
+            (),
+            SIZE,
+            rule or archive.rule_of(entry, warn),
+            archive.players.get(entry.attributes.get("black", ""), ""),
+            archive.players.get(entry.attributes.get("white", ""), ""),
+            _result(entry.attributes.get("bresult", "")),
+            comment=entry.texts["info"].strip(),
+        )
+    moves = entry.texts["move"].rstrip("- \t\n")  # a draw may end in passes
+    return with_moves(heading, moves, archive.source, entry.line)
 
 
 def _result(score: str) -> Outcome | None:

@@ -2,13 +2,13 @@
 
 import re
 
-from evo.board.rules import RULE_CODES, Rule
+from evo.board.rules import RULE_CODES, RULES_BY_CODE, Rule
 from evo.errors import NotationError
 from evo.records.reading import Warn
 
 CARO_CODES = ("8", "9")
 
-_BY_CODE = {str(code): rule for rule, code in RULE_CODES.items()}
+_BY_CODE = {str(code): rule for code, rule in RULES_BY_CODE.items()}
 # Renju programs name the opening rule. Renju is first, since "standard renju" is renju.
 _BY_NAME = {
     Rule.RENJU: re.compile(
@@ -29,7 +29,7 @@ def rule_named(text: str, source: str, warn: Warn) -> Rule | None:
         )
     if name.isdecimal():
         if name not in _BY_CODE:
-            known = ", ".join(f"{code} is {rule}" for code, rule in _BY_CODE.items())
+            known = ", ".join(f"{code} is {rule}" for rule, code in RULE_CODES.items())
             raise NotationError(f"rule {name[:12]} is not supported; {known}")
         return _BY_CODE[name]
     rule = next((rule for rule, words in _BY_NAME.items() if words.search(name)), None)

@@ -1,15 +1,15 @@
 """SGF: any number of games and puzzles a file, with their rule, names, result and comment."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from evo.board.points import Point
 from evo.board.rules import DEFAULT_SIZE, RULE_CODES, Colour, Outcome, Rule, check_size
 from evo.errors import NotationError
-from evo.records.reading import Warn, blaming, check_room, log_warning
+from evo.records.reading import Warn, blaming, check_room, log_warning, salvaged
 from evo.records.record import Puzzle, Record
 from evo.records.rule_names import rule_named
-from evo.records.sgf_stones import LAST_SIZE_WITH_TT_PASS as LAST_SIZE_WITH_TT_PASS
 from evo.records.sgf_stones import MainLine, letters_of
 from evo.records.sgf_syntax import Node, main_lines, property_text
 
@@ -25,6 +25,8 @@ _OUTCOMES = {
     Outcome.BLACK: re.compile(r"b(?:lack)?\s*(?:\+|$|wins|won)"),
     Outcome.WHITE: re.compile(r"w(?:hite)?\s*(?:\+|$|wins|won)"),
 }
+_BARE = re.compile("|".join(form.pattern for form in _OUTCOMES.values()))  # with no reason
+_NO_RESULTS = ("", "?", "void", "unknown")
 _RESIGNED = re.compile(r"(?:b|w|black|white)\s*\+\s*r(?:esign)?$")
 
 
@@ -40,16 +42,24 @@ def parse_sgf(
     warn: Warn = log_warning,
 ) -> list[Record]:
     """`source` names the text in errors. `rule` overrides RU; `size` stands in for a missing SZ."""
-    records: list[Record] = []
     edits = 0
-    for line, nodes in main_lines(text, source):
-        check_room(len(records), source, line)
+
+    def read(nodes: list[Node] | NotationError) -> Record:
+        nonlocal edits
+        if isinstance(nodes, NotationError):
+            raise nodes
         game = MainLine(_heading(nodes, source, rule, size, warn), source, edits)
-        for node in nodes:
-            game.read(node)
-        records.append(game.record())
-        edits = game.edits
-    return records
+        try:
+            return game.read_all(nodes, warn)
+        finally:
+            edits = game.edits
+
+    def games() -> Iterator[Callable[[], Record]]:
+        for count, (line, nodes) in enumerate(main_lines(text, source)):
+            check_room(count, source, line)
+            yield partial(read, nodes)
+
+    return list(salvaged(games(), warn))
 
 
 def _game_text(record: Record) -> str:
@@ -71,6 +81,8 @@ def root_text(record: Record) -> str:
     result = record.result and _RESULTS[record.result]
     if (record.forfeit or record.resigned) and record.result in (Outcome.BLACK, Outcome.WHITE):
         result = f"{result}{'F' if record.forfeit else 'R'}"
+    if record.result_text and _outcome_in(record.result_text) is record.result:
+        result = record.result_text
     root = {
         "FF": 4,
         "GM": GOMOKU,
@@ -110,18 +122,28 @@ def _heading(nodes: list[Node], source: str, rule: Rule | None, size: int, warn:
     if "RU" in facts and rule is None:
         with blaming(source, facts["RU"].line):
             rule = rule_named(texts["RU"], source, warn)
-    result = texts.get("RE", "").strip().lower()
+    declared = texts.get("RE", "").strip()
+    result, outcome = declared.lower(), _outcome_in(declared)
+    if outcome is None and result not in _NO_RESULTS:
+        warn(f"{source}, line {facts['RE'].line}: the result {declared[:30]!r} is not understood")
+    is_plain = _BARE.fullmatch(result) or _RESIGNED.match(result) or FORFEIT in texts
     return Record(
         (),
         size,
         rule,
         black=texts.get("PB", ""),
         white=texts.get("PW", ""),
-        result=next((outcome for outcome, form in _OUTCOMES.items() if form.match(result)), None),
+        result=outcome,
         forfeit=texts.get(FORFEIT, ""),
         comment=_first_comment(nodes) or texts.get("GC", ""),
         resigned=bool(_RESIGNED.match(result)) and FORFEIT not in texts,
+        result_text="" if is_plain else declared,
     )
+
+
+def _outcome_in(result: str) -> Outcome | None:
+    found = (outcome for outcome, form in _OUTCOMES.items() if form.match(result.lower()))
+    return next(found, None)
 
 
 def _first_comment(nodes: list[Node]) -> str:

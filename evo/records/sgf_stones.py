@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from evo.board.points import Point, all_points, coordinates, point_at, point_name
 from evo.board.rules import MAX_SIZE, Colour, Outcome
 from evo.errors import NotationError
-from evo.records.reading import blaming, checked, fault, playable
+from evo.records.reading import BadMoveError, LimitError, Warn, blaming, checked, fault, playable
 from evo.records.record import Puzzle, Record
 from evo.records.sgf_syntax import Node, Property
 
@@ -26,6 +26,10 @@ def letters_of(point: Point) -> str:
 _POINTS = {letters_of(point): point for point in all_points(MAX_SIZE)}
 
 
+class _PlayAfterPass(Exception):
+    """SGF and renju allow it, but a record's moves are in turn."""
+
+
 class MainLine:
     """One game. `heading` holds all but its stones, and `edits` is the file's count so far."""
 
@@ -39,7 +43,19 @@ class MainLine:
         self.lines: list[int] = []
         self.ending: Property | None = None  # a pass or a resignation, which no move may follow
 
-    def read(self, node: Node) -> None:
+    def read_all(self, nodes: list[Node], warn: Warn) -> Record:
+        try:
+            for node in nodes:
+                self._read(node)
+        except _PlayAfterPass as passed:
+            warn(f"{passed}, so the game stops at move {len(self.moves)}")
+        except (LimitError, BadMoveError):
+            raise
+        except NotationError as error:
+            raise BadMoveError(error, self.record()) from None
+        return self.record()
+
+    def _read(self, node: Node) -> None:
         if edits := [found for found in node if found.name in EDITS]:
             self._set_up(edits)
         if moves := [found for found in node if found.name in COLOURS]:
@@ -89,7 +105,7 @@ class MainLine:
                 self.heading = replace(self.heading, result=result, resigned=True)
             return
         if self.ending:
-            raise self._fault(self.ending, "is a pass, which is not supported before the end")
+            raise _PlayAfterPass(self._fault(self.ending, "is a pass"))
         if letters not in _POINTS:
             raise self._fault(found._replace(values=[value]), "is not a move such as B[hh]")
         if not self.moves:
@@ -159,7 +175,7 @@ class MainLine:
         self.edits += count
         if self.edits > MAX_EDITS:
             cause = f"past the limit of {MAX_EDITS:,} points set up in a file"
-            raise fault(self.source, line, cause)
+            raise LimitError(fault(self.source, line, cause))
 
     def _fault(self, found: Property, cause: str) -> NotationError:
         shown = repr(f"{found.name}[{found.values[0][:12]}]")

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from sgfmill.sgf_grammar import escape_text, text_value
 
 from evo.errors import NotationError
-from evo.records.reading import fault
+from evo.records.reading import LimitError, fault
 
 MAX_PARTS = 50_000  # nodes and values in a main line
 MAX_VALUE = 1_000_000  # characters in a property of a main line
 MAX_VARIATIONS = 1_000_000  # in a file
+MAX_WRECKS = 20  # each may take a reading of all the rest of the file
 
 _NAME = r"[0-9]?[A-Za-z]++"  # renju programs keep the fifth moves that were offered in 5A
 _CONTENT = r"(?:[^\\\]]++|\\.)*+"
@@ -26,6 +27,7 @@ _MARKS = re.compile(r"[\s(;]*+")
 _NODES = re.compile(rf"(?:[\s;]++|{_NAME}{_VALUES})*+", re.DOTALL)
 # Prose may surround the games, but a property out there is the wreck of one.
 _GAME_OR_WRECK = re.compile(r"(?P<game>\(\s*+;)|\b[A-Z]{1,2}\[")
+_ROOT = re.compile(r"\(\s*+;\s*+(?:FF|GM|CA|AP|SZ|RU|PB|PW|EV|GN|DT)\[")
 # In Shift-JIS and GBK a letter's second byte may be a backslash. Misread, it escapes nothing.
 _HALF_A_LETTER = re.compile(r"\\(?<=[^\0-\x7f]\\)(?=\]\s*+(?:[;()]|[A-Z]{1,2}\[))")
 _NEEDS_UNESCAPING = re.compile(r"[\\\t\v\f\r\ud800-\udfff]")
@@ -40,19 +42,32 @@ class Property(NamedTuple):
 Node = list[Property]
 
 
-def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node]]]:
+def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node] | NotationError]]:
     """Each game's first line in the file, and its nodes, following every first variation.
 
-    Nodes without properties are left out.
+    Nodes without properties are left out. A wreck gives its fault in place of its nodes.
     """
     if "\ufffd" in text:
         text = _HALF_A_LETTER.sub("", text)
-    scanner = _Scanner(text, source)
+    scanner, wrecks = _Scanner(text, source), 0
     while found := _GAME_OR_WRECK.search(text, scanner.offset):
         scanner.advance(found.start())
-        if not found["game"]:
-            raise scanner.fault(f"{found[0]!r} stands outside any game; a game starts with '(;'")
-        yield scanner.line, scanner.read_game()
+        line = scanner.line
+        try:
+            if not found["game"]:
+                cause = f"{found[0]!r} stands outside any game; a game starts with '(;'"
+                raise scanner.fault(cause)
+            nodes = scanner.read_game()
+        except NotationError as wreck:
+            wrecks += 1
+            if isinstance(wreck, LimitError) or wrecks > MAX_WRECKS:
+                raise
+            yield line, wreck
+            root = _ROOT.search(text, found.start() + 1)
+            scanner.offset, scanner.line = found.start(), line
+            scanner.advance(root.start() if root else len(text))
+        else:
+            yield line, nodes
 
 
 def property_text(name: str, value: object) -> str:
@@ -113,7 +128,8 @@ class _Scanner:
                 return
             self._variations += 1
             if self._variations > 2 * MAX_VARIATIONS:
-                raise self.fault(f"past the limit of {MAX_VARIATIONS:,} variations in a file")
+                cause = f"past the limit of {MAX_VARIATIONS:,} variations in a file"
+                raise LimitError(self.fault(cause))
             self._skip(_NODES)
         raise self._stuck(first_line)
 

@@ -8,9 +8,8 @@ from evo.board.board import Board
 from evo.board.points import Point, point_at
 from evo.errors import SettingError
 from evo.players.agent import Agent
-from evo.players.chances import chance_at, scale_of
 from evo.players.player import Player
-from evo.search.budget import LIMITS, Budget
+from evo.search.budget import Budget
 from evo.search.solver import FINDINGS, GLANCE, Prover, solve
 from evo.search.state import plain_interrupts
 
@@ -18,7 +17,6 @@ DEFAULT_BUDGET = Budget(nodes=100_000)  # nodes, unlike time, give the same revi
 PROOF_SHARE = 0.2  # of a search's budget, for each proof
 SECOND_EFFORT = 8  # times as much, where a verdict hangs on it
 SECOND_LOOKS = 10  # in one game, which bounds its time however many blunders it has
-MOST_FORCED = 3  # moves in a row that are followed
 
 
 class Outlook(NamedTuple):
@@ -42,8 +40,8 @@ class Analyst:
                 f"{player.name} cannot review; choose an agent, such as champion or a run"
             )
         self.name = player.name
-        self._agent = Agent(player.genome, budget or player.budget)  # the caller's is left alone
-        self._scale = scale_of(player.genome)
+        # The caller's agent is left alone.
+        self._agent = Agent(player.genome, budget or player.budget, threads=player.budget.threads)
         self._outlooks: dict[tuple[Point, ...], Outlook] = {}
         self._looks_left = SECOND_LOOKS
 
@@ -84,26 +82,21 @@ class Analyst:
         return self._is_lost(after, SECOND_EFFORT)
 
     def plies_left_with(self, board: Board, point: Point) -> float:
-        """How long a lost game goes on after this move; for ever, if the search cannot see."""
+        """How long a decided game goes on after this move; for ever, if the search cannot see."""
         after = _after(board, point)
         return 0 if after.outcome else abs(self._agent.think(after).plies_to_five or math.inf)
 
-    def _weigh(self, board: Board, effort: int = 1, most_forced: int = MOST_FORCED) -> Outlook:
+    def _weigh(self, board: Board, effort: int = 1) -> Outlook:
         if board.outcome is not None:
             return Outlook(board.outcome.score_for(board.to_move))
         if win := self._winning_line(board, effort):
             return Outlook(1, win, is_proved_win=True)
-        thought = self._agent.think(board, _scaled(self._agent.budget, effort))
-        assert thought.score is not None and thought.depth is not None
-        chance = chance_at(thought.score, self._scale)
+        thought = self._agent.think(board, self._agent.budget.times(effort))
+        chance = 0.5 if thought.chance is None else thought.chance  # an empty board has none
         if chance == 1 and (win := self._winning_line(board, SECOND_EFFORT)):
             return Outlook(1, win, is_proved_win=True)
         if thought.plies_to_five:
             return Outlook(chance, thought.line)
-        if thought.depth <= 1 and most_forced:  # with no choice to make, the search hardly looked
-            ahead = _after(board, thought.move)
-            known = self._outlooks.get(tuple(ahead.moves))
-            return (known or self._weigh(ahead, effort, most_forced - 1)).after(thought.move)
         return Outlook(0 if self._is_lost(board) else chance, thought.line)
 
     def _is_lost(self, board: Board, effort: int = 1) -> bool | None:
@@ -129,12 +122,6 @@ class Analyst:
         prover = Prover()
         prover.allow(nodes, time.perf_counter() + seconds)
         return prover, min(1 << nodes.bit_length(), FINDINGS)
-
-
-def _scaled(budget: Budget, effort: int) -> Budget:
-    """A limit on depth stays as it is."""
-    nodes = budget.nodes and min(effort * budget.nodes, LIMITS["nodes"])
-    return Budget(budget.depth, nodes, budget.ms and min(effort * budget.ms, LIMITS["ms"]))
 
 
 def _after(board: Board, point: Point) -> Board:

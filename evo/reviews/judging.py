@@ -1,5 +1,6 @@
 """Judging a game's moves. The last comes first, so that each is weighed knowing what followed."""
 
+import math
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
@@ -16,6 +17,7 @@ SUSPICIOUS = 0.05
 INACCURACY = 0.10
 BLUNDER = 0.25
 
+EXACT_PLIES, ROUGH_MOVES = 8, 3
 CANDIDATES = 3
 LONGEST_GUESS = 10  # moves of a line that decides nothing
 
@@ -26,6 +28,7 @@ class Ruling(NamedTuple):
     verdict: Verdict
     played: Outlook
     best: Outlook
+    moves_off: int = 0
 
 
 def judge_moves(record: Record, analyst: Analyst) -> Iterator[ReviewedMove]:
@@ -34,12 +37,12 @@ def judge_moves(record: Record, analyst: Analyst) -> Iterator[ReviewedMove]:
     analyst.start(board)
     for number in range(len(record.moves), 0, -1):
         point = board.undo()
-        verdict, played, best = _judge(analyst, board, analyst.outlook_with(board, point))
+        verdict, played, best, off = _judge(analyst, board, analyst.outlook_with(board, point))
         analyst.revise(board, _in_hindsight(analyst.outlook(board), best))
         colour = board.to_move
         line = best.line[:LONGEST_GUESS] if 0 < best.chance < 1 else best.line
         black_wins, at_best = (chance_for(colour, each.chance) for each in (played, best))
-        yield ReviewedMove(number, colour, point, verdict, black_wins, at_best, line)
+        yield ReviewedMove(number, colour, point, verdict, black_wins, at_best, line, off)
 
 
 def _in_hindsight(expected: Outlook, best: Outlook) -> Outlook:
@@ -68,14 +71,25 @@ def _judge(analyst: Analyst, board: Board, played: Outlook) -> Ruling:
 
 
 def _judge_winner(analyst: Analyst, board: Board, played: Outlook, win: Outlook) -> Ruling:
-    """The solver has a win for the mover. Any other move that wins by force is as good."""
+    """The solver has a win for the mover. Another move that wins as quickly is as good."""
     if played.line[0] == win.line[0]:
         return Ruling(Verdict.BEST, win, win)
     wins_too = played.chance == 1 or analyst.wins_with(board, played.line[0])
     if wins_too:
-        return Ruling(Verdict.BEST, played._replace(chance=1), played._replace(chance=1))
+        played = played._replace(chance=1)
+        if delay := _delay(analyst, board, played, win):
+            return Ruling(Verdict.SLOWER_WIN, played, win, delay)
+        return Ruling(Verdict.BEST, played, played)
     is_in_doubt = wins_too is None and 1 - played.chance < INACCURACY
     return Ruling(Verdict.GOOD if is_in_doubt else Verdict.MISSED_WIN, played, win)
+
+
+def _delay(analyst: Analyst, board: Board, played: Outlook, win: Outlook) -> int:
+    """In the winner's moves. A search's count of a long win is too rough to blame a small gap."""
+    own, quickest = (analyst.plies_left_with(board, each.line[0]) for each in (played, win))
+    own = len(played.line) - 1 if own == math.inf else own
+    delay = (own - quickest) // 2 if quickest < own else 0
+    return int(delay) if quickest <= EXACT_PLIES or delay >= ROUGH_MOVES else 0
 
 
 def _judge_loser(analyst: Analyst, board: Board, played: Outlook, expected: Outlook) -> Ruling:
@@ -83,9 +97,10 @@ def _judge_loser(analyst: Analyst, board: Board, played: Outlook, expected: Outl
     if played.line[0] != expected.line[0]:
         own, rivals = (analyst.plies_left_with(board, each.line[0]) for each in (played, expected))
         if own < rivals:
-            verdict = Verdict.INACCURACY if own <= 1 < rivals else Verdict.GOOD
-            return Ruling(verdict, played, expected._replace(chance=0))
-    return Ruling(Verdict.BEST, played, played)
+            verdict = Verdict.INACCURACY if own <= 1 < rivals else Verdict.ALREADY_LOST
+            haste = 0 if rivals == math.inf else int(rivals - own) // 2
+            return Ruling(verdict, played, expected._replace(chance=0), haste)
+    return Ruling(Verdict.ALREADY_LOST, played, played)
 
 
 def _best_of(analyst: Analyst, board: Board, played: Outlook, expected: Outlook) -> Outlook:

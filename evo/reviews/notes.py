@@ -50,11 +50,22 @@ def _review_sgf(review: Review, rows: Rows) -> str:
     return annotated_sgf_text(record, [_note(move, record.size, rows) for move in review.moves])
 
 
+def remark(move: ReviewedMove, size: int, rows: Rows = Rows.DOWN) -> str:
+    """What the best move would have done; nothing if it was played."""
+    if move.best == move.point or move.verdict in (Verdict.BEST, Verdict.GOOD):
+        return ""
+    (best,) = rows.names([move.best], size)
+    moves = f"{move.moves_off} move{'s' * (move.moves_off != 1)} " if move.moves_off else ""
+    if move.verdict is Verdict.SLOWER_WIN:
+        return f"{best} wins {moves}sooner"
+    if move.chance_at_best == 0:
+        return f"{best} holds out {moves}longer"
+    return f"{best} wins by force" if move.verdict is Verdict.MISSED_WIN else f"{best} was better"
+
+
 def _note(move: ReviewedMove, size: int, rows: Rows) -> Note:
     comment = f"{move.verdict.words.capitalize()}. Black's chance: {percent(move.black_wins)}."
-    if not move.verdict.is_mistake:
+    if not (better := remark(move, size, rows)):
         return Note(comment)
-    (best,) = rows.names([move.best], size)
     promise = f"Black's chance: {percent(move.black_wins_at_best)}."
-    merit = "wins by force" if move.verdict is Verdict.MISSED_WIN else "was better"
-    return Note(f"{comment} {best} {merit}.", MARKS[move.verdict], move.line, promise)
+    return Note(f"{comment} {better}.", MARKS.get(move.verdict), move.line, promise)

@@ -15,10 +15,12 @@ class Verdict(StrEnum):
     INACCURACY = "inaccuracy"
     BLUNDER = "blunder"
     MISSED_WIN = "missed_win"  # which the solver has proved
+    SLOWER_WIN = "slower_win"
+    ALREADY_LOST = "already_lost"  # as every move was
 
     @property
     def is_mistake(self) -> bool:
-        return self not in (Verdict.BEST, Verdict.GOOD)
+        return self in (Verdict.INACCURACY, Verdict.BLUNDER, Verdict.MISSED_WIN)
 
     @property
     def words(self) -> str:
@@ -34,6 +36,7 @@ class ReviewedMove:
     black_wins: float  # after the move, with a draw as half
     black_wins_at_best: float  # after the best move instead
     line: tuple[Point, ...]  # the play expected from the best move on
+    moves_off: int = 0  # how much later it wins, or sooner it loses, than the best move
 
     @property
     def best(self) -> Point:
@@ -64,6 +67,7 @@ class ReviewedMove:
             "best": line[0],
             "black_wins_at_best": round(self.black_wins_at_best, 3),
             "line": line,
+            "moves_off": self.moves_off,
         }
 
 

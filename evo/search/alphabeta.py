@@ -4,13 +4,11 @@ from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
 from evo.board.position import EMPTY, Position, is_full, recent_move
 from evo.board.threats import (
-    find_threat,
     has_threat,
     is_allowed,
     key_after,
     pass_turn,
     play,
-    refresh,
     threat_at,
     undo,
 )
@@ -31,9 +29,9 @@ from evo.search.pruning import (
     node_reduction,
     pruning_margins,
 )
-from evo.search.state import INFINITE, MAX_PLY, PROVEN, WIN, Search, extend_line, is_out_of_budget
+from evo.search.state import MAX_PLY, PROVEN, WIN, Search, extend_line, is_out_of_budget
 from evo.search.table_evaluation import sum_afresh, sum_after_move
-from evo.search.tactics import can_make_open_four, list_moves, settled_score, win_by_fours
+from evo.search.tactics import can_make_open_four, settled_score, win_by_fours
 from evo.search.transpositions import (
     AT_LEAST,
     AT_MOST,

@@ -14,7 +14,6 @@ from evo.board.position import Position
 from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
 from evo.errors import IllegalMoveError
-from evo.files import MEGABYTE
 from evo.genome.weights import Weights
 from evo.jit import integer, kernel
 from evo.network.folding import Folded, fold
@@ -37,7 +36,7 @@ from evo.simd import paged_record
 
 SMALLEST_TABLE_BITS = 8
 USUAL_TABLE_BITS = 20  # 16 MB
-TABLE_MEMORY = 256 * MEGABYTE
+LARGEST_TABLE_BITS = 24  # 256 MB
 
 
 class SearchResult(NamedTuple):
@@ -67,7 +66,7 @@ class Searcher:
         self.weights = weights
         self.budget = budget
         self.network = network
-        self.table_memory = TABLE_MEMORY  # the most that the transposition table may grow to
+        self.spare_memory: int | None = None  # the most bytes that a long search may add
         self._search = paged_record(SEARCH)
         self._helpers: list[Search] = []
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
@@ -87,7 +86,7 @@ class Searcher:
     def think(self, board: Board, budget: Budget | None = None) -> SearchResult:
         """Choose a move in a game, where an only move needs no search."""
         budget = budget or self.budget
-        if budget.threads or board.outcome is not None or not board.moves:
+        if (budget.threads or 1) > 1 or board.outcome is not None or not board.moves:
             return SearchResult(*self.analyse(board, budget, in_game=True)[0][:4])
         result = self._run(board, budget)
         return result._replace(move=_last_stand(board)) if result.move == NO_POINT else result
@@ -168,7 +167,10 @@ class Searcher:
                 self.forget()
             self._game, self._folded = (board.size, board.rule), fold(self.network, board.rule)
         if len(self._tt) >= 1 << USUAL_TABLE_BITS:
-            most = max((self.table_memory // ENTRY.itemsize).bit_length() - 1, USUAL_TABLE_BITS)
+            most = LARGEST_TABLE_BITS
+            if self.spare_memory is not None:
+                room = self.spare_memory // ENTRY.itemsize + (1 << USUAL_TABLE_BITS)
+                most = min(most, room.bit_length() - 1)
             entries = min(max(len(self._tt), 1 << _table_bits(budget)), 1 << most)
             self._tt = self._tt if entries == len(self._tt) else np.zeros(entries, ENTRY)
 

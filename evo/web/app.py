@@ -10,6 +10,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from evo.errors import EvoError
+from evo.web.analysis import analysis_routes
 from evo.web.folder import ServedFolder, UnknownRunError
 from evo.web.games import game_routes
 from evo.web.guard import Guard, refusal
@@ -30,6 +31,7 @@ def build_app(folder: ServedFolder, database: Path, host: str) -> FastAPI:
     searches = Searches()
     for routes in (
         game_routes(folder, searches),
+        analysis_routes(searches),
         review_routes(searches),
         run_routes(folder),
         session_routes(database),

@@ -13,9 +13,10 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
+from evo.machine import usable_cores
 from evo.players.agent import Agent
 from evo.players.levels import would_resign
-from evo.players.player import Player
+from evo.players.player import Player, Thought
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.formats import Reader
 from evo.records.record import Puzzle, Record
@@ -27,7 +28,6 @@ from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
 from evo.search.solver import solve
 from evo.web.folder import ServedFolder
-from evo.web.searches import MOST_SEARCHES as MOST_SEARCHES
 from evo.web.searches import Enlist, Searches
 
 DEFAULT_MS = 500
@@ -76,6 +76,7 @@ class Question(SentGame):
     ms: int = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)
     depth: int | None = None
     seed: int = 0
+    in_game: bool = False  # an only move is then played at once
 
 
 class SentPuzzle(SentGame):
@@ -89,12 +90,13 @@ class NamedGame(SentGame):
     forfeit: str = ""
     result: Outcome | None = None  # for a game that the board does not decide
     resigned: bool = False
+    result_text: Name = ""
 
     def named_record(self) -> Record:
         outcome = self.board().outcome
         return replace(
             self.record(),
-            **self.model_dump(include={"black", "white", "comment", "forfeit"}),
+            **self.model_dump(include={"black", "white", "comment", "forfeit", "result_text"}),
             result=outcome or self.result,
             resigned=self.resigned and not outcome,
         )
@@ -116,7 +118,7 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
 
     @routes.get("/players")
     def list_players() -> dict[str, Any]:
-        return {"built_in": BUILT_IN, "runs": list(folder.runs())}
+        return {"built_in": BUILT_IN, "runs": list(folder.runs()), "cores": usable_cores()}
 
     @routes.get("/players/{run:path}")
     def describe_player(run: str) -> dict[str, Any]:
@@ -189,20 +191,17 @@ def answer(
     with closing(_player(question, folder)) as player:
         player.start(board, question.seed)
         enlist(player)
-        best = player.think(board)
+        best = player.think(board, in_game=question.in_game)
         if best.depth is None:
             resignation = {"resigns": True} if would_resign(player) else {}
             return {"move": point_name(best.move), "thought": None} | resignation
-        thought = {
-            "score": best.score,
-            "chance": player.winning_chance(best),
-            "plies_to_five": best.plies_to_five,
-            "depth": best.depth,
-            "nodes": best.nodes,
-            "line": point_names(best.line),
-            "heat": _heat(player, board) if isinstance(player, Agent) else {},
-        }
-        return {"move": point_name(best.move), "thought": thought}
+        heat = _heat(player, board) if isinstance(player, Agent) else {}
+        return {"move": point_name(best.move), "thought": facts_of(best) | {"heat": heat}}
+
+
+def facts_of(thought: Thought) -> dict[str, Any]:
+    figures = ("score", "chance", "plies_to_five", "depth", "nodes")
+    return {name: getattr(thought, name) for name in figures} | {"line": point_names(thought.line)}
 
 
 def _swap2_answer(question: Question, folder: ServedFolder, enlist: Enlist) -> dict[str, Any]:

@@ -24,7 +24,7 @@ LONGEST_MS = 1000  # for one search; a dropped review ends only between two move
 
 
 class ReviewRequest(NamedGame):
-    player: Literal["champion", "champion1"] = "champion"
+    player: Literal["champion", "champion1", "champion2"] = "champion"
     ms: int | None = Field(default=None, ge=1, le=LONGEST_MS)
     rows: Rows = Rows.DOWN  # for the comments in the SGF
 

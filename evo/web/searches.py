@@ -51,6 +51,42 @@ class Searches:
         self._check_room()
         return results()
 
+    def stream(
+        self, work: Callable[[Enlist, Callable[[Result], None]], None]
+    ) -> AsyncIterator[Result]:
+        """What `work` sends, as it comes. Its player is stopped when that is no longer taken."""
+
+        async def results() -> AsyncIterator[Result]:
+            loop = asyncio.get_running_loop()
+            players: list[Player] = []
+            sent: asyncio.Queue[Result | None] = asyncio.Queue()
+
+            def send(result: Result) -> None:
+                loop.call_soon_threadsafe(sent.put_nowait, result)
+
+            def end(_: object) -> None:
+                self._under_way -= 1
+                sent.put_nowait(None)
+
+            def stop() -> None:
+                if not working.done():
+                    for player in players:
+                        player.stop()  # again and again, since it may have yet to begin
+                    loop.call_later(SECONDS_BETWEEN_LOOKS, stop)
+
+            self._under_way += 1
+            working = asyncio.ensure_future(run_in_threadpool(work, players.append, send))
+            working.add_done_callback(end)
+            try:
+                while (result := await sent.get()) is not None:
+                    yield result
+                working.result()
+            finally:
+                stop()
+
+        self._check_room()
+        return results()
+
     def _check_room(self) -> None:
         if self._under_way >= MOST_SEARCHES:
             cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"

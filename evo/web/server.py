@@ -12,6 +12,8 @@ from evo.web.app import build_app
 from evo.web.folder import ServedFolder
 from evo.web.games import Question, answer, position_of
 
+GRACE_SECONDS = 2  # for requests under way at Ctrl-C; an analysis would never end
+
 
 def listen(host: str, port: int) -> socket.socket:
     """Take the port before anything slow is done, so that a busy one is reported at once."""
@@ -33,7 +35,15 @@ def build_server(path: Path, database: Path, host: str) -> uvicorn.Server:
     folder = ServedFolder(path)
     _warm_up(folder)
     app = build_app(folder, database, host)
-    return uvicorn.Server(uvicorn.Config(app, ws="none", lifespan="off", log_level="warning"))
+    return uvicorn.Server(
+        uvicorn.Config(
+            app,
+            ws="none",
+            lifespan="off",
+            log_level="warning",
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+    )
 
 
 def _warm_up(folder: ServedFolder) -> None:

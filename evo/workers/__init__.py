@@ -5,8 +5,8 @@ import logging
 from evo.arguments import whole_number
 from evo.errors import SettingError
 from evo.files import MEGABYTE
-from evo.workers.base import InProcess, Workers
 from evo.machine import free_memory, usable_cores
+from evo.workers.base import InProcess, Workers
 from evo.workers.pool import ProcessPool
 
 __all__ = ["Workers", "start_workers"]

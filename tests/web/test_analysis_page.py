@@ -69,7 +69,9 @@ def test_a_game_as_people_write_it_down_is_read_whole_and_stepped_through(open_p
         set_up(page, text)
         expect(page.locator(".stone.black")).to_have_count(len(rows))
         href = unquote(page.get_attribute("#play", "href"))
-        assert [int(point[1:]) for point in json.loads(href.partition("#")[2])["moves"][::2]] == rows
+        assert [
+            int(point[1:]) for point in json.loads(href.partition("#")[2])["moves"][::2]
+        ] == rows
 
     page = open_page("/analysis.html")
     expect_black_at([8, 10, 11], "1. h8 i9 2. j10 h10 3. g11")

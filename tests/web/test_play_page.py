@@ -10,7 +10,18 @@ from playwright.sync_api import expect
 from evo.board.points import point_names
 from evo.board.rules import Colour
 from evo.players.swap2 import Answer
-from tests.web.hands import LINK, PHONE, double_click, is_in_view, reload_with_the_link_down, click, expect_stones, saved, saved_text, tap
+from tests.web.hands import (
+    LINK,
+    PHONE,
+    click,
+    double_click,
+    expect_stones,
+    is_in_view,
+    reload_with_the_link_down,
+    saved,
+    saved_text,
+    tap,
+)
 
 TG1 = {"player": "tg1"}
 

@@ -30,11 +30,12 @@ export class Board {
 
   /**
    * `position` is as the server gives it. An open board takes a move, and an editable one also a
-   * click on a stone. A `variation` is a line of play from here, and `rings` are [point, class].
+   * click on a stone. A `variation` is a line of play from here, `rings` are [point, class], and
+   * `chances` are [point, figure], best first.
    */
   show(position, options = {}) {
     const { isOpen = false, isEditable = false, isNumbered = false, rowsGoUp = false } = options;
-    const { hint = null, variation = [], rings = [] } = options;
+    const { hint = null, variation = [], rings = [], chances = [] } = options;
     const isLaid = position.size === this.#position.size && rowsGoUp === this.#rowsGoUp;
     this.#rowsGoUp = rowsGoUp;
     if (!isLaid) this.#lay(position.size);
@@ -46,7 +47,7 @@ export class Board {
     this.#root.classList.toggle("open", isOpen);
     const parts = [hint ? draw.advice(hint) : [], draw.stones(position, isNumbered)];
     const notes = [draw.variation(position, variation), rings.map((ring) => draw.ring(...ring))];
-    this.#marks.replaceChildren(svg("g", {}, parts, notes));
+    this.#marks.replaceChildren(svg("g", {}, parts, notes, chances.map(draw.chance)));
     this.#aimAt(this.#aim);
   }
 

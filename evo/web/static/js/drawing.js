@@ -90,6 +90,12 @@ export function variation(position, points) {
   return [marks, points.slice(0, 1).map((point) => ring(point))];
 }
 
+export function chance([point, figure], rank) {
+  const [x, y] = coordinates(point);
+  const parts = [disc(point, STONE), svg("text", { x, y, class: "number" }, figure)];
+  return svg("g", { class: rank ? "chance" : "chance best" }, parts);
+}
+
 function shading(colour) {
   const stops = STONE_SHADES[colour].map((shade, offset) =>
     svg("stop", { offset, "stop-color": shade }),

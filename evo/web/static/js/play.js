@@ -115,7 +115,7 @@ async function think() {
 async function letPlayerAct(signal) {
   const player = games.playerDue(game);
   const pace = new Promise((done) => setTimeout(done, games.isWatched(game) ? WATCHING_PACE : 0));
-  const [answer] = await Promise.all([consult(player, signal), pace]);
+  const [answer] = await Promise.all([consult(player, signal, { in_game: true }), pace]);
   await adopt(games.withDeed(game, answer, player), signal);
   // A choice of colour is still news when its first move follows.
   const before = news?.answer.takes && !news.isHint ? news : null;
@@ -132,9 +132,9 @@ async function fetchHint(signal) {
   news = { name: nameOf(player), answer, isHint: true };
 }
 
-function consult(player, signal) {
+function consult(player, signal, haste = {}) {
   const seed = Math.floor(Math.random() * 2 ** 31);
-  const question = { ...games.boardOf(game), ...player, ...budgetOf(game), seed };
+  const question = { ...games.boardOf(game), ...player, ...budgetOf(game), ...haste, seed };
   return ask(bargainOf(game) ? "swap2" : "move", question, signal);
 }
 

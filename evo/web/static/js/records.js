@@ -100,6 +100,7 @@ async function goTo(index, move = Infinity) {
   byId("play").href = playOnLink({ ...shown, authors });
   byId("analyse").href = linkTo("analysis.html", shown);
   const whole = { ...shown, moves, black, white, result, resigned, forfeit, comment };
+  if (game.result_text) whole.result_text = game.result_text;
   byId("review").href = linkTo("review.html", whole);
   byId("review").hidden = !moves.length;
   const position = await ask("position", shown, newErrand());

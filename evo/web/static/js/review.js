@@ -66,7 +66,7 @@ function showMove(number, move) {
   showStatus(move ? titleOf(move, game.size) : plain, number && moverAfter(game, number - 1));
   graph.show(moves, game.moves.length, number);
   byId("comment").textContent = move ? commentOn(move, game.size, showsLine) : "";
-  byId("line").disabled = !move || move.verdict === "best";
+  byId("line").disabled = !move || move.best === move.point;
   byId("line").setAttribute("aria-pressed", showsLine);
   const before = gameAt(Math.max(number - 1, 0));
   const authors = before.moves.map((_, ply) => game[moverAfter(game, ply)]);

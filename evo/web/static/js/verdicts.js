@@ -5,7 +5,8 @@ import { renamed } from "./rows.js";
 import { lineText, percent } from "./words.js";
 
 const MISTAKES = { inaccuracy: "an inaccuracy", blunder: "a blunder", missed_win: "a missed win" };
-const VERDICTS = { best: "best", good: "good", ...MISTAKES };
+const DECIDED = { slower_win: "a slower win", already_lost: "too late: the game was lost" };
+const VERDICTS = { best: "best", good: "good", ...DECIDED, ...MISTAKES };
 
 export const isMistake = (move) => move.verdict in MISTAKES;
 
@@ -16,11 +17,11 @@ export function commentOn(move, size, showsLine) {
   const { colour, point, best, line, verdict } = move;
   const own = (chance) => percent(colour === "black" ? chance : 1 - chance);
   const played = `${point} leaves ${capitalised(colour)} a chance of ${own(move.black_wins)}.`;
-  if (verdict === "best") return renamed(`${played} Nothing better was found.`, size);
-  const merit =
-    move.black_wins_at_best === move.black_wins
-      ? "holds out longer"
-      : `keeps ${own(move.black_wins_at_best)}`;
+  if (best === point) return renamed(`${played} Nothing better was found.`, size);
+  const moves = move.moves_off ? `${move.moves_off} move${move.moves_off > 1 ? "s" : ""} ` : "";
+  const pace = verdict === "slower_win" ? `wins ${moves}sooner` : `holds out ${moves}longer`;
+  const isDecided = move.black_wins_at_best === move.black_wins;
+  const merit = isDecided ? pace : `keeps ${own(move.black_wins_at_best)}`;
   const better = `${best} ${verdict === "missed_win" ? "wins by force" : merit}`;
   return renamed(`${played} ${better}`, size) + (showsLine ? `: ${lineText(line, size)}.` : ".");
 }
