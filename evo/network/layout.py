@@ -2,10 +2,11 @@
 
 For each colour, an empty point sums the rows of its four lines. Half of the channels are rectified
 and used as they are; the others are rectified, mixed with the eight neighbours', and rectified
-again. That is the trunk. Its features, summed over the board, pass through two layers to a
-correction of the table's value. The first layer also gives a vector, whose product with a point's
-features corrects the logarithm of the table's priority for a move there. A network of zeros
-corrects nothing.
+again. That is the trunk. Its features are summed over each ninth of the board, and one regional
+layer reads each of those sums. The sums and the regional units, each added up over the board, pass
+through two layers to a correction of the table's value. The first layer also gives a vector, whose
+product with a point's features corrects the logarithm of the table's priority for a move there.
+A network of zeros corrects nothing.
 """
 
 import hashlib
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evo.jit import inlined
 from evo.network.windows import PARTS
 from evo.simd import LANES
 
@@ -25,18 +27,30 @@ BLOCK_FEATURES = 2 * BLOCK_CHANNELS  # the mover's direct and mixed ones, then t
 CENTRE, EDGES, CORNERS = range(3)  # of the mix
 
 WIDTHS = range(LANES, 128 + 1, LANES)  # what `channels` and `units` may be
+REGIONAL_WIDTHS = range(0, WIDTHS.stop, LANES)
 MAX_BLOCKS = WIDTHS[-1] // BLOCK_CHANNELS
 MAX_FEATURES = MAX_BLOCKS * BLOCK_FEATURES
 MAX_UNITS = WIDTHS[-1]
 
+BANDS = 3  # of rows, and of columns, which cut the board into regions
+REGIONS = BANDS * BANDS
+
 FEATURE_CEILING = 8
 LEAK_BITS = 3  # a unit passes on an eighth of a negative sum, or many would die for good
 SUM_SHIFT = 4  # the sums over the board are divided by 16
+REGION_SHIFT = 2  # and a region's sums, and the sums of the regional units, by 4
 VALUE_SCALE = 200  # the value at which the odds of winning are e to 1
 WEIGHT_BITS = 10  # fixed point: a weight of one is 1,024
 
 # The single numbers. The last two are added to a factor of one.
 VALUE_BIAS, TABLE_VALUE, TABLE_PRIORITY = range(3)
+
+
+@inlined
+def band_start(size: int, band: int) -> int:
+    """The outer bands are equal, which keeps the board's symmetries."""
+    outer = (size + 1) // BANDS
+    return outer * band if band < 2 else size - outer * (BANDS - band)
 
 
 class Layers(NamedTuple):
@@ -59,7 +73,7 @@ LIMITS = Layers(*[8.0] * len(Layers._fields))._replace(parts=1.5, mix=0.75)
 class NetworkShape(NamedTuple):
     channels: int = 32  # for each colour. The rest of the last block stays zero
     units: int = 32  # in each layer of the head
-    regions: int = 0
+    regional_units: int = 32
 
     @property
     def blocks(self) -> int:
@@ -72,12 +86,12 @@ class NetworkShape(NamedTuple):
         return Layers(
             parts=(self.blocks, PARTS, 2, LANES),
             mix=(self.blocks, 3, LANES),
-            first=(features + self.regions + 1, self.units),
+            first=(features + self.regional_units + 1, self.units),
             second=(self.units + 1, self.units),
             policy=(self.units + 1, features),
             value=(self.units,),
             singles=(LANES,),
-            regional=(features + 1, self.regions),
+            regional=(features + 1, self.regional_units),
         )
 
     @property
@@ -94,7 +108,7 @@ class NetworkShape(NamedTuple):
         return np.repeat(np.array(by_layer, np.float32), counts)
 
 
-UNSTATED_SHAPE = NetworkShape(32, 32)  # of a network whose file gives none
+UNSTATED_SHAPE = NetworkShape(32, 32, 0)  # of a network whose file gives none
 
 
 class Network:

@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from evo.network.layout import LIMITS, UNSTATED_SHAPE, WIDTHS, Network, NetworkShape
+from evo.network.layout import (
+    LIMITS,
+    REGIONAL_WIDTHS,
+    UNSTATED_SHAPE,
+    WIDTHS,
+    Network,
+    NetworkShape,
+)
 from evo.network.windows import NO_PART
 
 
@@ -39,6 +46,7 @@ def unpacked(stored: Any) -> Network:
 
 
 def checked_shape(shape: NetworkShape) -> NetworkShape:
-    if any(type(width) is not int or width not in WIDTHS for width in shape[:2]):
+    widths = zip(shape, (WIDTHS, WIDTHS, REGIONAL_WIDTHS), strict=True)
+    if any(type(width) is not int or width not in allowed for width, allowed in widths):
         raise ValueError(f"no network has the shape {shape}")
     return shape
