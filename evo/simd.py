@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba import extending, types
 from numba.cpython.unsafe import numbers
 from numba.extending import models, overload, register_model
+from numpy.typing import NDArray
 
 from evo.jit import inlined
 
@@ -47,6 +48,13 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
 def paged_record(kind: np.dtype[np.void]) -> Any:
     """A zeroed record on pages of its own: it is aligned, and only what is used takes memory."""
     return np.frombuffer(mmap.mmap(-1, kind.itemsize, access=mmap.ACCESS_COPY), kind)[0]
+
+
+def paged_copy(numbers: NDArray[Any]) -> NDArray[Any]:
+    """NumPy's own arrays start inside a cache line, so that each vector would lie in two."""
+    copy = paged_record(np.dtype([("all", numbers.dtype, numbers.shape)]))["all"]
+    copy[...] = numbers
+    return np.asarray(copy)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, target: Any) -> Any:

@@ -32,7 +32,7 @@ from evo.workers import start_workers
 
 TEACHER = "champion2"
 MOVES, TEACHER_NODES = 3_000_000, 300
-HELD_OUT, MEASURED = 120_000, 40_000
+HELD_OUT, MEASURED = 120_000, 100_000
 # The losses of all variants are taken against the games' results, since λ changes the targets.
 MEASURING_LAMBDA = 1.0
 GAMES, NODES = 2000, 1000

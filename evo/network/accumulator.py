@@ -1,4 +1,4 @@
-"""The trunk in integers: the features at every point, and their sums over the board.
+"""The trunk in integers: the features at every point, and their sums over each region.
 
 They are brought up to date only when a node asks, from the stones that differ since the last time.
 So moving and undoing cost nothing, and a record of zeros is a good start for any position.
@@ -13,6 +13,7 @@ from evo.board.position import DIRECTIONS, EMPTY, Position
 from evo.jit import inlined, integer, kernel, unsigned
 from evo.network.folding import FEATURE_BITS, MIX_BITS, Folded
 from evo.network.layout import (
+    BANDS,
     CENTRE,
     CORNERS,
     DIRECT,
@@ -21,6 +22,7 @@ from evo.network.layout import (
     MAX_BLOCKS,
     MIXED,
     WEIGHT_BITS,
+    band_start,
 )
 from evo.simd import (
     LANES,
@@ -44,19 +46,20 @@ UNMIXED = 2  # beside a point's features lie its channels that are still to be m
 
 _BLOCK = np.dtype(
     [
-        ("sums", "i4", (2, 2 * LANES)),  # by DIRECT or MIXED
+        ("sums", "i4", (BANDS, BANDS, 2, 2 * LANES)),  # by region, and DIRECT or MIXED
         ("points", "i2", (CELLS, 3, 2 * LANES)),  # by point, and DIRECT, MIXED or UNMIXED
     ]
 )
 ACCUMULATOR = np.dtype(
     [
         ("blocks", _BLOCK, MAX_BLOCKS),
+        ("changes", "i2", (STRIDE + 1, 2 * LANES)),  # along a row, summed up to each column
         ("stones", "u1", CELLS),  # as last seen
         ("stale", "i8", CELLS // STRIDE),  # by row, a bit for each point to work out again
     ],
     align=True,
 )
-Accumulator: TypeAlias = Any  # a ACCUMULATOR record
+Accumulator: TypeAlias = Any  # an ACCUMULATOR record
 
 
 @inlined
@@ -112,44 +115,60 @@ def _column(points: Any, point: int) -> tuple[Vector, Vector]:
 
 
 @inlined
-def _mix_span(points: Any, mix: Any, start: int, end: int) -> Vector:
-    left, left_ends = _column(points, start - 1)
-    middle, ends = _column(points, start)
+def _mix_span(points: Any, mix: Any, changes: Any, row_start: int, start: int, end: int) -> None:
+    """Mix the columns from `start` to `end`, and leave the running sum of the changes."""
+    left, left_ends = _column(points, row_start + start - 1)
+    middle, ends = _column(points, row_start + start)
     for_centre, for_edges = load_double(mix[CENTRE]), load_double(mix[EDGES])
     for_corners, change = load_double(mix[CORNERS]), zeros_double(np.int16)
-    for point in range(start, end):
-        right, right_ends = _column(points, point + 1)
+    store(changes[unsigned(start)], change)
+    for column in range(start, end):
+        right, right_ends = _column(points, row_start + column + 1)
         mixed = multiply_high(middle, for_centre) + multiply_high(left + ends + right, for_edges)
         mixed += multiply_high(left_ends + right_ends, for_corners)
         # Each of the three products was rounded down.
         fresh = clip(mixed + 3 >> MIXED_SHIFT, TOP_FEATURE)
-        change += _replace(points[unsigned(point), MIXED], fresh)
+        change += _replace(points[unsigned(row_start + column), MIXED], fresh)
+        store(changes[unsigned(column + 1)], change)
         left, left_ends, middle, ends = middle, ends, right, right_ends
-    return change
+
+
+@inlined
+def _band_of(size: int, line: int) -> int:
+    return unsigned(integer(line >= band_start(size, 1)) + integer(line >= band_start(size, 2)))
+
+
+@inlined
+def _add_widened(sums: Any, change: Vector) -> None:
+    store(sums, load_double(sums) + widen(change))
 
 
 @inlined
 def _update_block(
-    block: Any, stale: Any, position: Position, network: Folded, weights: Any
+    accumulator: Accumulator, block: Any, position: Position, network: Folded, weights: Any
 ) -> None:
-    on_board, rows = (1 << position.size) - 1, range(WALL_ROWS, WALL_ROWS + position.size)
-    direct_sum, mixed_sum = load_double(block.sums[DIRECT]), load_double(block.sums[MIXED])
-    for row in rows:
-        columns, change = stale[unsigned(row)] & on_board, zeros_double(np.int16)
+    size, stale, changes = position.size, accumulator.stale, accumulator.changes
+    on_board = (1 << size) - 1
+    for row in range(WALL_ROWS, WALL_ROWS + size):
+        columns, sums = stale[unsigned(row)] & on_board, block.sums[_band_of(size, row - WALL_ROWS)]
         while columns:
-            point = unsigned(row * STRIDE + trailing_zeros(columns))
-            change += _update_point(block.points, position, network, weights.rows, point)
+            column = trailing_zeros(columns)
+            point = unsigned(row * STRIDE + column)
+            change = _update_point(block.points, position, network, weights.rows, point)
+            _add_widened(sums[_band_of(size, column), DIRECT], change)
             columns &= columns - 1
-        direct_sum += widen(change)
-    for row in rows:
+    for row in range(WALL_ROWS, WALL_ROWS + size):
         columns = stale[unsigned(row - 1)] | stale[unsigned(row)] | stale[unsigned(row + 1)]
         columns = (columns | columns << 1 | columns >> 1) & on_board
         if columns:
-            start = row * STRIDE + trailing_zeros(columns)
-            end = row * STRIDE + 64 - integer(leading_zeros(columns))
-            mixed_sum += widen(_mix_span(block.points, weights.mix, start, end))
-    store(block.sums[DIRECT], direct_sum)
-    store(block.sums[MIXED], mixed_sum)
+            start, end = integer(trailing_zeros(columns)), 64 - integer(leading_zeros(columns))
+            _mix_span(block.points, weights.mix, changes, row * STRIDE, start, end)
+            sums, before = block.sums[_band_of(size, row - WALL_ROWS)], zeros_double(np.int16)
+            for band in range(BANDS):
+                column = min(max(band_start(size, band + 1), start), end)
+                so_far = load_double(changes[unsigned(column)])
+                _add_widened(sums[band, MIXED], so_far - before)
+                before = so_far
 
 
 @kernel
@@ -158,4 +177,4 @@ def update(accumulator: Accumulator, position: Position, network: Folded) -> Non
     _mark_stale(accumulator, position)
     for number in range(network.block_count):
         block, weights = accumulator.blocks[unsigned(number)], network.blocks[unsigned(number)]
-        _update_block(block, accumulator.stale, position, network, weights)
+        _update_block(accumulator, block, position, network, weights)

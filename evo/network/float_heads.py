@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
 from evo.jit import inlined, kernel, unsigned
-from evo.network.float_trunk import BANDS, TRUNK, slot_of
+from evo.network.float_trunk import TRUNK, slot_of
 from evo.network.float_trunk import backward as trunk_backward
 from evo.network.float_trunk import forward as trunk_forward
 from evo.network.heads import LOG_ONE, logarithm
@@ -21,6 +21,8 @@ from evo.network.layout import (
     LEAK_BITS,
     MAX_FEATURES,
     MAX_UNITS,
+    REGION_SHIFT,
+    REGIONS,
     SUM_SHIFT,
     TABLE_PRIORITY,
     TABLE_VALUE,
@@ -28,9 +30,21 @@ from evo.network.layout import (
     VALUE_SCALE,
     Layers,
 )
-from evo.simd import CACHE_LINE, LANES, add_to, load, maximum, store, total, zeros
+from evo.simd import (
+    CACHE_LINE,
+    LANES,
+    Vector,
+    add_to,
+    load,
+    maximum,
+    store,
+    total,
+    where_positive,
+    zeros,
+)
 
 SUM_SCALE = 1 / (1 << SUM_SHIFT)
+REGION_SCALE = 1 / (1 << REGION_SHIFT)
 LEAK = 1 / (1 << LEAK_BITS)
 LN_2 = 0.6931471805599453
 
@@ -38,15 +52,16 @@ TWIN = np.dtype(
     [
         ("trunk", TRUNK),
         ("gap", "u1", -TRUNK.itemsize % CACHE_LINE),
-        ("inputs", "f4", MAX_FEATURES + MAX_UNITS),
-        ("input_gradients", "f4", MAX_FEATURES + MAX_UNITS),
-        ("regional", "f4", (BANDS * BANDS, MAX_UNITS)),
-        ("regional_gradients", "f4", MAX_UNITS),
-        ("first", "f4", MAX_UNITS),
-        ("first_gradients", "f4", MAX_UNITS),
-        ("second", "f4", MAX_UNITS),
-        ("second_gradients", "f4", MAX_UNITS),
-        ("policy_gradients", "f4", MAX_FEATURES),
+        # A layer has a row for each time that it is used: REGIONS for the regional one, else one.
+        ("regional", "f4", (REGIONS, MAX_UNITS)),
+        ("regional_gradients", "f4", (REGIONS, MAX_UNITS)),
+        ("inputs", "f4", (1, MAX_FEATURES + MAX_UNITS)),
+        ("input_gradients", "f4", (1, MAX_FEATURES + MAX_UNITS)),
+        ("first", "f4", (1, MAX_UNITS)),
+        ("first_gradients", "f4", (1, MAX_UNITS)),
+        ("second", "f4", (1, MAX_UNITS)),
+        ("second_gradients", "f4", (1, MAX_UNITS)),
+        ("policy_gradients", "f4", (1, MAX_FEATURES)),
         ("single_gradients", "f4", LANES),
         ("priors", "f8", MAX_POINTS),
         ("odds", "f8", MAX_POINTS),
@@ -73,65 +88,82 @@ def cross_entropy(log_odds: float, target: float) -> float:
     return max(log_odds, 0) + math.log1p(math.exp(-abs(log_odds))) - target * log_odds
 
 
+def transposed(weights: Layers) -> Layers:
+    """The dense layers without their biases, as `backward` reads them."""
+    dense = ("regional", "first", "second", "policy")
+    return weights._replace(**{name: getattr(weights, name)[:-1].T.copy() for name in dense})
+
+
+@inlined
+def _product(matrix: Floats, vector: Floats, count: int, start: int) -> Vector:
+    """LANES of the columns of `matrix`, weighted by the first `count` numbers of `vector`."""
+    even, odd, first = zeros(np.float32), zeros(np.float32), unsigned(start)  # so neither waits
+    for row in range(0, count, 2):
+        even += load(matrix[unsigned(row), first:]) * vector[unsigned(row)]
+        odd += load(matrix[unsigned(row + 1), first:]) * vector[unsigned(row + 1)]
+    return even + odd
+
+
 @inlined
 def _apply(layer: Floats, inputs: Floats, out: Floats, leak: float) -> None:
-    biases, outputs = len(layer) - 1, layer.shape[1]
-    for start in range(0, outputs, LANES):
-        even, odd = load(layer[biases, start:]), zeros(np.float32)  # two sums, so neither waits
-        for row in range(0, biases, 2):
-            even += load(layer[unsigned(row), start:]) * inputs[unsigned(row)]
-            odd += load(layer[unsigned(row + 1), start:]) * inputs[unsigned(row + 1)]
-        store(out[start:], maximum(even + odd, (even + odd) * leak))
+    biases = len(layer) - 1
+    for start in range(0, layer.shape[1], LANES):
+        sums = _product(layer, inputs, biases, start) + load(layer[biases, start:])
+        store(out[start:], maximum(sums, sums * leak))
 
 
 @inlined
 def _apply_backward(
-    layer: Floats, gradient: Floats, inputs: Floats, of_inputs: Floats, of_outputs: Floats
+    transpose: Floats, gradient: Floats, inputs: Floats, of_inputs: Floats, of_outputs: Floats
 ) -> None:
-    """Add to the gradients of a layer and of its inputs."""
-    biases, outputs = len(layer) - 1, layer.shape[1]
-    for row in range(biases):
-        products = zeros(np.float32)
-        for start in range(0, outputs, LANES):
-            of_output = load(of_outputs[unsigned(start) :])
-            add_to(gradient[unsigned(row), unsigned(start) :], of_output * inputs[unsigned(row)])
-            products += of_output * load(layer[unsigned(row), unsigned(start) :])
-        of_inputs[unsigned(row)] += total(products)
+    """Add to the gradients of a layer and of its inputs, for each time that it was used."""
+    outputs, biases = transpose.shape
     for start in range(0, outputs, LANES):
-        add_to(gradient[biases, start:], load(of_outputs[start:]))
+        for row in range(biases):
+            sums = load(gradient[unsigned(row), unsigned(start) :])
+            for use in range(len(inputs)):
+                sums += load(of_outputs[use, unsigned(start) :]) * inputs[use, unsigned(row)]
+            store(gradient[unsigned(row), unsigned(start) :], sums)
+        for use in range(len(inputs)):
+            add_to(gradient[biases, start:], load(of_outputs[use, start:]))
+    for use in range(len(inputs)):
+        for start in range(0, biases, LANES):
+            add_to(of_inputs[use, start:], _product(transpose, of_outputs[use], outputs, start))
 
 
 @inlined
-def _derivative(unit: float) -> float:
-    return 1.0 if unit > 0 else LEAK
+def _through_leak(gradient: Vector, units: Floats) -> Vector:
+    return gradient * LEAK + where_positive(gradient * (1 - LEAK), load(units))
 
 
 @kernel
 def forward(twin: Twin, weights: Layers, position: Position) -> None:
-    trunk, features, regions = twin.trunk, weights.policy.shape[1], weights.regional.shape[1]
+    trunk, features, units = twin.trunk, weights.policy.shape[1], weights.regional.shape[1]
     trunk_forward(trunk, weights, position)
-    twin.inputs[: features + regions] = 0
-    for region in range(BANDS * BANDS):
+    inputs = twin.inputs[0]
+    inputs[: features + units] = 0
+    for region in range(REGIONS):
+        sums = trunk.sums[region]
         for start in range(0, features, LANES):
-            add_to(twin.inputs[start:], load(trunk.sums[region, start:]) * SUM_SCALE)
-            store(trunk.sums[region, start:], load(trunk.sums[region, start:]) * 0.25)
-        _apply(weights.regional, trunk.sums[region], twin.regional[region], LEAK)
-        for start in range(0, regions, LANES):
-            add_to(twin.inputs[features + start :], load(twin.regional[region, start:]) * 0.25)
-    _apply(weights.first, twin.inputs, twin.first, LEAK)
+            add_to(inputs[start:], load(sums[start:]) * SUM_SCALE)
+            store(sums[start:], load(sums[start:]) * REGION_SCALE)
+        _apply(weights.regional, sums, twin.regional[region], LEAK)
+        for start in range(0, units, LANES):
+            add_to(inputs[features + start :], load(twin.regional[region, start:]) * REGION_SCALE)
+    _apply(weights.first, inputs, twin.first[0], LEAK)
     twin.single_gradients[:] = 0
-    twin.policy_gradients[:features] = 0
-    trunk.logit_gradients[:] = 0
+    twin.policy_gradients[0, :features] = 0
+    trunk.logit_gradients[: (trunk.size + 2) * (trunk.size + 1)] = 0
 
 
 @kernel
 def value_loss(twin: Twin, weights: Layers, table_value: int, target: float) -> float:
     """The cross-entropy in nats, against the mover's `target` chance of winning."""
-    _apply(weights.second, twin.first, twin.second, LEAK)
+    _apply(weights.second, twin.first[0], twin.second[0], LEAK)
     table_odds = table_value / VALUE_SCALE
     odds = weights.singles[VALUE_BIAS] + (1 + weights.singles[TABLE_VALUE]) * table_odds
     for unit, weight in enumerate(weights.value):
-        odds += twin.second[unit] * weight
+        odds += twin.second[0, unit] * weight
     gradient = 1 / (1 + _exponential(-odds)) - target
     twin.single_gradients[VALUE_BIAS] = gradient
     twin.single_gradients[TABLE_VALUE] = gradient * table_odds
@@ -150,7 +182,7 @@ def policy_loss(
 ) -> float:
     """The surprise in bits at `moves[chosen]`. Its gradient counts `weight` times."""
     trunk, vectors = twin.trunk, weights.policy.shape[1] // LANES
-    _apply(weights.policy, twin.first, trunk.policy, 1.0)
+    _apply(weights.policy, twin.first[0], trunk.policy, 1.0)
     highest, whole = -math.inf, 0.0
     for index, point in enumerate(moves):
         slot, products = slot_of(trunk, point), zeros(np.float32)
@@ -175,46 +207,43 @@ def policy_loss(
         for point in moves:
             slot = slot_of(trunk, point)
             sums += _feature(twin, slot, vector) * trunk.logit_gradients[slot]
-        store(twin.policy_gradients[vector * LANES :], sums)
+        store(twin.policy_gradients[0, vector * LANES :], sums)
     return -math.log(twin.odds[chosen] / whole) / LN_2
 
 
 @kernel
-def backward(twin: Twin, weights: Layers, gradients: Layers) -> None:
+def backward(twin: Twin, weights: Layers, transposes: Layers, gradients: Layers) -> None:
     """Add the gradient of the losses that were taken since `forward`."""
-    trunk, features, regions = twin.trunk, weights.policy.shape[1], weights.regional.shape[1]
-    of_odds, of_first = twin.single_gradients[VALUE_BIAS], twin.first_gradients
+    first, of_first, of_second = twin.first, twin.first_gradients, twin.second_gradients
+    of_odds, units = twin.single_gradients[VALUE_BIAS], range(0, len(weights.value), LANES)
     add_to(gradients.singles, load(twin.single_gradients))
-    for unit, weight in enumerate(weights.value):
-        gradients.value[unit] += of_odds * twin.second[unit]
-        twin.second_gradients[unit] = of_odds * weight * _derivative(twin.second[unit])
+    for start in units:
+        second = twin.second[0, start:]
+        add_to(gradients.value[start:], load(second) * of_odds)
+        store(of_second[0, start:], _through_leak(load(weights.value[start:]) * of_odds, second))
     of_first[:] = 0
-    _apply_backward(weights.second, gradients.second, twin.first, of_first, twin.second_gradients)
-    _apply_backward(weights.policy, gradients.policy, twin.first, of_first, twin.policy_gradients)
-    for unit in range(len(weights.value)):
-        of_first[unit] *= _derivative(twin.first[unit])
+    _apply_backward(transposes.second, gradients.second, first, of_first, of_second)
+    _apply_backward(transposes.policy, gradients.policy, first, of_first, twin.policy_gradients)
+    for start in units:
+        store(of_first[0, start:], _through_leak(load(of_first[0, start:]), first[0, start:]))
     twin.input_gradients[:] = 0
-    _apply_backward(weights.first, gradients.first, twin.inputs, twin.input_gradients, of_first)
-    for region in range(BANDS * BANDS):
-        sums = trunk.sum_gradients[region]
-        sums[:features] = 0
-        if regions:
-            for unit in range(regions):
-                twin.regional_gradients[unit] = (
-                    twin.input_gradients[features + unit]
-                    * 0.25
-                    * _derivative(twin.regional[region, unit])
-                )
-            _apply_backward(
-                weights.regional,
-                gradients.regional,
-                trunk.sums[region],
-                sums,
-                twin.regional_gradients,
-            )
+    _apply_backward(transposes.first, gradients.first, twin.inputs, twin.input_gradients, of_first)
+    _unpool(twin, transposes.regional, gradients.regional)
+    trunk_backward(twin.trunk, weights, gradients)
+
+
+@inlined
+def _unpool(twin: Twin, transpose: Floats, gradient: Floats) -> None:
+    """From the gradients of the first layer's inputs to those of each region's sums."""
+    (units, features), of_inputs = transpose.shape, twin.input_gradients[0]
+    of_sums, of_units = twin.trunk.sum_gradients, twin.regional_gradients
+    for region in range(REGIONS):
+        of_sums[region, :features] = 0
+        for start in range(0, units, LANES):
+            of_pooled = load(of_inputs[features + start :]) * REGION_SCALE
+            store(of_units[region, start:], _through_leak(of_pooled, twin.regional[region, start:]))
+    _apply_backward(transpose, gradient, twin.trunk.sums, of_sums, of_units)
+    for region in range(REGIONS):
         for start in range(0, features, LANES):
-            store(
-                sums[start:],
-                load(sums[start:]) * 0.25 + load(twin.input_gradients[start:]) * SUM_SCALE,
-            )
-    trunk_backward(trunk, weights, gradients)
+            regional = load(of_sums[region, start:]) * REGION_SCALE
+            store(of_sums[region, start:], regional + load(of_inputs[start:]) * SUM_SCALE)

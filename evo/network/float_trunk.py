@@ -15,6 +15,7 @@ from evo.board.rules import MAX_SIZE
 from evo.board.shapes import LINE_CODES
 from evo.jit import inlined, integer, kernel, unsigned
 from evo.network.layout import (
+    BANDS,
     BLOCK_CHANNELS,
     BLOCK_FEATURES,
     CENTRE,
@@ -25,13 +26,16 @@ from evo.network.layout import (
     MAX_BLOCKS,
     MAX_FEATURES,
     MIXED,
+    REGIONS,
     Layers,
+    band_start,
 )
 from evo.network.windows import MAX_ROWS, NO_PART, NO_ROW, PARTS_IN_ROW, SLANTS
 from evo.simd import LANES, Vector, add_to, clip, load, store, where_positive, zeros
 
 SLOTS = (MAX_SIZE + 3) * (MAX_SIZE + 1)
-BANDS = 3
+SIDE_BITS = 16  # both sides' rows for a line share one number
+BOTH_SIDES = 1 + (1 << SIDE_BITS)
 
 _BLOCK = np.dtype(
     [
@@ -41,20 +45,19 @@ _BLOCK = np.dtype(
         ("unmixed", "f4", (2, SLOTS, LANES)),
     ]
 )
-_LINE = np.dtype([("slot", "u2"), ("rows", "u2", 2)])
 TRUNK = np.dtype(
     [
         ("blocks", _BLOCK, MAX_BLOCKS),
-        ("sums", "f4", (BANDS * BANDS, MAX_FEATURES)),
+        ("sums", "f4", (REGIONS, MAX_FEATURES)),
         # The heads fill these: a feature's gradient is its sum's, plus `policy` times the logit's.
-        ("sum_gradients", "f4", (BANDS * BANDS, MAX_FEATURES)),
+        ("sum_gradients", "f4", (REGIONS, MAX_FEATURES)),
         ("policy", "f4", MAX_FEATURES),
         ("mixed_gradients", "f4", (SLOTS, LANES)),
         ("point_gradients", "f4", (SLOTS, 2, LANES)),  # of the sum of a point's rows
         ("logit_gradients", "f4", SLOTS),
-        ("row_numbers", "u2", (LINE_CODES, 2)),
-        ("rows_at", "u2", (2, SLOTS, DIRECTIONS)),  # by side
-        ("lines", _LINE, DIRECTIONS * MAX_POINTS + 1),  # those that have a stone in their window
+        ("row_numbers", "u4", (2, LINE_CODES)),  # by the mover's colour
+        ("rows_at", "u4", (SLOTS, DIRECTIONS)),
+        ("lines", "i8", DIRECTIONS * MAX_POINTS + 1),  # slots and rows, of those near a stone
         ("line_count", "i8"),
         ("size", "i8"),
     ],
@@ -62,6 +65,11 @@ TRUNK = np.dtype(
 )
 Trunk: TypeAlias = Any  # a TRUNK record. It serves one size of board
 Parts = NDArray[np.uint16]  # of each row and slant
+
+
+def lay_out(trunk: Trunk, size: int, row_numbers: NDArray[np.uint16]) -> None:
+    by_colour = row_numbers.T.astype(np.uint32) * SLANTS
+    trunk["size"], trunk["row_numbers"] = size, by_colour + (by_colour[::-1] << SIDE_BITS)
 
 
 @kernel
@@ -103,89 +111,84 @@ def slot_of(trunk: Trunk, point: int) -> int:
 
 @inlined
 def _band(trunk: Trunk, band: int) -> range:
-    third = (trunk.size + 1) // 3
-    cuts = (0, third, trunk.size - third, trunk.size)
-    return range(cuts[band], cuts[band + 1])
-
-
-@inlined
-def _band_of(trunk: Trunk, row: int) -> int:
-    third = (trunk.size + 1) // 3
-    return integer(row >= third) + integer(row >= trunk.size - third)
+    return range(band_start(trunk.size, band), band_start(trunk.size, band + 1))
 
 
 @kernel
 def _look_up_rows(trunk: Trunk, position: Position) -> None:
     """A point with a stone on it has none."""
-    mover, waiter, count = unsigned(position.mover), unsigned(1 - position.mover), 0
-    for row in range(trunk.size):
-        for column in range(trunk.size):
-            point, slot = unsigned(ORIGIN + row * STRIDE + column), _slot(trunk, column, row)
+    size, lines, numbers, count = trunk.size, trunk.lines, trunk.row_numbers[position.mover], 0
+    for row in range(size):
+        first_point, first_slot = ORIGIN + row * STRIDE, _slot(trunk, 0, row)
+        for column in range(size):
+            point, slot = unsigned(first_point + column), unsigned(first_slot + column)
             is_empty = position.stones[point] == EMPTY
             for direction in range(DIRECTIONS):
-                numbers = trunk.row_numbers[unsigned(position.lines[direction, point] * is_empty)]
-                own, other = numbers[mover], numbers[waiter]
-                line, slant = trunk.lines[unsigned(count)], direction >> 1
-                line.slot = slot
-                line.rows[0] = trunk.rows_at[0, slot, direction] = own * SLANTS + slant
-                line.rows[1] = trunk.rows_at[1, slot, direction] = other * SLANTS + slant
-                count += own != NO_ROW
+                both = numbers[unsigned(position.lines[direction, point] * is_empty)]
+                rows = unsigned(both + (direction >> 1) * BOTH_SIDES)
+                trunk.rows_at[slot, direction] = rows
+                lines[unsigned(count)] = integer(slot) << 32 | integer(rows)
+                count += both != NO_ROW
     trunk.line_count = count
 
 
 @inlined
-def _column(trunk: Trunk, plane: Any, slot: int) -> tuple[Vector, Vector]:
+def _row_of(rows: int, side: int) -> int:
+    return unsigned(integer(rows) >> SIDE_BITS * side & (1 << SIDE_BITS) - 1)
+
+
+@inlined
+def _column(plane: Any, slot: int, step: int) -> tuple[Vector, Vector]:
     """A slot's channels, and the sum of those above and below it."""
-    step = trunk.size + 1
     ends = load(plane[unsigned(slot - step)]) + load(plane[unsigned(slot + step)])
     return load(plane[unsigned(slot)]), ends
 
 
 @inlined
 def _gather(trunk: Trunk, block: Any, side: int, start: int) -> None:
-    for row in range(trunk.size):
-        for band in range(BANDS):
-            direct_sum = zeros(np.float32)
-            for column in _band(trunk, band):
-                slot = _slot(trunk, column, row)
-                numbers = trunk.rows_at[side, slot]
-                direct = load(block.rows[numbers[0], DIRECT])
-                unmixed = load(block.rows[numbers[0], MIXED])
+    table, features, plane = block.rows, block.features[side, DIRECT], block.unmixed[side]
+    for region in range(REGIONS):
+        direct_sum, columns = zeros(np.float32), _band(trunk, region % BANDS)
+        for row in _band(trunk, region // BANDS):
+            first_slot = _slot(trunk, 0, row)
+            for column in columns:
+                slot = unsigned(first_slot + column)
+                first = table[_row_of(trunk.rows_at[slot, 0], side)]
+                direct, unmixed = load(first[DIRECT]), load(first[MIXED])
                 for direction in range(1, DIRECTIONS):
-                    direct += load(block.rows[numbers[direction], DIRECT])
-                    unmixed += load(block.rows[numbers[direction], MIXED])
+                    other = table[_row_of(trunk.rows_at[slot, direction], side)]
+                    direct, unmixed = direct + load(other[DIRECT]), unmixed + load(other[MIXED])
                 direct = clip(direct, FEATURE_CEILING)
-                store(block.features[side, DIRECT, slot], direct)
-                store(block.unmixed[side, slot], clip(unmixed, FEATURE_CEILING))
+                store(features[slot], direct)
+                store(plane[slot], clip(unmixed, FEATURE_CEILING))
                 direct_sum += direct
-            add_to(trunk.sums[_band_of(trunk, row) * BANDS + band, start:], direct_sum)
+        store(trunk.sums[region, start:], direct_sum)
 
 
 @inlined
 def _mix(trunk: Trunk, block: Any, mix: Any, side: int, start: int) -> None:
     for_centre, for_edges, for_corners = load(mix[CENTRE]), load(mix[EDGES]), load(mix[CORNERS])
-    plane = block.unmixed[side]
-    for row in range(trunk.size):
-        left, left_ends = zeros(np.float32), zeros(np.float32)
-        middle, ends = _column(trunk, plane, _slot(trunk, 0, row))
-        for band in range(BANDS):
-            mixed_sum = zeros(np.float32)
-            for column in _band(trunk, band):
-                slot = _slot(trunk, column, row)
-                right, right_ends = _column(trunk, plane, slot + 1)
+    plane, features, step = block.unmixed[side], block.features[side, MIXED], trunk.size + 1
+    for region in range(REGIONS):
+        mixed_sum, columns = zeros(np.float32), _band(trunk, region % BANDS)
+        for row in _band(trunk, region // BANDS):
+            first_slot = _slot(trunk, 0, row)
+            left, left_ends = _column(plane, first_slot + columns.start - 1, step)
+            middle, ends = _column(plane, first_slot + columns.start, step)
+            for column in columns:
+                right, right_ends = _column(plane, first_slot + column + 1, step)
                 mixed = middle * for_centre + (left + ends + right) * for_edges
                 mixed = clip(mixed + (left_ends + right_ends) * for_corners, FEATURE_CEILING)
-                store(block.features[side, MIXED, slot], mixed)
+                store(features[unsigned(first_slot + column)], mixed)
                 mixed_sum += mixed
                 left, left_ends, middle, ends = middle, ends, right, right_ends
-            add_to(trunk.sums[_band_of(trunk, row) * BANDS + band, start + LANES :], mixed_sum)
+        store(trunk.sums[region, start + LANES :], mixed_sum)
 
 
 @kernel
 def forward(trunk: Trunk, weights: Layers, position: Position) -> None:
     """Fill the blocks' `features`, and `trunk.sums`."""
     _look_up_rows(trunk, position)
-    trunk.sums[:, : len(weights.mix) * BLOCK_FEATURES] = 0
     for number, mix in enumerate(weights.mix):
         for side in range(2):
             start = number * BLOCK_FEATURES + side * BLOCK_CHANNELS
@@ -202,19 +205,21 @@ def _through_clip(gradient: Vector, feature: Vector) -> Vector:
 @inlined
 def _feature_gradients(trunk: Trunk, block: Any, side: int, start: int) -> None:
     for_direct, for_mixed = load(trunk.policy[start:]), load(trunk.policy[start + LANES :])
-    for row in range(trunk.size):
-        for band in range(BANDS):
-            sums = trunk.sum_gradients[_band_of(trunk, row) * BANDS + band]
-            of_direct, of_mixed = load(sums[start:]), load(sums[start + LANES :])
-            for column in _band(trunk, band):
-                slot = _slot(trunk, column, row)
-                of_logit, features = trunk.logit_gradients[slot], block.features[side]
-                direct = _through_clip(
-                    of_direct + for_direct * of_logit, load(features[DIRECT, slot])
-                )
-                mixed = _through_clip(of_mixed + for_mixed * of_logit, load(features[MIXED, slot]))
+    features = block.features[side]
+    for region in range(REGIONS):
+        sums, columns = trunk.sum_gradients[region], _band(trunk, region % BANDS)
+        of_direct, of_mixed = load(sums[start:]), load(sums[start + LANES :])
+        for row in _band(trunk, region // BANDS):
+            first_slot = _slot(trunk, 0, row)
+            for column in columns:
+                slot = unsigned(first_slot + column)
+                of_logit = trunk.logit_gradients[slot]
+                direct, mixed = of_direct + for_direct * of_logit, of_mixed + for_mixed * of_logit
+                direct = _through_clip(direct, load(features[DIRECT, slot]))
                 store(trunk.point_gradients[slot, DIRECT], direct)
-                store(trunk.mixed_gradients[slot], mixed)
+                store(
+                    trunk.mixed_gradients[slot], _through_clip(mixed, load(features[MIXED, slot]))
+                )
 
 
 @inlined
@@ -222,12 +227,14 @@ def _unmix(trunk: Trunk, block: Any, mix: Any, mix_gradient: Any, side: int) -> 
     """The mix is symmetric, so it is its own transpose."""
     for_centre, for_edges, for_corners = load(mix[CENTRE]), load(mix[EDGES]), load(mix[CORNERS])
     by_centre, by_edges, by_corners = zeros(np.float32), zeros(np.float32), zeros(np.float32)
-    for row in range(trunk.size):
+    plane, size = trunk.mixed_gradients, trunk.size
+    for row in range(size):
+        first_slot = _slot(trunk, 0, row)
         left, left_ends = zeros(np.float32), zeros(np.float32)
-        middle, ends = _column(trunk, trunk.mixed_gradients, _slot(trunk, 0, row))
-        for column in range(trunk.size):
-            slot = _slot(trunk, column, row)
-            right, right_ends = _column(trunk, trunk.mixed_gradients, slot + 1)
+        middle, ends = _column(plane, first_slot, size + 1)
+        for column in range(size):
+            slot = unsigned(first_slot + column)
+            right, right_ends = _column(plane, slot + 1, size + 1)
             edges, corners = left + ends + right, left_ends + right_ends
             unmixed = load(block.unmixed[side, slot])
             by_centre += middle * unmixed
@@ -243,9 +250,9 @@ def _unmix(trunk: Trunk, block: Any, mix: Any, mix_gradient: Any, side: int) -> 
 
 @inlined
 def _scatter(trunk: Trunk, block: Any, side: int) -> None:
-    for index in range(trunk.line_count):
-        line = trunk.lines[unsigned(index)]
-        row, gradient = block.row_gradients[line.rows[side]], trunk.point_gradients[line.slot]
+    for line in trunk.lines[: trunk.line_count]:
+        row = block.row_gradients[_row_of(line, side)]
+        gradient = trunk.point_gradients[unsigned(line >> 32)]
         add_to(row[DIRECT], load(gradient[DIRECT]))
         add_to(row[MIXED], load(gradient[MIXED]))
 

@@ -32,13 +32,15 @@ _BLOCK = np.dtype([("mix", "i2", (3, 2 * LANES)), ("rows", "i2", (SLANTS, MAX_RO
 FOLDED = np.dtype(
     [
         ("blocks", _BLOCK, MAX_BLOCKS),
-        ("first", _layer(MAX_FEATURES, MAX_UNITS)),
+        ("regional", _layer(MAX_FEATURES, MAX_UNITS)),
+        ("first", _layer(MAX_FEATURES + MAX_UNITS, MAX_UNITS)),
         ("second", _layer(MAX_UNITS, MAX_UNITS)),
         ("policy", _layer(MAX_UNITS, MAX_FEATURES)),
         ("value", "i2", MAX_UNITS),
         ("singles", "i2", LANES),
         ("block_count", "i8"),  # 0 where there is no network
         ("units", "i8"),
+        ("regional_units", "i8"),
         ("row_numbers", "u2", LINE_CODES),  # Black's, which settle White's too
     ],
     align=True,
@@ -53,6 +55,7 @@ def fold(network: Network | None, rule: Rule) -> Folded:
         return folded
     weights, windows = network.shape.layers(network.weights), windows_of(rule)
     folded["block_count"], folded["units"] = network.shape.blocks, network.shape.units
+    folded["regional_units"] = network.shape.regional_units
     folded["row_numbers"] = windows.row_numbers[:, Colour.BLACK]
     for block, parts, mix in zip(folded["blocks"], weights.parts, weights.mix, strict=False):
         block["mix"] = np.tile(mix << MIX_BITS - WEIGHT_BITS, 2)
@@ -60,7 +63,7 @@ def fold(network: Network | None, rule: Rule) -> Folded:
             # A part at a time, since the heap would keep the room that all of them take at once.
             black = sum(parts.take(part, axis=0) for part in windows.parts[:, slant].T)
             rows[..., :LANES], rows[..., LANES:] = black, np.take(black, windows.opposites, axis=0)
-    for name in ("first", "second", "policy"):
+    for name in ("regional", "first", "second", "policy"):
         _fill_layer(folded[name], getattr(weights, name))
     folded["value"][: len(weights.value)], folded["singles"] = weights.value, weights.singles
     return folded
@@ -70,6 +73,6 @@ def _fill_layer(layer: Any, weights: NDArray[np.int16]) -> None:
     padded = np.pad(weights, ((0, 0), (0, -weights.shape[1] % GROUP)))
     pairs, groups = len(padded) // 2, padded.shape[1] // GROUP
     paired = padded[:-1].reshape(pairs, 2, groups, 2, LANES).transpose(2, 0, 3, 4, 1)
-    layer["weights"][:groups, :pairs] = paired.reshape(groups, pairs, 2, -1)
+    layer["weights"][:groups, :pairs] = paired.reshape(groups, pairs, 2, 2 * LANES)
     rounding = 1 << WEIGHT_BITS - 1
     layer["biases"][: groups * GROUP] = (padded[-1].astype(np.int32) << FEATURE_BITS) + rounding

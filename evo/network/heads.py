@@ -10,6 +10,7 @@ from evo.jit import inlined, integer, kernel, unsigned
 from evo.network.accumulator import ACCUMULATOR, update
 from evo.network.folding import FEATURE_BITS, GROUP, Folded
 from evo.network.layout import (
+    BANDS,
     BLOCK_CHANNELS,
     BLOCK_FEATURES,
     DIRECT,
@@ -17,6 +18,8 @@ from evo.network.layout import (
     MAX_FEATURES,
     MAX_UNITS,
     MIXED,
+    REGION_SHIFT,
+    REGIONS,
     SUM_SHIFT,
     TABLE_PRIORITY,
     TABLE_VALUE,
@@ -27,7 +30,7 @@ from evo.network.layout import (
 from evo.simd import (
     CACHE_LINE,
     LANES,
-    clip,
+    Vector,
     leading_zeros,
     load,
     load_double,
@@ -38,6 +41,7 @@ from evo.simd import (
     repeat_pair,
     store,
     total,
+    widen,
     zeros,
 )
 
@@ -53,7 +57,9 @@ FALLING = np.rint(2.0 ** (ODDS_BITS - np.arange(ODDS_BITS * LOG_ONE) / LOG_ONE))
 
 WORKSPACE = np.dtype(
     [
-        ("inputs", "i2", MAX_FEATURES),
+        ("inputs", "i2", MAX_FEATURES + MAX_UNITS),
+        ("region_inputs", "i2", (REGIONS, MAX_FEATURES)),
+        ("regional", "i2", (REGIONS, MAX_UNITS)),
         ("first", "i2", MAX_UNITS),
         ("second", "i2", MAX_UNITS),
         ("policy", "i2", MAX_FEATURES),
@@ -97,17 +103,45 @@ def _place(block: int, side: int, half: int) -> int:
     return unsigned(block * BLOCK_FEATURES + side * BLOCK_CHANNELS + half * LANES)
 
 
+@inlined
+def _scaled(sums: Vector, shift: int) -> Vector:
+    return narrow(minimum(maximum(sums + (1 << shift - 1) >> shift, -TOP_UNIT), TOP_UNIT))
+
+
+@inlined
+def _pool_features(workspace: Workspace, mover: int, blocks: int) -> None:
+    for block in range(blocks):
+        sums = workspace.accumulator.blocks[block].sums
+        for side in range(2):
+            colour_start = unsigned((mover ^ side) * LANES)
+            for half in range(2):
+                place, whole = _place(block, side, half), zeros(np.int32)
+                for region in range(REGIONS):
+                    part = load(sums[region // BANDS, region % BANDS, half, colour_start:])
+                    store(workspace.region_inputs[region, place:], _scaled(part, REGION_SHIFT))
+                    whole += part
+                store(workspace.inputs[place:], _scaled(whole, SUM_SHIFT))
+
+
+@inlined
+def _pool_regions(workspace: Workspace, network: Folded, features: int) -> None:
+    for region in range(REGIONS):
+        units = workspace.regional[region, : network.regional_units]
+        _apply(network.regional, workspace.region_inputs[region, :features], units, LEAK_BITS)
+    for start in range(0, network.regional_units, LANES):
+        whole = zeros(np.int32)
+        for region in range(REGIONS):
+            whole += widen(load(workspace.regional[region, unsigned(start) :]))
+        store(workspace.inputs[unsigned(features + start) :], _scaled(whole, REGION_SHIFT))
+
+
 @kernel
 def _first_layer(workspace: Workspace, position: Position, network: Folded) -> None:
     update(workspace.accumulator, position, network)
-    inputs = workspace.inputs[: network.block_count * BLOCK_FEATURES]
-    for block in range(network.block_count):
-        sums = workspace.accumulator.blocks[block].sums
-        for side in range(2):
-            colour_start = unsigned((position.mover ^ side) * LANES)
-            for half in range(2):
-                scaled = load(sums[half, colour_start:]) + (1 << SUM_SHIFT - 1) >> SUM_SHIFT
-                store(workspace.inputs[_place(block, side, half) :], narrow(clip(scaled, TOP_UNIT)))
+    features = network.block_count * BLOCK_FEATURES
+    _pool_features(workspace, position.mover, network.block_count)
+    _pool_regions(workspace, network, features)
+    inputs = workspace.inputs[: features + network.regional_units]
     _apply(network.first, inputs, workspace.first[: network.units], LEAK_BITS)
     workspace.key = position.key
 

@@ -26,7 +26,7 @@ LEARNING_WORKER_MEMORY, FOLDED_MEMORY, MOVE_BYTES = 300 * MEGABYTE, 5 * MEGABYTE
 
 FIXED_SETTINGS = (
     *("size", "rule", "genome", "start", "seed", "strategy", "population"),
-    *("channels", "units"),
+    *NetworkShape._fields,
 )
 # What a strategy ignores, or reads only at the start, so that a run cannot change it.
 FIXED_BY_STRATEGY: dict[StrategyName, tuple[str, ...]] = {
@@ -42,6 +42,7 @@ _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
 Width = Annotated[int, Field(ge=WIDTHS[0], le=WIDTHS[-1], multiple_of=WIDTHS.step, strict=True)]
+RegionalWidth = Annotated[int, Field(ge=0, le=WIDTHS[-1], multiple_of=WIDTHS.step, strict=True)]
 Nodes = Annotated[int, Field(ge=1, le=10**9, strict=True)]
 
 
@@ -73,6 +74,7 @@ class Settings(BaseModel):
     networks: int = Field(default=1, ge=1, le=MOST_NETWORKS, strict=True)
     channels: Width | None = None
     units: Width | None = None
+    regional_units: RegionalWidth | None = None
     reuse: float = Field(default=8.0, gt=0, le=1000, strict=True)
     window: int = Field(default=3_000_000, ge=1000, le=50_000_000, strict=True)
     batch: int = Field(default=512, ge=16, le=65_536, strict=True)
@@ -142,15 +144,15 @@ class Settings(BaseModel):
 
     def shape_for(self, inherited: Network | None) -> NetworkShape:
         """That of a new run's network."""
-        wishes = {name: getattr(self, name) for name in ("channels", "units")}
+        wishes = self.model_dump(include=set(NetworkShape._fields), exclude_none=True)
         shape = inherited.shape if inherited else NetworkShape()
         for name, width in wishes.items():
-            if inherited and width not in (None, getattr(shape, name)):
+            if inherited and width != getattr(shape, name):
                 raise SettingError(
                     f"{name} cannot be {width}: the network of {self.start} has "
                     f"{getattr(shape, name)}"
                 )
-        return shape._replace(**{name: width for name, width in wishes.items() if width})
+        return shape._replace(**wishes)
 
     def budget_at(self, generation: int) -> Budget:
         """The search budget of training games, which grows steadily toward `final_nodes`."""

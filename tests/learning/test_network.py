@@ -30,7 +30,7 @@ from tests.learning.slow_network import (
     table_value,
 )
 
-NETWORK = random_network(0)
+NETWORK = random_network(0, NetworkShape())
 (TABLE,) = express(as_kind(genome_named("champion1").genes[None], Kind.LEARNER))
 
 
@@ -44,7 +44,10 @@ def corrected(board, network=NETWORK, workspace=None, value=0):
 @pytest.mark.parametrize(
     ("rule", "size", "shape"),
     [(rule, size, NetworkShape()) for rule in Rule for size in (5, 15, 26)]
-    + [(Rule.FREESTYLE, 15, NetworkShape(*widths)) for widths in ((16, 16), (64, 48), (128, 128))],
+    + [
+        (Rule.FREESTYLE, 15, NetworkShape(*widths))
+        for widths in ((16, 16, 0), (64, 48, 16), (128, 128, 128))
+    ],
 )
 def test_the_integers_follow_the_float_twin(rule, size, shape):
     workspace, values, network = paged_record(WORKSPACE), [], random_network(0, shape)
@@ -74,7 +77,7 @@ def test_weights_at_their_limits_overflow_nothing(sign):
     accumulator = paged_record(WORKSPACE)["accumulator"]
     update(accumulator, board.position, fold(Network.rounded(numbers, NETWORK.shape), Rule.RENJU))
     expected = features_of(board, parts, mix, 0).sum(axis=(0, 1))
-    sums = accumulator["blocks"][0]["sums"]
+    sums = accumulator["blocks"][0]["sums"].sum(axis=(0, 1))
     assert sums[:, :16].ravel() / 128 == pytest.approx(expected, rel=0.01, abs=1)
 
 

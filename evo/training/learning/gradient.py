@@ -19,9 +19,10 @@ from evo.network.float_heads import (
     cross_entropy,
     forward,
     policy_loss,
+    transposed,
     value_loss,
 )
-from evo.network.float_trunk import Parts, fold_rows, unfold_gradients
+from evo.network.float_trunk import Parts, fold_rows, lay_out, unfold_gradients
 from evo.network.layout import VALUE_SCALE, Layers, NetworkShape
 from evo.network.windows import PARTS_IN_ROW, windows_of
 from evo.players.chances import LAMBDA_ONE
@@ -74,8 +75,7 @@ class Objective:
         self._position, self._shape = board.position, shape
         self._parts = windows.parts.reshape(-1, PARTS_IN_ROW)
         self._twin, self._sample = paged_record(TWIN), paged_record(_SAMPLE)
-        self._twin["trunk"]["size"] = board.size
-        self._twin["trunk"]["row_numbers"] = windows.row_numbers
+        lay_out(self._twin["trunk"], board.size, windows.row_numbers)
         self._sample["td_lambda"] = round(td_lambda * LAMBDA_ONE)
         self._sample["policy_weight"] = policy_weight
 
@@ -91,7 +91,9 @@ class Objective:
         layers = self._shape.layers(weights)
         targets = layers if gradients is None else self._shape.layers(gradients)
         state = self._twin, self._sample, self._parts, self._position
-        _run_batch(*state, layers, targets, table, moves, batch, gradients is not None)
+        _run_batch(
+            *state, layers, transposed(layers), targets, table, moves, batch, gradients is not None
+        )
         totals = self._sample["totals"]
         with np.errstate(invalid="ignore"):
             return Losses(*(totals[:, :COUNT] / totals[:, COUNT:]).T.ravel().tolist())
@@ -132,6 +134,7 @@ def _run_batch(
     parts: Parts,
     position: Position,
     weights: Layers,
+    transposes: Layers,
     gradients: Layers,
     table: Weights,
     moves: Experience,
@@ -149,6 +152,6 @@ def _run_batch(
         if moves[number].flags & TEACHES_MOVE:
             _add_policy_loss(twin, sample, weights, table, position, moves[number].point)
         if wants_gradient:
-            backward(twin, weights, gradients)
+            backward(twin, weights, transposes, gradients)
     if wants_gradient:
         unfold_gradients(twin.trunk, gradients, parts)

@@ -20,6 +20,7 @@ from evo.runs.experience import (
 from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
 from evo.runs.settings import Settings
+from evo.simd import paged_copy
 from evo.training.learning.gradient import Batch, Objective
 
 # These count steps of USUAL_BATCH positions.
@@ -93,8 +94,8 @@ class Optimiser:
         settings = self._settings
         steps = state.steps + math.ceil(state.fresh_moves * settings.reuse / settings.batch)
         arrays = state.weights, state.average, state.momenta, state.variances
-        weights, average, momenta, variances = (np.array(each) for each in arrays)
-        gradients, stride = np.zeros_like(weights), settings.batch / USUAL_BATCH
+        weights, average, momenta, variances = map(paged_copy, arrays)
+        gradients, stride = paged_copy(np.zeros_like(weights)), settings.batch / USUAL_BATCH
         for step in range(state.steps + 1, steps + 1):
             batch = draw_batch(state.experience, settings.batch, rng)
             self._objective.losses(weights, table, state.experience, batch, gradients)
