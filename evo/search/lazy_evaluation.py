@@ -12,10 +12,16 @@ from evo.search.table_evaluation import MAX_VALUE, evaluate
 from evo.search.tactics import list_moves
 from evo.search.transpositions import Entry
 
-# Using the network costs about this many nodes' time, and more for each block after the first.
-# A node budget is charged for it, or genes that call on it more would get strength for nothing.
-VALUE_COST, VALUE_BLOCK_COST = 3, 2
-POLICY_COST, POLICY_BLOCK_COST = 2, 1
+# Using the network costs about this many nodes' time. A node budget is charged for it, or genes
+# that call on it more would get strength for nothing.
+BLOCK_COST = 2  # up to the first layer, and one more for each REGIONAL_SHARE of units
+REGIONAL_SHARE = 32
+VALUE_COST, POLICY_COST = 1, 1  # the policy's also counts once for each block
+
+
+@inlined
+def _trunk_cost(network: Folded) -> int:
+    return integer(network.block_count * (BLOCK_COST + network.regional_units // REGIONAL_SHARE))
 
 
 @inlined
@@ -46,7 +52,7 @@ def evaluate_lazily(
     if known >> 16 == check:
         added = known << 48 >> 48
     elif low - margin < value + added < high + margin and low < high:
-        search.network_cost += VALUE_COST + VALUE_BLOCK_COST * (network.block_count - 1)
+        search.network_cost += VALUE_COST + _trunk_cost(network)
         own_part = value_head(search.workspace, position, network)
         added = trusted_correction(tuning, network, own_part, value)
         entry.correction = check << 16 | added & 0xFFFF
@@ -63,7 +69,8 @@ def list_ranked_moves(
     mover, priorities = position.mover, search.priorities
     list_priorities(position, weights, moves, priorities)
     if network.block_count and depth >= weights.tuning.policy_depth and len(moves) > 1:
-        search.network_cost += POLICY_COST + POLICY_BLOCK_COST * (network.block_count - 1)
+        search.network_cost += POLICY_COST * (1 + network.block_count)
+        search.network_cost += _trunk_cost(network) * (search.workspace.key != position.key)
         logits = search.logits[: len(moves)]
         policy_head(search.workspace, position, network, moves, logits)
         softmax(network, logits, priorities, weights.tuning.policy_mass)

@@ -33,6 +33,7 @@ def begin(
     search.nodes = search.network_cost = search.depth = search.pass_ply = 0
     search.next_check = min(NODES_BETWEEN_CLOCKS, max_nodes)
     search.stopped = search.is_called_off = False
+    search.workspace.key = 0  # what the last search left there must not spare this one a cost
     search.history[:] = 0
     search.left_out[:] = NO_POINT  # Ctrl-C may have left one
     search.counters[:] = NO_POINT
