@@ -1,6 +1,7 @@
 """A fixed workload. Its signature changes only when some move or search does."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from evo.arena.books import book
@@ -10,6 +11,7 @@ from evo.board.board import Board
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.players.agent import Agent
 from evo.players.tg import TgBot
+from evo.records.record import Opening
 from evo.roster import genome_named
 from evo.search.budget import Budget
 from evo.search.searcher import warm_clock
@@ -20,35 +22,49 @@ SEARCHED_MOVES = 12  # in each
 SEARCH_BUDGET = Budget(depth=8)
 
 
-class Speed(NamedTuple):
+class _Figures(NamedTuple):
     games_per_second: float  # tg3 against itself
     moves_per_second: float
     nodes_per_second: float  # a table genome's search
     signature: int  # the bots' moves plus the search's nodes
 
 
+class Speed(_Figures):
+    """A tuple of four, which carries the shipped learner's figures as attributes."""
+
+    learner_nodes_per_second: float
+    learner_signature: int  # its search's nodes
+
+
 def bench() -> Speed:
     """Time the workload on one core."""
-    board, bot, agent = Board(), TgBot(3), Agent(genome_named("champion1"), SEARCH_BUDGET)
+    board, bot = Board(), TgBot(3)
     openings = book(DEFAULT_SIZE, Rule.FREESTYLE, Purpose.EVALUATION)
-    warm_up(bot, agent)
+    warm_up(bot)
 
     games = openings * BOT_ROUNDS
     began = time.perf_counter()
     moves = sum(len(play_game(board, bot, bot, start).moves) - len(start) for start in games)
-    bot_seconds = time.perf_counter() - began
+    seconds = time.perf_counter() - began
 
-    nodes = 0
+    nodes, pace = _search("champion1", openings[:SEARCHED_OPENINGS])
+    speed = Speed(len(games) / seconds, moves / seconds, pace, moves + nodes)
+    learner = _search("champion", openings[:SEARCHED_OPENINGS])
+    speed.learner_signature, speed.learner_nodes_per_second = learner
+    return speed
+
+
+def _search(name: str, openings: Sequence[Opening]) -> tuple[int, float]:
+    """The nodes, and those a second."""
+    board, agent, nodes = Board(), Agent(genome_named(name), SEARCH_BUDGET), 0
+    warm_up(agent)
     warm_clock()
     began = time.perf_counter()
-    for opening in openings[:SEARCHED_OPENINGS]:
+    for opening in openings:
         board.reset(opening)
         agent.searcher.forget()
         while board.outcome is None and len(board.moves) < len(opening) + SEARCHED_MOVES:
             thought = agent.searcher.think(board)
             nodes += thought.nodes
             board.play(thought.move)
-    search_seconds = time.perf_counter() - began
-    return Speed(
-        len(games) / bot_seconds, moves / bot_seconds, nodes / search_seconds, moves + nodes
-    )
+    return nodes, nodes / (time.perf_counter() - began)

@@ -10,9 +10,11 @@ def bench(as_json: AsJson = False) -> None:
 
     speed = benchmark.bench()
     if as_json:
-        print_json(speed._asdict())
+        print_json(speed._asdict() | vars(speed))
         return
     print(f"tg3 against itself  {speed.games_per_second:>12,.0f} games a second")
     print(f"                    {speed.moves_per_second:>12,.0f} moves a second")
     print(f"search              {speed.nodes_per_second:>12,.0f} nodes a second")
     print(f"signature           {speed.signature:>12}")
+    print(f"learner's search    {speed.learner_nodes_per_second:>12,.0f} nodes a second")
+    print(f"learner's signature {speed.learner_signature:>12}")

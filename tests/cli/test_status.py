@@ -10,7 +10,8 @@ import pytest
 
 import evo
 from evo.cli.training_meter import Meter, sparkline
-from evo.runs.layout import RATINGS, path_of
+from evo.runs.history import HEADER, line_of
+from evo.runs.layout import CHECKPOINTS, RATINGS, path_of
 from evo.runs.lock import locked
 from evo.shell import quoted_for_cmd
 from tests.curves import curve_of
@@ -31,6 +32,7 @@ def trained(tmp_path_factory):
 @pytest.fixture
 def run(trained, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("evo.runs.curve.FEWEST_WHEN_LEVEL", 8)
     return Path(shutil.copytree(trained[0], "my run"))
 
 
@@ -66,6 +68,21 @@ def test_a_level_run_is_told_how_to_start_a_learner_from_it(cli, run):
     sequel = evo.train(words[5], generations=0, workers=1, start=words[3], **TINY)
     assert words[2::2] == ["--start", "--out", "--size"]
     assert (sequel.name, sequel.settings.start) == ("my run-long2", "my run")
+
+
+@pytest.mark.parametrize(("new_loss", "is_overfitting"), [(0.53, True), (0.49, False)])
+def test_over_fitting_is_told_with_its_remedy(fixtures, tmp_path, cli, new_loss, is_overfitting):
+    folder = shutil.copytree(fixtures / "run-v2", tmp_path / "run")
+    replace(evo.Run(folder).latest, generation=50).write(path_of(folder, CHECKPOINTS, 50))
+    losses = {"value_loss": new_loss, "train_value_loss": 0.48}
+    losses |= {"table_value_loss": 0.58, "train_table_value_loss": 0.58}
+    rows = (line_of({"generation": number, **losses}) for number in range(51))
+    (folder / "history.csv").write_text(HEADER + "".join(rows))
+    facts = cli.json("status", folder)
+    assert facts["overfitting"] is is_overfitting
+    assert facts["generalisation"] == pytest.approx((0.58 - new_loss) / 0.1)
+    assert ("over-fits" in (printed := cli("status", folder))) is is_overfitting
+    assert ("--set reuse=4" in printed) is is_overfitting
 
 
 def test_training_and_stopped_are_told_from_finished(cli, run):

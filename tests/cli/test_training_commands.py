@@ -8,15 +8,11 @@ from evo.cli.main import COMMANDS
 from tests.runs import TINY, contents, write_recipe
 
 
-@pytest.fixture(autouse=True)
-def short_closing_match(monkeypatch):
-    monkeypatch.setattr("evo.cli.train.CLOSING_GAMES", 4)
-
-
 def test_train_status_plot_export_and_match(cli, tmp_path):
     run, recipe = tmp_path / "my run", write_recipe(tmp_path / "tiny.toml")
     printed = cli("train", recipe, "--out", run, "--generations", 3, "--workers", 1)
     assert "against tg3" in printed
+    assert "200 games on unseen openings" in printed
     assert (run / "fitness.png").read_bytes().startswith(b"\x89PNG")
 
     cli("train", "--out", run, "--generations", 5, "--workers", 1)
@@ -129,4 +125,5 @@ def test_every_public_name_exists():
 
 def test_the_bench_signature(cli):
     # It changes with any move of the TG bot or any node of the search, and with nothing else.
-    assert cli.json("bench")["signature"] == 2202553
+    speed = cli.json("bench")
+    assert (speed["signature"], speed["learner_signature"]) == (2202553, 0)

@@ -3,7 +3,7 @@ import re
 import tomllib
 from functools import cache, partial
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 from types import SimpleNamespace
 
 import pytest
@@ -336,3 +336,37 @@ def test_an_endless_board_is_refused_without_being_kept(manager):
     manager("BOARD", *["1,1,1"] * 5000)
     assert len(manager.session._listing.lines) == 15 * 15 + 1
     assert manager("DONE") == ["ERROR 1,1 is already taken"]
+
+
+def test_the_rule_is_a_bit_mask_and_database_queries_get_no_answer(either):
+    assert either("START 15", "yxquerydatabaseallt", "7,7", "done", "yxsetdatabase x") == ["OK"]
+    double_three = "g8 i8 h7 h9"
+    assert either.move(double_three, "a1 a3 o1 o3", rule=5) != parse_point("h8")
+
+
+@pytest.mark.parametrize("key", ["timeout_turn", "timeout_match", "time_left", "thread_num"])
+def test_the_largest_numbers_do_no_harm(either, key):
+    either("START 15", f"INFO {key} {2**63 - 1}")
+    timer = Timer(0.05, either.session.foresee, ["STOP"])
+    timer.start()
+    assert MOVE.fullmatch(*either("TURN 7,7"))
+    timer.join()
+
+
+def test_each_depth_is_told_and_a_new_turn_limit_ends_the_search():
+    manager = Manager(limit="timeout_turn 86400000")
+
+    def say(line):
+        manager.said.append(line)
+        if line.startswith("MESSAGE depth 4 "):
+            manager.session.foresee("INFO timeout_turn 0")
+
+    manager.session = Session(Thinker(loaded), say)
+    assert MOVE.fullmatch(manager("START 15", "INFO timeout_turn 86400000", "TURN 7,7")[-1])
+    depths = [int(line.split()[2]) for line in manager.said if line.startswith("MESSAGE depth")]
+    assert depths[:4] == [1, 2, 3, 4]
+
+
+def test_an_only_move_is_played_with_no_word_on_its_chance(manager):
+    assert manager.move("c8 a1 o1", "d8 e8 f8 g8") == parse_point("h8")
+    assert not [line for line in manager.said if "chance" in line]

@@ -1,9 +1,16 @@
+import shutil
+import tracemalloc
+
 import numpy as np
 import pytest
 
 import evo
-from evo.genome.layout import TABLE_GENES, Kind, kind_of
+from evo.genome.genome import Genome
+from evo.genome.layout import GENE_NAMES, TABLE_GENES, Kind, as_kind, kind_of
+from evo.genome.storage import write_genome
+from evo.network.layout import Network
 from evo.roster import genome_named
+from evo.runs.experience import OPENS_GAME
 from tests.runs import TINY
 
 LEARNERS = TINY | {"genome": "learner", "strategy": "averaging", "aberrance": 0.3}
@@ -31,9 +38,8 @@ def test_the_digest_covers_the_network(tmp_path):
     assert one.digest != other.digest
 
 
-def test_every_gene_starts_at_one_half_and_the_search_genes_evolve(reference):
+def test_every_gene_starts_at_one_half(reference):
     assert (reference.checkpoint(0).population.genes == 0.5).all()
-    assert (reference.latest.centre[TABLE_GENES:] != 0.5).any()
     assert reference.latest.learner.steps > 0
 
 
@@ -62,5 +68,86 @@ def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path, caplog
     assert "keeps the network" in caplog.text
 
 
-def test_the_plot_of_a_learner_can_be_drawn(reference, tmp_path):
-    assert len(evo.plot(reference, out=tmp_path / "plot.png").axes) > 3
+@pytest.mark.slow
+def test_a_trained_network_plays_better_than_a_silent_one(tmp_path):
+    settings = {"population": 64, "nodes": 40, "size": 15, "aberrance": 0.0, "foresight": 0.0}
+    trained = train(tmp_path, 25, reuse=6.0, guest_games=0, **settings).centre_genome()
+    silent = Genome(trained.genes, Network.silent(trained.network.shape))
+    match = evo.match(*(evo.Agent(each, nodes=100) for each in (trained, silent)), 200, workers=1)
+    assert match.score_interval.low > 0.6
+
+
+@pytest.mark.slow
+def test_selection_mends_a_crippled_search_gene_further_than_the_others_drift(tmp_path):
+    genes = as_kind(genome_named("champion1").genes[None], Kind.LEARNER)[0]
+    locus = GENE_NAMES[Kind.LEARNER].index("search.policy_pruning_share")
+    genes[locus] = 0.68  # it then drops all moves but the likeliest
+    write_genome(tmp_path / "crippled.json", Genome(genes))
+    settings = {"population": 128, "nodes": 200, "size": 15, "aberrance": 1.0, "foresight": 0.0}
+    settings |= {"start": str(tmp_path / "crippled.json"), "reuse": 0.01, "guest_games": 0}
+    mean = train(tmp_path / "run", 8, step=0.05, **settings).latest.memory["mean"]
+    moved = mean - np.log(2 * genes)
+    assert -moved[locus] > 3 * np.median(np.abs(moved[TABLE_GENES:])) > 0
+
+
+def test_the_losses_reach_the_history_status_and_plot(reference, cli):
+    status, history = cli.json("status", reference.folder), reference.history
+    for column in ("value_loss", "policy_loss", "train_value_loss", "table_policy_loss", "window"):
+        assert status[column] == history[column][-1] > 0
+    assert status["window"] == len(reference.latest.learner.experience)
+    titles = [axes.get_title("left") for axes in evo.plot(reference).axes]
+    assert "Predicting who wins" in titles
+    assert "Fitness" not in titles
+
+
+def test_networks_of_different_shapes_are_stored_and_meet(reference, tmp_path):
+    wide = train(tmp_path / "wide", 1, channels=48, units=16, regional_units=0)
+    evo.player(f"{wide.folder}:centre").save(tmp_path / "wide.json")
+    assert evo.player(tmp_path / "wide.json").genome.network.shape == (48, 16, 0)
+    match = evo.match(tmp_path / "wide.json", reference, 4, size=9, workers=1)
+    assert (len(match.games), match.forfeits) == (4, [])
+    with pytest.raises(evo.EvoError, match="channels cannot change from 48 to 32"):
+        train(tmp_path / "wide", 2, channels=32)
+    with pytest.raises(evo.EvoError, match="channels cannot be 32"):
+        train(tmp_path / "heir", 0, start=str(wide.folder), channels=32)
+    assert not (tmp_path / "heir").exists()
+
+
+def test_an_agent_keeps_a_runs_network_or_warns(reference):
+    assert evo.Agent(reference).genome.network == reference.champion_genome().network is not None
+    with pytest.warns(UserWarning, match="network"):
+        evo.Agent(reference.champion())
+
+
+@pytest.mark.parametrize("lost", ["run.json", "generations"])
+def test_the_remedy_for_a_damaged_run_starts_a_learner_on_its_board(reference, cli, tmp_path, lost):
+    folder = shutil.copytree(reference.folder, tmp_path / "run")
+    shutil.move(folder / lost, tmp_path)
+    remedy = cli.error("status", folder).partition("evo-gomoku ")[2].split()
+    assert (remedy[:3], remedy[-2:]) == (["train", "long", "--start"], ["--size", "9"])
+
+
+def test_experience_is_exported_as_the_positions_that_were_played(reference, cli, tmp_path):
+    cli("export", reference.folder, "--out", tmp_path / "games.npz")
+    arrays, stored = dict(np.load(tmp_path / "games.npz")), reference.latest.learner.experience
+    board = evo.Board(9)
+    for row, move in enumerate(stored[:400]):
+        board.reset([] if move["flags"] & OPENS_GAME else board.moves)
+        assert (arrays["boards"][row] == board.array()).all()
+        assert arrays["to_move"][row] == 1 + board.to_move
+        board.play(int(move["point"]))
+        assert board.array().ravel()[arrays["moves"][row]] == arrays["to_move"][row]
+    assert arrays["game"][-1] + 1 == (stored["flags"] & OPENS_GAME).sum()
+    assert 0 <= arrays["values"].min() < 0.1 < 0.9 < arrays["values"].max() <= 1
+    assert 0 < arrays["teaches_value"].mean() < 1
+
+    tracemalloc.start()
+    size = sum(array.nbytes for array in reference.experience().values())
+    assert tracemalloc.get_traced_memory()[1] < 2 * size
+    tracemalloc.stop()
+
+
+def test_a_tables_run_has_no_experience_to_export(cli, fixtures, tmp_path):
+    assert "only learners do" in cli.error(
+        "export", fixtures / "run-v1", "--out", tmp_path / "g.npz"
+    )

@@ -93,3 +93,14 @@ def test_mistakes_are_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo.utils.wrappers", None)
     with pytest.raises(evo.EvoError, match="the extra 'env'"):
         evo.env()
+
+
+def test_a_game_that_a_wrapper_truncates_ends():
+    env = evo.env(size=9)
+    env.reset()
+    env.step(40)
+    env.unwrapped.truncations = dict.fromkeys(env.agents, True)
+    for _ in env.agent_iter(max_iter=5):
+        assert not env.last()[0]["action_mask"].any()
+        env.step(None)
+    assert (env.agents, len(env.board.moves)) == ([], 1)

@@ -18,8 +18,9 @@ def test_a_player_that_only_moves_has_a_thought():
 def test_an_agent_thinks_of_the_move_that_it_would_make():
     board = evo.Board(moves=evo.parse_points("h8 h9 j10 g7"))
     mover, thinker = (evo.player("champion1,depth=4") for _ in range(2))
-    best = thinker.think(board, runners_up=2)
+    best = thinker.think(board)
     assert (best.move, best.score, best.depth) == (mover.move(board), mover.score, 4)
+    best = thinker.think(board, runners_up=2)
     thoughts = (best, *best.runners_up)
     assert len({thought.move for thought in thoughts}) == 3
     assert all(thought.line[0] == thought.move and thought.nodes for thought in thoughts)

@@ -36,6 +36,58 @@ def test_the_first_panel_overlays_the_elo_curves_on_log_time(tmp_path):
     assert lines[0].get_linestyle() != lines[1].get_linestyle()
 
 
+@pytest.fixture(scope="module")
+def tg_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("runs") / "tg"
+    evo.train(folder, "tg", generations=4, workers=1, size=9, population=8, playoff_games=8)
+    return evo.train(folder, generations=8, workers=1, aberrance=0.3)
+
+
+def test_in_the_recipe_tg_fitness_is_the_score_against_the_bot(tg_run):
+    assert tg_run.games == 9 * 8 * 5
+    assert (tg_run.latest.fitness * 10 % 1 == 0).all()
+    assert "Fitness" in [axes.get_title("left") for axes in evo.plot(tg_run).axes]
+
+
+@pytest.mark.parametrize(
+    ("x", "column"), [("time", "seconds"), ("games",) * 2, ("generations", "generation")]
+)
+def test_one_panel_holds_the_centres_three_scores_along_any_axis(tg_run, x, column):
+    (axes,) = evo.plot(tg_run, x=x, panels="TG").axes
+    for level, line in enumerate(axes.lines[:3], 1):
+        assert line.get_xydata().tolist() == [
+            [max(getattr(date, column), 0.01 * (x == "time")), each.score]
+            for date in tg_run.curve.dates
+            for each in date.tg
+            if (each.depth, each.level) == (1, level)
+        ]
+
+
+def test_a_panel_alone_fits_a_column_and_no_legend_covers_a_curve(tg_run, tmp_path):
+    assert evo.plot(tg_run, panels=["elo"], out=tmp_path / "elo.pdf").get_figwidth() <= 3.5
+    assert b"/Type3" not in (tmp_path / "elo.pdf").read_bytes()
+    for figure in (evo.plot(tg_run, FIRST_RELEASE), evo.plot(tg_run, panels="weights")):
+        figure.draw_without_rendering()
+        for legend in filter(None, (axes.get_legend() for axes in figure.axes)):
+            box = legend.get_window_extent()
+            assert not any(box.overlaps(axes.bbox) for axes in figure.axes)
+            assert figure.bbox.contains(*box.min)
+            assert figure.bbox.contains(*box.max)
+
+
+def test_an_unknown_panel_or_axis_is_refused_with_the_choices(cli):
+    assert "elo, late" in cli.error("plot", FIRST_RELEASE, "--panels", "elo,colour")
+    assert "time, games, generations" in cli.error("plot", FIRST_RELEASE, "--x", "moves")
+
+
+def test_one_runs_generations_stay_in_order_of_age(tg_run, tmp_path):
+    names = [
+        f"{tg_run.folder}@{age}:centre,depth={depth}" for age, depth in ((8, 2), (0, 1), (2, 4))
+    ]
+    result = evo.tournament("random", *names, games=2, size=9, workers=1)
+    assert [rating.name for rating in result.listing] == [names[1], names[2], names[0], "random"]
+
+
 def test_a_lost_champion_is_left_out_with_a_warning(tmp_path, caplog):
     folder = shutil.copytree(FIRST_RELEASE, tmp_path / "run")
     (folder / "champions/0000000.json").rename(folder / "champions/0000002.json")

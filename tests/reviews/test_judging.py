@@ -4,6 +4,7 @@ import evo
 from evo.board.points import parse_points, point_names
 from evo.board.rules import Colour
 from evo.records.record import Puzzle, Record
+from evo.reviews.notes import remark
 from evo.reviews.results import ReviewedMove, Verdict
 from evo.search.solver import solve
 from tests.boards import setup
@@ -107,3 +108,12 @@ def test_a_mistake_that_leaves_its_side_ahead_is_not_the_turn():
 def test_a_game_of_no_moves():
     review = evo.review(Record(()), player=JUDGE)
     assert (review.moves, review.turning_point) == ((), None)
+
+
+def test_a_slower_win_and_a_lost_game_are_called_so():
+    review = evo.review(evo.Board(moves="g8 a1 h8 c1 i8 o15 a15 o1 j8 k8 f8"))
+    ignoring, dawdling = review.moves[5:7]
+    assert (dawdling.verdict, dawdling.moves_off) == ("slower_win", 1)
+    assert remark(dawdling, 15) in ("f8 wins 1 move sooner", "j8 wins 1 move sooner")
+    assert review.moves[7].verdict == review.moves[9].verdict == "already_lost"
+    assert ignoring.verdict not in ("best", "good")

@@ -11,6 +11,7 @@ from evo.genome.tuning import PLY
 from evo.genome.weights import express
 from evo.network.folding import fold
 from evo.network.heads import WORKSPACE, correction, value_head
+from evo.network.layout import NetworkShape
 from evo.roster import genome_named
 from evo.search.alphabeta import alpha_beta
 from evo.search.state import INFINITE, SEARCH, WIN
@@ -21,6 +22,7 @@ from evo.simd import paged_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
 
+NETWORK = random_network(0, NetworkShape())
 NO_PRUNING = {
     **dict.fromkeys(("futility_depth", "policy_pruning_depth", "delay_depth"), -999),
     **dict.fromkeys(("late_reduction", "delay_reduction", "threat_relief"), 0),
@@ -50,29 +52,81 @@ def minimax(board, weights, value_of, depth, ply):
     return max(scores)
 
 
-@pytest.mark.parametrize("network", [None, random_network(0)], ids=["table", "learner"])
-@pytest.mark.parametrize("rule", Rule)
-def test_with_pruning_off_it_is_minimax(rule, network):
+def unpruned(**changes):
     (weights,) = express(genome_named("champion1").genes[None])
-    for name, number in NO_PRUNING.items():
+    for name, number in (NO_PRUNING | changes).items():
         weights["tuning"][name] = number
-    folded, workspace, scores = fold(network, rule), paged_record(WORKSPACE), set()
+    return weights
+
+
+def valuation(weights, folded):
+    workspace = paged_record(WORKSPACE)
 
     def value_of(board):
         value = table_value(board, weights)
-        own_part = value_head(workspace, board.position, folded) if network else 0
+        own_part = value_head(workspace, board.position, folded) if folded["block_count"] else 0
         return value + correction(folded, own_part, value)
 
+    return value_of
+
+
+def open_positions(rule):
     for seed in range(4):
         for board in islice(crowded_game(seed, 7, rule), 5, 20, 4):
             board.refresh()
-            if settled_score(board.position, 0):
-                continue
-            # With one entry, the table can't stand a deeper search in for a shallower one.
-            search, table = paged_record(SEARCH), np.zeros(1, ENTRY)
-            sum_afresh(search["sums"][0], board.position, weights)
-            window = 2 * PLY, -INFINITE, INFINITE
-            score = alpha_beta(search, board.position, weights, folded, table, *window, 0)
-            assert score == minimax(board, weights, value_of, 2 * PLY, 0)
-            scores.add(score)
+            if not settled_score(board.position, 0):
+                yield board
+
+
+def searched(board, weights, folded, table, plies, window=(-INFINITE, INFINITE)):
+    search = paged_record(SEARCH)
+    sum_afresh(search["sums"][0], board.position, weights)
+    return alpha_beta(
+        search, board.position, weights, folded, table, plies * PLY, *window, 0
+    ), search
+
+
+@pytest.mark.parametrize("network", [None, NETWORK], ids=["table", "learner"])
+@pytest.mark.parametrize("rule", Rule)
+def test_with_pruning_off_it_is_minimax(rule, network):
+    weights, folded, scores = unpruned(), fold(network, rule), set()
+    for board in open_positions(rule):
+        # With one entry, the table can't stand a deeper search in for a shallower one.
+        score, _ = searched(board, weights, folded, np.zeros(1, ENTRY), 2)
+        assert score == minimax(board, weights, valuation(weights, folded), 2 * PLY, 0)
+        scores.add(score)
     assert len(scores) > 8
+
+
+def test_lazy_evaluation_changes_nothing_while_its_margin_covers_the_corrections():
+    folded, eager, saved = fold(NETWORK, Rule.FREESTYLE), unpruned(), 0
+    for board in open_positions(Rule.FREESTYLE):
+        corrections = []
+
+        def value_of(board, exact=valuation(eager, folded), seen=corrections):  # noqa: B008
+            seen.append(abs(exact(board) - table_value(board, eager)))
+            return exact(board)
+
+        expected = minimax(board, eager, value_of, 2 * PLY, 0)
+        lazy = unpruned(lazy_margin=max(corrections, default=0) + 1, inheritance=0)
+        (score, spared), (_, full) = (
+            searched(board, weights, folded, np.zeros(1, ENTRY), 2) for weights in (lazy, eager)
+        )
+        assert score == expected
+        saved += full["network_cost"] - spared["network_cost"]
+    assert saved > 0
+
+
+def test_the_tables_cut_offs_keep_every_bound_true():
+    """Each move costs a whole ply here, so a position is always met at the same depth."""
+    weights, folded, saved = unpruned(defence_cost=PLY), fold(None, Rule.FREESTYLE), 0
+    for board in open_positions(Rule.FREESTYLE):
+        exact, _ = searched(board, weights, folded, np.zeros(1, ENTRY), 3)
+        table = np.zeros(1 << 14, ENTRY)
+        for bar in (exact + 30, exact - 30, exact + 1, exact, exact + 1):
+            score, search = searched(board, weights, folded, table, 3, (bar - 1, bar))
+            assert bar <= score <= exact or exact <= score < bar
+        _, afresh = searched(board, weights, folded, np.zeros_like(table), 3, (bar - 1, bar))
+        saved += afresh["nodes"] - search["nodes"]
+        assert searched(board, weights, folded, table, 3)[0] == exact
+    assert saved > 1000

@@ -63,6 +63,7 @@ def test_no_win_is_claimed_that_exhaustive_search_denies(rule):
     assert claims == {True, False}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", Rule)
 def test_wins_by_threes_hold_against_every_reply(rule):
     proofs = 0
@@ -73,9 +74,7 @@ def test_wins_by_threes_hold_against_every_reply(rule):
             proofs += 1
             assert referee_agrees(board, solution.line)
             assert can_force_win(board, board.to_move, first_move)
-            if proofs == 3:
-                break
-    assert proofs == 3
+    assert proofs >= 3
 
 
 def test_the_quicker_public_puzzles_are_proven(corpus):

@@ -26,6 +26,26 @@ def test_the_fit_finds_the_strengths_of_500_centres():
     assert curve.trend().gain == pytest.approx(200 * np.log(2), abs=15)
 
 
+def test_knots_stand_in_for_the_middle_of_a_long_run(monkeypatch):
+    exact = curve_of(200 * np.log(np.arange(1, 301)))
+    monkeypatch.setattr("evo.runs.scale.END_KNOTS", 20)
+    monkeypatch.setattr("evo.runs.scale.MIDDLE_KNOTS", 15)
+    knotted = Curve(exact.dates)
+    assert len(knotted.scale.knots) == 57
+    for one, other in zip(exact.ratings, knotted.ratings, strict=True):
+        margin = one.elo_high - one.elo
+        assert other.elo == pytest.approx(one.elo, abs=margin)
+        assert other.elo_high - other.elo == pytest.approx(margin, rel=0.15)
+
+
+def test_late_ratings_are_surer_beside_the_newest_centre():
+    curve = curve_of(range(0, 1200, 20))
+    (*_, before, newest), far = curve.ratings_above(59), curve.ratings[-2]
+    assert (newest.elo_low, newest.elo, newest.elo_high) == pytest.approx((0, 0, 0), abs=1e-3)
+    assert before.elo_low < -20 < before.elo_high
+    assert before.elo_high - before.elo_low < (far.elo_high - far.elo_low) * 0.7
+
+
 @pytest.mark.parametrize(
     ("elos", "pairs", "is_rising"),
     [
@@ -35,7 +55,9 @@ def test_the_fit_finds_the_strengths_of_500_centres():
         ([0, 100, 200], 100, None),
     ],
 )
-def test_rising_level_or_too_early_to_say(elos, pairs, is_rising):
+def test_rising_level_or_too_early_to_say(elos, pairs, is_rising, monkeypatch):
+    assert curve_of(elos, pairs).is_rising is not False  # after so few generations
+    monkeypatch.setattr("evo.runs.curve.FEWEST_WHEN_LEVEL", 8)
     curve = curve_of(elos, pairs)
     assert curve.is_rising is is_rising
     assert curve.has_been_level_for(2) is (is_rising is False)

@@ -22,6 +22,7 @@ from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.training.foresight import AHEAD, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
+from tests.learning.slow_network import judge, table_value
 
 
 @pytest.mark.parametrize("members", [2, 3, 8, 33])
@@ -43,7 +44,7 @@ def test_leagues_cover_the_population_and_keep_mirrored_pairs(population):
     assert all(league.start % 2 == 0 and 2 <= len(league) <= LEAGUE + 1 for league in leagues)
 
 
-def slow_errors(genes, game):
+def slow_errors(genes, game, judged=None):
     def chance(value):
         return CERTAIN / (1 + np.exp(-np.clip(value / VALUE_SCALE, -8, 8)))
 
@@ -60,7 +61,9 @@ def slow_errors(genes, game):
         if abs(score) >= PROVEN or find_threat(board.position, waiter, Threat.FIVE):
             continue
         sum_afresh(sums, board.position, searcher.weights)
-        outcome_error += (chance(evaluate(sums, 1 - waiter, searcher.weights)) - target) ** 2
+        value = evaluate(sums, 1 - waiter, searcher.weights)
+        value, priorities = judged(board) if judged else (value, priorities)
+        outcome_error += (chance(value) - target) ** 2
         if target >= AHEAD and not find_threat(board.position, waiter, Threat.OPEN_FOUR):
             others = set(room[: list_candidates(board.position, room)].tolist()) - {move}
             above = sum(np.sign(priorities[p] - priorities[move]) / 2 + 0.5 for p in others)
@@ -78,3 +81,23 @@ def test_foresight_matches_its_slow_twin():
         expected += [slow_errors(genes, game) for genes in genomes]
     assert examiner.errors == pytest.approx(expected, rel=0.01)
     assert (examiner.errors[0] < examiner.errors[1]).all()
+
+
+def test_a_learners_table_is_judged_alone_and_beside_its_network():
+    genome = genome_named("champion")
+    table, (weights,) = genome.genes[: len(unevolved())], express(genome.genes[None])
+    game = play_game(Board(), *[Agent(genome, nodes=100)] * 2, tuple(parse_points("h8h9j10")))
+    alone, beside = (
+        Examiner(express(genome.genes[None]), Board(), n) for n in (None, genome.network)
+    )
+    alone.examine(game)
+    beside.examine(game)
+
+    def judged(board):
+        odds, chances = judge(board, genome.network.shape, genome.network.as_floats(), weights)
+        value = table_value(board, weights)
+        return value + (odds * VALUE_SCALE - value) * weights["tuning"]["trust"] / 64, chances
+
+    added = beside.errors[0] - alone.errors[0]
+    assert added == pytest.approx(slow_errors(table, game, judged), rel=0.1)
+    assert (added < alone.errors[0]).all()

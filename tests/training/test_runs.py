@@ -343,6 +343,6 @@ def test_a_version_2_checkpoint_and_genome_open_play_and_resume(tmp_path):
 
 def test_a_later_version_is_refused_not_misread(folder):
     manifest = folder / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
     with pytest.raises(RunError, match="needs a newer evo-gomoku"):
         evo.Run(folder)

@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+import threading
 
 import pytest
 from distributed import Client, LocalCluster
@@ -47,17 +48,33 @@ def test_a_worker_killed_in_the_middle_of_a_game_changes_nothing(client, tmp_pat
 
 
 def test_a_network_reaches_each_worker_once_and_gives_the_same_digest(client, tmp_path):
+    def count_fetches():
+        from evo.workers import cluster
+
+        fetch, cluster.fetched = cluster._fetch, []
+        cluster._fetch = lambda name: cluster.fetched.append(name) or fetch(name)
+
     def fetches():
-        from evo.workers.parcels import _fetch
+        from evo.workers import cluster
 
-        return _fetch.cache_info()
+        return cluster.fetched
 
-    settings = TINY | {"genome": "learner", "generations": 2, "population": 32}
+    client.run(count_fetches)
+    settings = TINY | {"genome": "learner", "generations": 2, "population": 32, "networks": 2}
     remote = evo.train(tmp_path / "remote", scheduler=client.scheduler.address, **settings)
     assert remote.digest == evo.train(tmp_path / "local", workers=1, **settings).digest
-    counts = client.run(fetches).values()
-    assert 0 < max(count.misses for count in counts) <= 3 < sum(count.hits for count in counts)
+    for names in client.run(fetches).values():
+        assert 0 < len(names) == len(set(names))
     assert not client.list_datasets()
+
+
+def test_a_scheduler_file_is_waited_for(client, cli, tmp_path, monkeypatch):
+    path = tmp_path / "scheduler.json"
+    threading.Timer(0.3, client.write_scheduler_file, [path]).start()
+    assert cli.json("match", "tg3", "random", "--games", 102, "--scheduler-file", path)["wins"] > 90
+    monkeypatch.setattr("evo.workers.cluster.FILE_SECONDS", 0)
+    with pytest.raises(evo.EvoError, match="no Dask scheduler has written"):
+        evo.match("tg3", "tg1", scheduler=str(tmp_path / "never.json"))
 
 
 def test_the_commands_take_a_scheduler(client, cli, tmp_path):

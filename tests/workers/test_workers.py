@@ -4,13 +4,16 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from evo.errors import EvoError
 from evo.workers import start_workers
+from evo.workers.parcels import Label, Shelf
 
 
 def test_results_come_in_order_and_worker_logs_reach_the_parent(caplog):
@@ -83,3 +86,25 @@ def test_threads_start_workers_at_once_and_leave_the_main_module_alone(monkeypat
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(negate, [(1, 2), (3, 4)])) == [[-1, -2], [-3, -4]]
     assert seen == [main] * 4
+
+
+def test_a_large_array_is_sent_once_and_a_task_gets_its_own_copy(monkeypatch):
+    def spoil(array):
+        array += 1
+        return array.sum()
+
+    sent, send = [], Connection.send
+    monkeypatch.setattr(
+        Connection, "send", lambda pipe, job: sent.extend(job[1]) or send(pipe, job)
+    )
+    with start_workers(2) as workers:
+        for _ in range(2):
+            assert list(workers.map(spoil, [np.zeros(50_000)] * 6)) == [50_000] * 6
+    assert len(sent) == 2
+
+
+def test_a_shelf_drops_what_has_lain_longest(monkeypatch):
+    monkeypatch.setattr("evo.workers.parcels.SPARE_ROOM", 10)
+    shelf, (a, b, c) = Shelf(), (Label(name, 10, False) for name in "abc")
+    answers = [shelf.restock([label]) for label in (a, b, a, c, b)]
+    assert answers == [({"a"}, []), ({"b"}, []), (set(), []), ({"c"}, ["b"]), ({"b"}, ["a"])]
