@@ -53,6 +53,6 @@ def test_a_trainer_that_has_lost_its_lease_writes_no_more(tmp_path):
     def lose(_):
         (tmp_path / LEASE).unlink()
 
-    with pytest.raises(evo.EvoError, match="took .* over"):
+    with pytest.raises(evo.EvoError, match=r"took .* over"):
         evo.train(tmp_path, generations=3, workers=1, on_progress=lose, **TINY)
     assert evo.Run(tmp_path).generation == 0
