@@ -72,7 +72,7 @@ LIMITS = Layers(*[8.0] * len(Layers._fields))._replace(parts=1.5, mix=0.75)
 
 class NetworkShape(NamedTuple):
     channels: int = 32  # for each colour. The rest of the last block stays zero
-    units: int = 32  # in each layer of the head
+    units: int = 64  # in each layer of the head
     regional_units: int = 32
 
     @property

@@ -14,14 +14,15 @@ from evo.search.transpositions import Entry
 
 # Using the network costs about this many nodes' time. A node budget is charged for it, or genes
 # that call on it more would get strength for nothing.
-BLOCK_COST = 2  # up to the first layer, and one more for each REGIONAL_SHARE of units
-REGIONAL_SHARE = 32
+BLOCK_COST = 2  # up to the first layer, and one more for each of these many units
+REGIONAL_SHARE, HEAD_SHARE = 32, 96
 VALUE_COST, POLICY_COST = 1, 1  # the policy's also counts once for each block
 
 
 @inlined
 def _trunk_cost(network: Folded) -> int:
-    return integer(network.block_count * (BLOCK_COST + network.regional_units // REGIONAL_SHARE))
+    for_block = BLOCK_COST + network.regional_units // REGIONAL_SHARE + network.units // HEAD_SHARE
+    return integer(network.block_count * for_block)
 
 
 @inlined

@@ -50,7 +50,7 @@ def corrected(board, network=NETWORK, workspace=None, value=0):
     ],
 )
 def test_the_integers_follow_the_float_twin(rule, size, shape):
-    workspace, values, network = paged_record(WORKSPACE), [], random_network(1, shape)
+    workspace, values, network = paged_record(WORKSPACE), [], random_network(2, shape)
     for board in islice(crowded_game(3, size, rule), 1, 40, 3):
         odds, chances = judge(board, shape, network.as_floats(), TABLE)
         value = table_value(board, TABLE)

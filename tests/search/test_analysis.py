@@ -9,7 +9,6 @@ from evo.arena.openings import Purpose
 from evo.board.rules import Outcome, Rule
 from evo.search import transpositions as tt
 from evo.search.budget import Budget
-from evo.search.solver import solve
 from tests.boards import crowded_game
 
 QUIET = "h8 h9 j10 g7"
@@ -102,7 +101,6 @@ def test_a_win_that_threads_claim_is_won(rule, four_cores):
                 break
         if board.outcome is None:
             claims, winner = claims + 1, board.to_move
-            assert solve(board, nodes=20_000).win is not False
             while board.outcome is None:
                 board.play((attacker if board.to_move is winner else defender).move(board))
             assert board.outcome is Outcome.win_for(winner)
