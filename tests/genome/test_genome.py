@@ -73,7 +73,7 @@ def test_a_genome_survives_its_file_exactly(tmp_path, kind):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"version": 3}, "newer evo-gomoku"),
+        ({"version": 4}, "newer evo-gomoku"),
         ({"format": "other"}, "not an evo-gomoku genome"),
         ({"kind": ["table"]}, "needs its genes"),
         ({"genes": {"tempo": 0.5}}, "gene weight.closed_one must be"),

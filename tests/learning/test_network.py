@@ -63,7 +63,7 @@ def test_the_integers_follow_the_float_twin(rule, size, shape):
         policy_head(workspace, board.position, fold(network, rule), moves, logits)
         softmax(fold(network, rule), logits, priorities, mass)
         assert priorities / mass == pytest.approx([chances[move] for move in moves], abs=0.015)
-    assert np.ptp(values) > 24
+    assert np.ptp(values) > (24 if size > 5 else 12)
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -161,6 +161,7 @@ def score_below_the_root(board, player):
     return alpha_beta(search, board.position, weights, network, table, PLY, -INFINITE, INFINITE, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["unevolved", "champion1"])
 def test_the_only_defences_to_a_run_of_fours_are_never_dropped(player):
     # The solver says which moves hold. One genome has no sense of where to look, and the other
@@ -179,8 +180,6 @@ def test_the_only_defences_to_a_run_of_fours_are_never_dropped(player):
             if 0 < holding <= 6:
                 assert score_below_the_root(board.copy(), player) > -PROVEN
                 tested += 1
-        if tested >= 10:
-            break
     assert tested >= 10
 
 

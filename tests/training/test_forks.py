@@ -37,7 +37,7 @@ def test_it_takes_the_settings_of_its_generation(parent, tmp_path):
 
 @pytest.mark.parametrize(
     "changes",
-    [{"aberrance": 0.5}, {"seed": 3}, {"strategy": "cma"}, {"population": 5}, {"population": 20}],
+    [{"survival": 0.5}, {"seed": 3}, {"strategy": "cma"}, {"population": 5}, {"population": 20}],
 )
 def test_a_changed_setting_parts_it_from_its_parent(parent, tmp_path, changes):
     run = fork(parent, 10, tmp_path / "whole", generations=13, **changes)
@@ -84,8 +84,11 @@ def test_a_started_run_is_anchored_by_its_source_and_is_not_called_level(parent,
     settings = TINY | {"playoff_games": 200, "playoff_every": 2}
     run = evo.train(tmp_path, generations=8, start=parent, workers=1, **settings)
     source, first = parent.curve.ratings[-1], run.curve.ratings[0]
-    assert run.curve.elo(SOURCE) == pytest.approx(source.elo, abs=40)
+    assert run.curve.elo(SOURCE) == pytest.approx(
+        source.elo, abs=(source.elo_high - source.elo) / 2
+    )
     assert first.elo_high - first.elo_low < source.elo_high - source.elo_low + 100
+    assert run.curve.dates[0].source.elo == source.elo
     assert run.curve.is_rising is not False
 
 

@@ -71,7 +71,8 @@ def test_a_run_without_checkpoints_is_refused_with_a_way_on(folder, cli):
     message = cli.error("train", "--out", folder, "--workers", 1)
     assert "every checkpoint is missing" in message
     assert contents(folder) == before
-    *_, start, _, out = message.split()
+    *_, start, _, out, _, size = message.split()
+    assert size == "9"
     heir = evo.train(out, start=start, generations=0, workers=1, **TINY)
     assert Path(start) == folder / "champions/0000002.json"
     assert heir.champion() == pytest.approx(evo.player(start).genes)

@@ -151,9 +151,8 @@ def test_a_change_on_resuming_is_recorded(reference, folder):
     assert changes == [(9, "aberrance", 0.5), (9, "nodes", 40)]
     assert run.history["nodes"][-3:].tolist() == [30, 40, 40]
     assert evo.train(folder, workers=1).changes == run.changes
-    assert "aberrance → 0.5, nodes → 40" in [
-        text.get_text() for text in evo.plot(run).axes[1].texts
-    ]
+    legend = evo.plot(run, panels="elo").axes[0].get_legend()
+    assert legend.get_texts()[-1].get_text() == "from 9: aberrance → 0.5, nodes → 40"
 
 
 @pytest.mark.parametrize(
@@ -267,6 +266,7 @@ def test_a_hook_that_stops_training_ends_it_as_a_goal_does(tmp_path, monkeypatch
 def test_patience_stops_a_run_that_is_level(folder, monkeypatch):
     monkeypatch.setattr("evo.runs.curve.MOST_WHEN_LEVEL", 10_000)
     monkeypatch.setattr("evo.runs.curve.LEAST_RISE", 10_000)
+    monkeypatch.setattr("evo.runs.curve.FEWEST_WHEN_LEVEL", 0)
     run = train(folder, 99, patience=4)
     assert (run.generation, run.state, run.changes) == (16, "finished", [])
 
