@@ -49,7 +49,8 @@ def salvaged(
     A file with no good game is refused, with the first fault.
     """
     held: list[Record] | None = []  # until a good one comes
-    first_fault, number = None, 0
+    first_fault: NotationError | None = None
+    number = 0
     for read in games:
         try:
             record = read()

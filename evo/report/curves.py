@@ -132,7 +132,8 @@ def _draw_panel(axes: Axes, name: str, entries: Sequence[Entry], axis: str, font
     keys += [Line2D([], [], color=f"C{c % 10}", label=text) for text, c in colours.items() if text]
     if any(colours) and len(entries) > 1:
         keys += [
-            Line2D([], [], **each.style() | {"color": "k"}, label=each.name) for each in entries
+            Line2D([], [], color="k", ls=each.style()["linestyle"], label=each.name)
+            for each in entries
         ]
     notes = [key for entry in entries for key in _mark_changes(axes, entry, axis)]
     return _add_legend(axes, keys + notes * (axes is axes.figure.axes[0]), font)

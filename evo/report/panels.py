@@ -1,7 +1,7 @@
 """What the panels of a run's plot show, as numbers. The plot and the Runs page draw them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -38,7 +38,7 @@ class Line:
     values: Numbers
     low: Numbers | None = None
     high: Numbers | None = None
-    is_drawing: bool = False  # every point counts, and NaN lifts the pen
+    is_drawing: bool = field(default=False, kw_only=True)  # all points count; NaN lifts the pen
 
     def taken(self, rows: Sequence[int]) -> "Line":
         columns = self.generations, self.values, self.low, self.high
@@ -86,7 +86,7 @@ def places(run: Run, generations: Numbers, axis: str) -> Numbers:
     known = dict(zip(run.history["generation"], run.history[column], strict=True))
     known |= {date.generation: getattr(date, column) for date in run.curve.dates}
     known.setdefault(run.generation, run.latest.seconds if axis == "time" else run.games)
-    return np.interp(generations, *np.array(sorted(known.items())).T)
+    return np.asarray(np.interp(generations, *np.array(sorted(known.items())).T))
 
 
 def rating_lines(ratings: Sequence[Rating]) -> list[Line]:

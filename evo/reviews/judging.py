@@ -100,7 +100,7 @@ def _judge_loser(analyst: Analyst, board: Board, played: Outlook, expected: Outl
             verdict = Verdict.INACCURACY if own <= 1 < rivals else Verdict.ALREADY_LOST
             haste = 0 if rivals == math.inf else int(rivals - own) // 2
             return Ruling(verdict, played, expected._replace(chance=0), haste)
-    return Ruling(Verdict.ALREADY_LOST, played, played)
+    return Ruling(Verdict.BEST, played, played)
 
 
 def _best_of(analyst: Analyst, board: Board, played: Outlook, expected: Outlook) -> Outlook:

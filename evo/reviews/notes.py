@@ -58,13 +58,15 @@ def remark(move: ReviewedMove, size: int, rows: Rows = Rows.DOWN) -> str:
     moves = f"{move.moves_off} move{'s' * (move.moves_off != 1)} " if move.moves_off else ""
     if move.verdict is Verdict.SLOWER_WIN:
         return f"{best} wins {moves}sooner"
-    if move.chance_at_best == 0:
+    if move.was_lost:
         return f"{best} holds out {moves}longer"
     return f"{best} wins by force" if move.verdict is Verdict.MISSED_WIN else f"{best} was better"
 
 
 def _note(move: ReviewedMove, size: int, rows: Rows) -> Note:
     comment = f"{move.verdict.words.capitalize()}. Black's chance: {percent(move.black_wins)}."
+    if move.was_lost and move.verdict is not Verdict.ALREADY_LOST:
+        comment += " The game was already lost."
     if not (better := remark(move, size, rows)):
         return Note(comment)
     promise = f"Black's chance: {percent(move.black_wins_at_best)}."

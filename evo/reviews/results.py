@@ -16,7 +16,7 @@ class Verdict(StrEnum):
     BLUNDER = "blunder"
     MISSED_WIN = "missed_win"  # which the solver has proved
     SLOWER_WIN = "slower_win"
-    ALREADY_LOST = "already_lost"  # as every move was
+    ALREADY_LOST = "already_lost"  # and the move brings the end nearer
 
     @property
     def is_mistake(self) -> bool:
@@ -52,6 +52,11 @@ class ReviewedMove:
         return chance_for(self.colour, self.black_wins_at_best)
 
     @property
+    def was_lost(self) -> bool:
+        """Whether the mover had lost by force already."""
+        return self.chance_at_best == 0
+
+    @property
     def cost(self) -> float:
         return self.chance_at_best - self.chance
 
@@ -68,6 +73,7 @@ class ReviewedMove:
             "black_wins_at_best": round(self.black_wins_at_best, 3),
             "line": line,
             "moves_off": self.moves_off,
+            "was_lost": self.was_lost,
         }
 
 

@@ -47,8 +47,7 @@ class Deepening:
 
     def begin(self, max_nodes: int, deadline: float | None) -> int:
         """Gives the count of moves to consider. Without a `deadline` it never reads the clock."""
-        has_clock = deadline is not None
-        return begin(*self._state[:3], max_nodes, deadline if has_clock else math.inf, has_clock)
+        return begin(*self._state[:3], max_nodes, deadline or math.inf, deadline is not None)
 
     def depths(self, count: int, max_depth: int, team: Sequence["Deepening"] = ()) -> Iterator[int]:
         """Each depth, once `best` holds the `count` best moves for it."""

@@ -1,5 +1,7 @@
 """The search at its root: aspiration windows and iterative deepening."""
 
+from typing import cast
+
 import numpy as np
 
 from evo.board.patterns import Threat
@@ -17,6 +19,7 @@ from evo.search.tactics import list_moves, settled_score
 from evo.search.transpositions import Transpositions
 
 NO_SCORE = 2 - WIN  # of a position in which every move that the search considers loses at once
+_HAS_CLOCK = cast(bool, np.True_)  # a plain True would compile `begin` a second time
 
 
 @kernel
@@ -89,7 +92,7 @@ def choose_move(
     deadline: float,
 ) -> tuple[int, int, int, int]:
     """A whole search for a game: its move or NO_POINT, its score, its depth and its nodes."""
-    has_choice = begin(search, position, weights, max_nodes, deadline, np.bool_(True)) > 1
+    has_choice = begin(search, position, weights, max_nodes, deadline, _HAS_CLOCK) > 1
     if not take_plain_win(search, position):
         search.best_move, search.best_score = NO_POINT, NO_SCORE
         for depth in range(1, max_depth + 1):

@@ -142,7 +142,7 @@ class Sweeper:
 
 def _origin(settings: Settings) -> str:
     """A fingerprint of the settings, and of the genomes that names among them stand for today."""
-    genes, network = founders_named(settings.start, settings)
+    genes, network, *_ = founders_named(settings.start, settings)
     founders = hashlib.sha256(genes.tobytes()).hexdigest() + (network.digest if network else "")
     opponents = [_identity(player_named(name, settings.rule)) for name in settings.opponents]
     return fingerprint(facts_of(settings), founders, opponents)

@@ -123,7 +123,8 @@ class Rater:
         if centres:
             # The first centres rose fastest and had the fewest games, so old links need mending.
             bots = [bot for bot in BOTS if bot in yardsticks and bot in curve.scale]
-            players, newest = [ANCHOR, *bots, *centres], curve.dates[-1].centre
+            players: list[Rated] = [ANCHOR, *bots, *centres]
+            newest = curve.dates[-1].centre
             pairs.insert(2, curve.scale.weakest_link(players, link_games, newest))
         return pairs
 

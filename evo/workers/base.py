@@ -1,6 +1,5 @@
 """What all kinds of workers offer."""
 
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
@@ -67,6 +66,10 @@ class WithChores(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         calls = chain(self._chores, (partial(function, task) for task in tasks))
-        with closing(self._workers.map(operator.call, calls)) as results:
+        with closing(self._workers.map(_call, calls)) as results:
             self.results = list(islice(results, len(self._chores)))
             yield from results
+
+
+def _call(work: Callable[[], Any]) -> Any:
+    return work()

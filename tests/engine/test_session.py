@@ -176,7 +176,7 @@ def test_a_stop_ends_the_search_asked_for_before_it_and_no_other(manager, word):
     manager.said.clear()
     for line in ("TURN 8,8", word):
         manager.session.handle(line, now())
-    note, move = manager.said
+    *_, note, move = manager.said
     assert note.startswith("MESSAGE depth")
     assert MOVE.fullmatch(move)
     assert manager(word, "INFO max_depth 0", "INFO max_node 30000") == []
@@ -205,7 +205,7 @@ def test_a_rule_sent_before_start_holds(either):
 
 def searched(manager):
     manager("BOARD", "7,7,1", "8,8,2", "DONE")
-    return {name: int(amount) for name, amount in re.findall(r"(\w+) (\d+)", manager.said[0])}
+    return {name: int(amount) for name, amount in re.findall(r"(\w+) (\d+)", manager.said[-2])}
 
 
 def test_a_message_gives_the_chance_and_the_line(manager):
@@ -279,7 +279,8 @@ def test_yixin_sets_a_position_and_asks_for_its_fouls(either):
 
 def test_yixin_gets_a_message_for_each_of_the_best_moves(manager):
     (move,) = manager("yxboard", "7,7,1", "8,8,2", "done", "yxnbest 3")
-    firsts = [MOVE.search(note)[0] for note in manager.said[:-1]]
+    assert [note.split()[2] for note in manager.said[:-1]] == [*"111222333"]
+    firsts = [MOVE.search(note)[0] for note in manager.said[-4:-1]]
     assert (len(set(firsts)), firsts[0]) == (3, move)
 
 

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +26,8 @@ def test_an_array_plays_and_is_saved_as_a_genome(tmp_path):
 @pytest.mark.parametrize("kind", ["table", "network", "learner"])
 def test_an_agents_genes_are_its_own_and_within_bounds(kind):
     genes = np.linspace(-1, 2, len(evo.gene_names(kind)))
-    agent = evo.Agent(genes, depth=1)
+    with warnings.catch_warnings(action="ignore"):  # a learner's genes alone get one
+        agent = evo.Agent(genes, depth=1)
     genes[:] = 0.5
     assert (agent.genes.min(), agent.genes.max()) == (0.05, 1.5)
     board = evo.Board(moves="h8 h9")

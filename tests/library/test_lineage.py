@@ -67,7 +67,7 @@ def test_a_lost_file_shortens_the_line_and_a_damaged_one_is_named(run, tmp_path,
 
 
 def test_saved_games_are_those_that_were_scored(tmp_path, monkeypatch):
-    monkeypatch.setattr("evo.training.fitness.LEAGUE", 4)
+    monkeypatch.setattr("evo.training.pairings.LEAGUE", 4)
     wins = []
 
     def note(standings):

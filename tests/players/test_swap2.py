@@ -3,14 +3,14 @@ import random
 import pytest
 
 from evo.board.points import parse_points
-from evo.board.rules import Colour, Rule
+from evo.board.rules import Colour
 from evo.players.swap2 import EVEN, swap2_answer
 
 STONES = parse_points("a1 b2 c3 d4 e5")
 
 
-def answer(count, judge, size=15, rule=Rule.FREESTYLE):
-    return swap2_answer(STONES[:count], size, rule, judge, random.Random(0))
+def answer(count, judge, size=15):
+    return swap2_answer(STONES[:count], size, judge, random.Random(0))
 
 
 @pytest.mark.parametrize("size", [5, 15])
@@ -40,8 +40,3 @@ def test_the_most_even_proposal_is_offered(count, total, size):
 def test_the_three_choices(count, chance, after_adding, takes):
     found = answer(count, lambda stones, shares: chance if len(stones) == count else after_adding)
     assert (found.takes, len(found.stones)) == (takes, 2 if takes is None else 0)
-
-
-@pytest.mark.parametrize(("chance", "takes"), [(0.48, Colour.WHITE), (0.35, Colour.BLACK)])
-def test_under_renju_black_needs_more_than_a_slight_lead(chance, takes):
-    assert answer(5, lambda stones, shares: chance, rule=Rule.RENJU).takes is takes

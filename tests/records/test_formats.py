@@ -74,7 +74,7 @@ def test_pos_holds_a_game_a_line_and_takes_its_size_from_the_caller():
     games = parse_records(text, "a.pos", size=20)
     assert games == [Record(tuple(parse_points(moves)), 20) for moves in ("h8i9", "t20a1")]
     with pytest.raises(EvoError, match=r"a\.pos, line 4: t20 is off the 15×15 board"):
-        parse_records(text, "a.pos")
+        parse_records(text.replace("h8i9", ""), "a.pos")
 
 
 def test_play_after_six_in_a_row_can_only_be_standard():

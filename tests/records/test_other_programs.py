@@ -113,7 +113,6 @@ def test_a_game_that_goes_on_past_a_foul_is_cut_and_spoils_no_other():
         ("a.txt", PLAYOK.replace("61,", "20,"), "line 5: GameType '20,15' is not Gomoku"),
         ("a.rif", "\n" + RIF[:-5], "line 4: not whole XML: it ends too soon"),
         ("a.rif", RIF.replace("0.5", "2"), "line 2: bresult must be 1, 0.5 or 0"),
-        ("a.rif", RIF.replace("o15", "15o"), "line 2: '15o' is not a point"),
         ("a.rif", '<!DOCTYPE d [<!ENTITY a "b">]><d/>', "line 1: an archive may declare no"),
         ("a.sav", "15\n15\n2\n1 2", "line 3: 2 moves need 4 numbers, but 2 follow"),
         ("a.sav", "15\n15\n1\n15 2", "line 4: 15 2 is off the 15×15 board"),

@@ -32,10 +32,11 @@ def test_a_game_turns_where_a_three_was_ignored():
     assert [move.verdict for move in review.moves[6:]] == ["best"] * 3
 
 
-@pytest.mark.parametrize("move", ["g8", "k8", "l8"])
-def test_any_proved_win_is_best(move):
+@pytest.mark.parametrize(("move", "off"), [("g8", 0), ("k8", 0), ("l8", 1)])
+def test_any_win_that_is_as_quick_is_best(move, off):
     found = judged("h8 i8 j8 l9 l10", "a1 c1 e1", move)
-    assert (found.verdict, found.black_wins) == ("best", 1)
+    verdict = "slower_win" if off else "best"
+    assert (found.verdict, found.black_wins, found.moves_off) == (verdict, 1, off)
 
 
 def test_a_missed_win_comes_with_its_proof():
@@ -112,8 +113,16 @@ def test_a_game_of_no_moves():
 
 def test_a_slower_win_and_a_lost_game_are_called_so():
     review = evo.review(evo.Board(moves="g8 a1 h8 c1 i8 o15 a15 o1 j8 k8 f8"))
-    ignoring, dawdling = review.moves[5:7]
-    assert (dawdling.verdict, dawdling.moves_off) == ("slower_win", 1)
-    assert remark(dawdling, 15) in ("f8 wins 1 move sooner", "j8 wins 1 move sooner")
-    assert review.moves[7].verdict == review.moves[9].verdict == "already_lost"
-    assert ignoring.verdict not in ("best", "good")
+    dawdling = review.moves[6]
+    assert (dawdling.verdict, point_names([dawdling.best])[0] in ("f8", "j8")) == (
+        "slower_win",
+        True,
+    )
+    assert remark(dawdling, 15).endswith(f"wins {dawdling.moves_off} moves sooner")
+    assert review.moves[9].was_lost
+
+
+def test_ignoring_a_three_in_a_lost_game_is_not_good():
+    found = judged("h8 i8 j8 d3 d4 d5", "a1 c1 e1 o3 o5", "o15", to_move="white")
+    assert (found.verdict, found.was_lost, found.moves_off) == ("already_lost", True, 1)
+    assert remark(found, 15).endswith("holds out 1 move longer")

@@ -17,7 +17,8 @@ export function commentOn(move, size, showsLine) {
   const { colour, point, best, line, verdict } = move;
   const own = (chance) => percent(colour === "black" ? chance : 1 - chance);
   const played = `${point} leaves ${capitalised(colour)} a chance of ${own(move.black_wins)}.`;
-  if (best === point) return renamed(`${played} Nothing better was found.`, size);
+  const nothing = move.was_lost ? "The game was already lost." : "Nothing better was found.";
+  if (best === point) return renamed(`${played} ${nothing}`, size);
   const moves = move.moves_off ? `${move.moves_off} move${move.moves_off > 1 ? "s" : ""} ` : "";
   const pace = verdict === "slower_win" ? `wins ${moves}sooner` : `holds out ${moves}longer`;
   const isDecided = move.black_wins_at_best === move.black_wins;

@@ -1,0 +1,43 @@
+import json
+
+import httpx
+
+from tests.web.serving import refusal
+
+GAME = {"moves": ["h8", "h9", "j10", "g7"]}
+
+
+def test_each_depth_is_sent_with_all_its_lines(client):
+    answer = client.post("/api/analysis", json=GAME | {"lines": 2, "ms": 100})
+    reports = [json.loads(line)["lines"] for line in answer.text.splitlines()]
+    assert [best["depth"] for best, _ in reports[:-1]] == list(range(1, len(reports)))
+    best, second = reports[-1]
+    assert best["chance"] >= second["chance"]
+    assert best["line"][0] != second["line"][0]
+
+
+def test_an_analysis_without_end_stops_when_it_is_dropped(client, monkeypatch):
+    monkeypatch.setattr("evo.web.searches.MOST_SEARCHES", 1)
+    with client.stream("POST", "/api/analysis", json=GAME) as answer:
+        lines = answer.iter_lines()
+        assert json.loads(next(lines))["lines"][0]["depth"] == 1
+        assert httpx.post(f"{client.base_url}/api/move", json=GAME).status_code == 429
+    answers = (client.post("/api/move", json=GAME | {"ms": 1}) for _ in range(2000))
+    assert any(answer.is_success for answer in answers)
+
+
+def test_a_finished_game_is_refused(client):
+    moves = ["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"]
+    assert "the game is over" in refusal(client.post("/api/analysis", json={"moves": moves}))
+
+
+def test_a_hint_searches_on_after_a_forced_block_and_a_move_in_a_game_does_not(client):
+    forced = {
+        "moves": ["h8", "h9", "i7", "g9", "j8", "g8", "k7", "g7", "g10", "i10", "j11", "g6"],
+        "ms": 5000,
+    }
+    hint, played = (
+        client.post("/api/move", json=forced | {"in_game": flag}).json() for flag in (0, 1)
+    )
+    assert (hint["move"], hint["thought"]["chance"]) == ("g5", 0)
+    assert (played["move"], played["thought"]["chance"]) == ("g5", None)
