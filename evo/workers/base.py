@@ -65,8 +65,8 @@ class WithChores(Workers):
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
-        calls = chain(self._chores, (partial(function, task) for task in tasks))
-        with closing(self._workers.map(_call, calls)) as results:
+        calls: Iterable[Callable[[], Any]] = (partial(function, task) for task in tasks)
+        with closing(self._workers.map(_call, chain(self._chores, calls))) as results:
             self.results = list(islice(results, len(self._chores)))
             yield from results
 

@@ -1,4 +1,6 @@
 import json
+import signal
+import threading
 
 import pytest
 
@@ -7,6 +9,7 @@ from evo.players.player import Forfeit, Player
 
 QUICK = ("--player", "champion1,depth=2")
 FOUR = "a1a3b1b3c1c3d1h8"
+from evo.cli.stopping import STOP_SIGNALS
 
 
 def test_a_win_comes_first_with_its_distance(cli):
@@ -84,3 +87,21 @@ def test_a_player_that_fails_is_reported_and_closed(cli, monkeypatch, reply, cau
     monkeypatch.setattr("evo.roster.player_named", lambda *_: Faulty())
     assert cli.error("analyze", "--pos", "h8") == f"error: faulty gave no move: {cause}"
     assert calls == ["start", "close"]
+
+
+def test_ctrl_c_ends_an_endless_analysis_and_keeps_what_it_found(cli, monkeypatch):
+    depths = []
+
+    def interrupt(header, rows):
+        depths.append(rows[0][4])
+        if depths[-1] == 7:
+            threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+
+    monkeypatch.setattr("evo.cli.analyze.table_text", interrupt)
+    handlers = [signal.getsignal(number) for number in STOP_SIGNALS]
+    try:
+        found = cli.json("analyze", "--pos", "h8h9j10g7", "--top", 2, "--infinite")
+    finally:
+        for number, handler in zip(STOP_SIGNALS, handlers, strict=True):
+            signal.signal(number, handler)
+    assert [line["depth"] for line in found["best"]] == [depths[-1]] * 2

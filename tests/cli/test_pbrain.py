@@ -88,9 +88,18 @@ def test_stop_and_end_cut_a_search_short():
         assert "7,7\n" in engine.stdout
         engine.stdin.write("TURN 0,0\nYXSTOP\n")
         assert engine.stdout.readline().startswith("MESSAGE depth")
-        assert "," in engine.stdout.readline()
+        assert "," in next(line for line in engine.stdout if not line.startswith("MESSAGE"))
         engine.stdin.write("TURN 14,14\nEND\n")
         assert engine.wait(10) == 0
+
+
+def test_it_does_not_search_on_when_its_manager_has_gone():
+    with running() as engine:
+        engine.stdin.write("START 15\nINFO timeout_turn 600000\nTURN 7,7\n")
+        assert any(line.startswith("MESSAGE depth 12") for line in engine.stdout)
+        engine.stdin.close()
+        engine.stdout.close()
+        assert engine.wait(30) == 0
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])

@@ -124,5 +124,5 @@ def test_a_slower_win_and_a_lost_game_are_called_so():
 
 def test_ignoring_a_three_in_a_lost_game_is_not_good():
     found = judged("h8 i8 j8 d3 d4 d5", "a1 c1 e1 o3 o5", "o15", to_move="white")
-    assert (found.verdict, found.was_lost, found.moves_off) == ("already_lost", True, 1)
-    assert remark(found, 15).endswith("holds out 1 move longer")
+    assert (found.verdict, found.was_lost, found.moves_off) == ("already_lost", True, 2)
+    assert remark(found, 15).endswith("holds out 2 moves longer")

@@ -49,7 +49,7 @@ def test_a_pasted_position_keeps_the_chosen_rule_and_a_bad_one_changes_nothing(o
     set_up(page, "A1, b1, a2 b2 a3 b3 a4 c9")
     page.click("#best")
     expect(page.locator("#detail")).to_contain_text("would play a5")
-    expect(page.locator(".ring")).to_have_attribute("cy", "4")
+    expect(page.locator(".chance.best circle")).to_have_attribute("cy", "4")
     expect(page.locator("#rule")).to_have_value("renju")
 
     set_up(page, " ")
@@ -95,3 +95,25 @@ def test_a_game_as_people_write_it_down_is_read_whole_and_stepped_through(open_p
     expect(page.locator("#status")).to_contain_text("Black wins")
     page.click("#undo")
     expect_stones(page, 7)
+
+
+def test_lines_deepen_until_they_are_stopped_and_outlast_a_change_of_position(open_page):
+    page = open_page("/analysis.html")
+    set_up(page, "h8 h9 j10 g7")
+    expect_stones(page, 4)
+    page.select_option("#ms", "0")
+    page.dblclick("#best")
+    expect(page.locator("#lines small")).to_have_text([re.compile("depth ([6-9]|..)$")] * 3)
+    expect(page.locator(".chance")).to_have_count(3)
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#best")).to_have_text("Best moves")
+    page.locator("#lines button").nth(1).click()
+    expect(page.locator(".variation").nth(1)).to_be_visible()
+
+    page.keyboard.press("b")
+    expect(page.locator("#best")).to_have_text("Stop")
+    page.click("#back")
+    expect(page.locator("#best")).to_have_text("Best moves")
+    expect(page.locator("#lines button")).to_have_count(0)
+    page.click("#next")
+    expect(page.locator("#lines button")).to_have_count(3)

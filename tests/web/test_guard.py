@@ -9,8 +9,9 @@ from contextlib import closing
 import pytest
 
 from evo.search.searcher import Searcher
-from evo.web.games import LONGEST_MS, MOST_SEARCHES
+from evo.web.games import LONGEST_MS
 from evo.web.guard import BODY_LIMIT
+from evo.web.searches import MOST_SEARCHES
 from tests.commands import python_engine
 from tests.web.serving import refusal
 
