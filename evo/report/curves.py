@@ -9,6 +9,7 @@ from typing import Any, Final
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
@@ -65,13 +66,14 @@ def plot_runs(
     ]
     columns = 2 if len(names) == 4 else min(len(names), 3)
     rows = math.ceil(len(names) / columns)
+    spare = rows * columns - len(names)  # places, which the first panel takes
     (width, height), font = (COLUMN, 8) if len(names) == 1 else (PANEL, 10)
-    figure = Figure(layout="constrained")
+    figure = Figure(layout=ConstrainedLayoutEngine(hspace=0.05))
     legend_rows = [0] * rows
-    for number, name in enumerate(names):
-        axes = figure.add_subplot(rows, columns, number + 1)
+    for place, name in enumerate(names, spare):
+        axes = figure.add_subplot(rows, columns, (1 if place == spare else place + 1, place + 1))
         taken = _draw_panel(axes, name, entries, axis or PANELS[name].axis, font)
-        legend_rows[number // columns] = max(legend_rows[number // columns], taken)
+        legend_rows[place // columns] = max(legend_rows[place // columns], taken)
     figure.set_size_inches(width * columns, height * rows + sum(legend_rows) * font * 1.4 / 72)
     choose_fonts(figure)  # a notebook shows it unsaved
     if out is not None:
@@ -174,7 +176,7 @@ def _draw_line(axes: Axes, line: Line, entry: Entry, axis: str, style: dict[str,
 
 def _rule_axis(axes: Axes, axis: str, is_logarithmic: bool) -> None:
     if axis != "time":
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
         axes.xaxis.set_major_formatter(EngFormatter(sep="") if axis == "games" else "{x:,.0f}")
         return
     if not is_logarithmic:

@@ -5,11 +5,11 @@ import threading
 import pytest
 
 from evo.board.points import parse_point
+from evo.cli.stopping import STOP_SIGNALS
 from evo.players.player import Forfeit, Player
 
 QUICK = ("--player", "champion1,depth=2")
 FOUR = "a1a3b1b3c1c3d1h8"
-from evo.cli.stopping import STOP_SIGNALS
 
 
 def test_a_win_comes_first_with_its_distance(cli):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from evo.records.formats import read_records
+from evo.records.formats import Reader
 
 MARKUP = "<b>x</b>"
 PHONE = {"has_touch": True, "viewport": {"width": 360, "height": 560}}
@@ -79,4 +79,4 @@ def saved_text(page):
 
 def saved(page, tmp_path):
     (tmp_path / "game.sgf").write_text(saved_text(page), "utf-8")
-    return read_records(tmp_path / "game.sgf")[0]
+    return next(Reader().read(tmp_path / "game.sgf"))

@@ -99,7 +99,7 @@ def test_a_saved_game_reads_back(client):
 
 
 def test_a_broken_record_names_its_line(client):
-    response = client.post("/api/records", json={"name": "x.pos", "text": "h8\r\nh8h8"})
+    response = client.post("/api/records", json={"name": "x.pos", "text": "\r\nh8h8"})
     assert refusal(response) == "x.pos, line 2: h8 is already taken"
 
 
@@ -117,15 +117,15 @@ def test_a_foul_is_named(black, foul):
 
 
 def test_a_search_stops_when_its_request_is_dropped(client, monkeypatch):
-    began, ended, think = threading.Event(), threading.Event(), Searcher.think
+    began, ended, think = threading.Event(), threading.Event(), Searcher.analyse
 
-    def think_for_ten_minutes(searcher, board, soft_ms):
+    def think_for_ten_minutes(searcher, board, *_, **__):
         began.set()
         thought = think(searcher, board, Budget(ms=600_000))
         ended.set()
         return thought
 
-    monkeypatch.setattr(Searcher, "think", think_for_ten_minutes)
+    monkeypatch.setattr(Searcher, "analyse", think_for_ten_minutes)
     with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
         headers = {"Content-Type": "application/json"}
         connection.request("POST", "/api/move", '{"moves": ["a1", "o15"]}', headers)

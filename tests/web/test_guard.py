@@ -87,18 +87,18 @@ def test_the_clock_also_ends_a_search_to_a_depth(client):
 
 
 def test_long_searches_block_no_page(client, monkeypatch):
-    thinking, may_finish, think = threading.Semaphore(0), threading.Event(), Searcher.think
+    thinking, may_finish, think = threading.Semaphore(0), threading.Event(), Searcher.analyse
 
-    def think_on_and_on(searcher, board, soft_ms):
+    def think_on_and_on(*question, **options):
         thinking.release()
         while not may_finish.is_set():
-            think(searcher, board)
-        return think(searcher, board)
+            think(*question, **options)
+        return think(*question, **options)
 
     def search():
         return client.post("/api/move", json={"moves": ["h8", "i9"], "ms": 100})
 
-    monkeypatch.setattr(Searcher, "think", think_on_and_on)
+    monkeypatch.setattr(Searcher, "analyse", think_on_and_on)
     with ThreadPoolExecutor(MOST_SEARCHES) as pool:
         searches = [pool.submit(search) for _ in range(MOST_SEARCHES)]
         try:

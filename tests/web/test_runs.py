@@ -21,7 +21,11 @@ def test_a_run_is_described_as_its_folder_has_it(client, folder):
     run, shown = Run(folder / "tiny"), client.get("/api/runs/tiny").json()
     assert (shown["generation"], shown["games"], shown["champion"]) == (2, run.games, 2)
     assert shown["fitness"]["best"] == run.history["best"].tolist()
-    assert shown["tg"]["tg3"][-1] == run.tg_scores["tg3"]
+    assert (shown["tg"]["generation"], shown["tg"]["tg3"]) == ([0], [run.history["tg3"][0]])
+    assert run.tg_scores == {}  # this champion was never measured
+    panels = {panel["name"]: panel["lines"] for panel in shown["panels"]}
+    assert panels["diversity"][0]["y"] == run.history["diversity"].tolist()
+    assert [line["label"] for line in panels["tg"]] == ["tg1", "tg2", "tg3"]
     four = feature_weights(genes, "waiter")[FEATURE_NAMES.index("four")]
     assert shown["weights"]["waiter"]["four"][-1] == four
     assert client.get("/api/runs/tiny?seen=2").json() == {"generation": 2}
