@@ -1,6 +1,6 @@
 """How training scales: with time, with the population, and on Dask. Run it on a quiet machine.
 
-python experiments/scaling.py [long] [population] [serial] [busy] [stop] [dask] [hundred]
+python experiments/scaling.py [long] [population] [serial] [busy] [pair] [stop] [dask] [hundred]
 """
 
 import signal
@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,12 +21,14 @@ from distributed import LocalCluster
 import evo
 from evo.api.training import train_with, wishes_from
 from evo.arena.games import Batch
-from evo.training.trials import Trial, run_trial
+from evo.training.learning.lessons import Lesson
+from evo.training.trials import Trial
 from evo.workers.base import InProcess
 from evo.workers.cluster import Cluster
 
 SMALL = {"size": 7, "population": 4, "nodes": 10, "playoff_games": 4, "playoff_nodes": 10}
 QUIET = {"start": "champion1", "playoff_games": 2, "playoff_nodes": 10}
+SILENT = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def long(scratch: Path) -> None:
@@ -92,22 +95,40 @@ def serial(scratch: Path) -> None:
 
 
 def busy(scratch: Path) -> None:
-    """The `long` recipe at the budget of its second hour, on two workers and with its play-offs."""
+    """The `long` recipe at the budget of its middle hours, on two workers and with play-offs."""
     marks = []
 
     def mark(_: evo.Generation) -> None:
         trainer = psutil.Process()
         workers = sum(sum(child.cpu_times()[:2]) for child in trainer.children())
-        memory = max(each.memory_info().rss for each in [trainer, *trainer.children()])
-        times = time.perf_counter(), time.thread_time(), time.process_time(), workers
-        marks.append((*times, memory))
+        marks.append((time.perf_counter(), time.process_time(), workers))
 
     settings = {"start": "champion", "nodes": 2000, "generations": 7, "workers": 2}
     evo.train(scratch, "long", on_generation=mark, **settings)
-    wall, alone, trainer, workers, _ = np.subtract(marks[-2], marks[1])
-    print(f"Of two cores, the workers use {workers / wall / 2:.1%} and learning", end=" ")
-    print(f"{(trainer - alone) / wall / 2:.1%}. Serial share {alone / (trainer + workers):.2%}.")
-    print(f"The largest process has {marks[-1][-1] / 2**20:.0f} MB.")
+    wall, trainer, workers = np.subtract(marks[-2], marks[1])
+    print(f"Of two cores, the workers use {workers / wall / 2:.1%}", end=", ")
+    print(f"and the trainer {trainer / wall / 2:.1%}.")
+
+
+def pair(scratch: Path) -> None:
+    """The default run on two workers, against two runs of one worker side by side."""
+
+    def games_a_second(*runs: tuple[str, int]) -> float:
+        command = [sys.executable, "-m", "evo", "train", "--generations", "100"]
+        trainers = [
+            subprocess.Popen(
+                [*command, "--out", scratch / name, "--workers", str(workers)], **SILENT
+            )
+            for name, workers in runs
+        ]
+        assert not any(trainer.wait() for trainer in trainers)
+        lasts = (evo.Run(scratch / name).latest for name, _ in runs)
+        return sum(last.total_games / last.seconds for last in lasts)
+
+    for attempt in range(3):
+        together = games_a_second((f"both{attempt}", 2))
+        apart = games_a_second((f"left{attempt}", 1), (f"right{attempt}", 1))
+        print(f"{together:.0f} games a second against {apart:.0f}: {together / apart:.1%}")
 
 
 def stop(scratch: Path) -> None:
@@ -152,7 +173,7 @@ def dask(scratch: Path) -> None:
 
 
 class SleepingCluster(Cluster):
-    """Tasks sleep for as long as their games would take, and answer with copies of a few games."""
+    """A task sleeps for as long as its work would take, and answers with copies of a sample."""
 
     SAMPLE = 8
     slept = 0.0
@@ -162,16 +183,33 @@ class SleepingCluster(Cluster):
         self._samples: dict[object, tuple[float, object]] = {}
 
     def map(self, function, tasks):
-        tasks = list(tasks)
-        naps = [(task, *self._sample(function, task)) for task in tasks]
+        naps = [self._nap(function, task) for task in tasks]
         for nap, result in zip(naps, super().map(_sleep_through, naps), strict=True):
-            self.slept += nap[1] * len(nap[0].pairings)
+            self.slept += nap[1]
             yield result
+
+    def _nap(self, function, task) -> tuple[object, float, object]:
+        if isinstance(task, partial):  # among chores
+            function, task = task.func, task.args[0]
+        if isinstance(task, Lesson):
+            return task, self._seconds_a_move(task) * task.state.fresh_moves, None
+        if not isinstance(task, Trial | Batch):
+            return None, 0, function(task)
+        seconds, sample = self._sample(function, task)
+        return task, seconds * len(task.pairings), sample
+
+    def _seconds_a_move(self, lesson: Lesson) -> float:
+        if not lesson.state.fresh_moves:
+            return 0
+        if Lesson not in self._samples:
+            began = time.thread_time()
+            lesson()
+            self._samples[Lesson] = (time.thread_time() - began) / lesson.state.fresh_moves, None
+        return self._samples[Lesson][0]
 
     def _sample(self, function, task: Trial | Batch) -> tuple[float, object]:
         """The seconds of one game of this kind, and some real results."""
-        is_trial = function is run_trial
-        players = [task] if is_trial else task.players.values()
+        players = [task] if isinstance(task, Trial) else task.players.values()
         kind = function, *(getattr(player, "budget", None) for player in players)
         if kind not in self._samples:
             few = replace(task, pairings=(task.pairings * self.SAMPLE)[: self.SAMPLE])
@@ -183,8 +221,13 @@ class SleepingCluster(Cluster):
 
 
 def _sleep_through(nap):
-    (task, seconds, sample), games = nap, len(nap[0].pairings)
-    time.sleep(seconds * games)
+    task, seconds, sample = nap
+    time.sleep(seconds)
+    if isinstance(task, Lesson):
+        return task.state
+    if task is None:
+        return sample
+    games = len(task.pairings)
     if isinstance(task, Batch):
         return (sample * games)[:games]
     outcomes, experience = (sample.outcomes * games)[:games], (sample.experience * games)[:games]
@@ -193,9 +236,9 @@ def _sleep_through(nap):
 
 
 def hundred(scratch: Path) -> None:
-    """A simulation of the `cluster` recipe on 100 cores. Only the trainer and Dask do real work."""
+    """`cluster` with eight networks on 100 simulated cores. Only the trainer and Dask work."""
     marks = []
-    wishes = wishes_from("cluster", {"start": "champion", "generations": 6})
+    wishes = wishes_from("cluster", {"start": "champion", "generations": 6, "networks": 8})
     with (
         loopback_cluster(threads=50) as cluster,
         SleepingCluster(cluster.scheduler_address) as workers,
@@ -207,12 +250,14 @@ def hundred(scratch: Path) -> None:
             on_generation=lambda _: marks.append((time.perf_counter(), workers.slept)),
         )
     wall, slept = np.subtract(marks[-2], marks[2])
-    print(f"Generations 3 to 5, with a play-off: {slept:.0f} s of games in {wall:.0f} s,", end=" ")
+    print(f"Generations 3 to 5, with a play-off: {slept:.0f} s of work in {wall:.0f} s,", end=" ")
     print(f"{slept / wall:.0f} times as fast as one core")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (long, population, serial, busy, stop, dask, hundred)}
+    parts = {
+        part.__name__: part for part in (long, population, serial, busy, pair, stop, dask, hundred)
+    }
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))

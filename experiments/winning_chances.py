@@ -1,9 +1,9 @@
-"""Fit the scale that turns an agent's scores into chances, and check it on Gomocup's games.
+"""Fit how an agent's scores read as chances under each rule, and check that on Gomocup's games.
 
 python experiments/winning_chances.py PLAYER GAMES NODES CORPUS
 
-The fit is to freestyle self-play. CORPUS holds games/index.csv and the games that it lists.
-Prints two rows for the table in docs/review.md, with the chances at the fitted scale.
+The fit is to self-play. CORPUS holds games/index.csv and the games that it lists. Prints rows for
+the table in docs/review.md, and the odds for evo/players/chances.py.
 """
 
 import csv
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 
 import evo
 from evo.arena.books import book
@@ -21,92 +22,96 @@ from evo.arena.games import play_game
 from evo.arena.openings import Purpose
 from evo.board.board import Board
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule
-from evo.players.chances import chance_at, scale_of, unit_of
+from evo.players.chances import Odds, unit_of
 from evo.records.formats import read_records
 from evo.roster import genome_named
 from evo.search.state import PROVEN
 
-SCALES = np.geomspace(10, 1000, 200)
 STRIDE = 3  # odd, so that both colours are sampled
 FIRST_PLY = 6  # the stones before it are the tournament's
 BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)
-RESAMPLES = 500
 
 
 class Sample(NamedTuple):
-    """A position whose end the search did not see. Both figures are for the side to move."""
+    """A position whose end the search did not see. Its figures are for the side to move."""
 
-    game: int
+    mover: Colour
     score: int
     result: float
 
 
-def self_play(player: str, games: int) -> Iterator[Sample]:
-    black, white = evo.player(player), evo.player(player)
+def self_play(player: str, rule: Rule, games: int) -> Iterator[Sample]:
+    black, white = evo.player(player, rule), evo.player(player, rule)
     # Against itself an agent plays the same game with either colour, so each opening is used once.
-    for number, opening in enumerate(book(DEFAULT_SIZE, Rule.FREESTYLE, Purpose.TRAINING)[:games]):
-        game = play_game(Board(), black, white, opening)
+    for opening in book(DEFAULT_SIZE, rule, Purpose.EVALUATION)[:games]:
+        game = play_game(Board(rule=rule), black, white, opening)
         for ply, score in enumerate(game.scores, len(opening)):
             if score is not None and abs(score) < PROVEN:
-                yield Sample(number, score, game.outcome.score_for(Colour(ply % 2)))
+                yield Sample(Colour(ply % 2), score, game.outcome.score_for(Colour(ply % 2)))
 
 
-def gomocup(player: str, corpus: Path) -> Iterator[Sample]:
+def gomocup(player: str, corpus: Path) -> Iterator[tuple[Rule, Sample]]:
     """Games that a crash or the clock decided are left out."""
     agents = {rule: evo.player(player, rule) for rule in Rule}
     with (corpus / "games/index.csv").open(newline="") as index:
-        rows = [
-            row
-            for row in csv.DictReader(index)
-            if row["winner_on_board"] or row["winner_declared"] == "draw"
-        ]
-    for number, row in enumerate(rows):
+        rows = list(csv.DictReader(index))
+    for row in rows:
+        if not row["winner_on_board"] and row["winner_declared"] != "draw":
+            continue
         rule, outcome = Rule(row["rule"]), Outcome(row["winner_on_board"] or "draw")
         (record,) = read_records(corpus / "games" / row["file"], rule)
         for ply in range(FIRST_PLY, len(record.moves), STRIDE):
             board = Board(record.size, rule, record.moves[:ply])
             score = agents[rule].think(board).score
             if abs(score) < PROVEN:
-                yield Sample(number, score, outcome.score_for(board.to_move))
+                yield rule, Sample(board.to_move, score, outcome.score_for(board.to_move))
 
 
-def losses(samples: list[Sample], scale: float) -> np.ndarray:
-    """Each game's summed log loss."""
-    games, scores, results = map(np.array, zip(*samples, strict=True))
-    chances = np.array([chance_at(score, scale) for score in scores])
-    return np.bincount(games, -results * np.log(chances) - (1 - results) * np.log(1 - chances))
+def forecasts(samples: list[Sample], scale: float, flattery: float) -> np.ndarray:
+    """A row for each position: Black's chance as it is said, and what Black then scored."""
+    rows = []
+    for mover, score, result in samples:
+        is_black = mover is Colour.BLACK
+        row = np.array([Odds(scale, -flattery if is_black else flattery).chance(score), result])
+        rows.append(row if is_black else 1 - row)
+    return np.reshape(rows, (-1, 2))
 
 
-def report(title: str, samples: list[Sample], scale: float) -> None:
-    by_scale = np.array([losses(samples, each) for each in SCALES])
-    games = by_scale.shape[1]
-    # The positions of a game share its result, so whole games are resampled.
-    weights = np.random.default_rng(0).multinomial(games, [1 / games] * games, RESAMPLES)
-    low, high = np.quantile(SCALES[(by_scale @ weights.T).argmin(axis=0)], [0.025, 0.975])
-    best = SCALES[by_scale.sum(axis=1).argmin()]
-    chances = np.array([chance_at(sample.score, scale) for sample in samples])
-    results = np.array([sample.result for sample in samples])
-    briers = (np.mean((said - results) ** 2) for said in (chances, 0.5))
-    bands = [(floor <= chances) & (chances < ceiling) for floor, ceiling in pairwise(BANDS)]
+def fitted(samples: list[Sample]) -> tuple[float, float]:
+    """The scale and the flattery with the least cross-entropy."""
+
+    def loss(guess: np.ndarray) -> float:
+        said, scored = forecasts(samples, np.exp(guess[0]), guess[1]).T
+        return -np.mean(scored * np.log(said) + (1 - scored) * np.log(1 - said))
+
+    log_scale, flattery = minimize(loss, [5.0, 0.0]).x
+    return float(np.exp(log_scale)), float(flattery)
+
+
+def report(title: str, rows: np.ndarray) -> None:
+    said, scored = rows.T
+    briers = (np.mean((forecast - scored) ** 2) for forecast in (said, 0.5))
+    bands = [(floor <= said) & (said < ceiling) for floor, ceiling in pairwise(BANDS)]
     cells = (
-        f"{title} | {games} | {len(samples):,} | {best:.0f} ({low:.0f} to {high:.0f})",
+        f"{title} | {len(rows):,}",
         "{:.3f} ({:.3f})".format(*briers),
-        *(f"{chances[band].mean():.0%}, {results[band].mean():.0%}" for band in bands),
+        *(f"{said[band].mean():.0%}, {scored[band].mean():.0%}" for band in bands),
     )
     print("|", " | ".join(cells), "|", flush=True)
 
 
 def main(name: str, games: str, nodes: str, corpus: str) -> None:
-    player = f"{name},nodes={nodes}"
-    own = list(self_play(player, int(games)))
-    scale = round(min(SCALES, key=lambda scale: losses(own, scale).sum()))
-    genome = genome_named(name)
-    table = f"TABLE_SCALE = {scale / unit_of(genome):.2f}"
-    setting = table if genome.network is None else f"LEARNER_SCALE = {scale}"
-    print(f"The scale in use is {scale_of(genome):.0f}, and the fit is {scale}.")
-    print(f"To adopt it, set {setting} in evo/players/odds.py.")
-    report(f"`{name}` | Self-play", own, scale)
-    report(f"`{name}` | Gomocup", list(gomocup(player, Path(corpus))), scale)
+    player, fits = f"{name},nodes={nodes}", {}
+    for rule in Rule:
+        samples = list(self_play(player, rule, int(games)))
+        fits[rule] = fitted(samples)
+        report(f"`{name}` | Self-play, {rule}", forecasts(samples, *fits[rule]))
+    others = [forecasts([each], *fits[rule]) for rule, each in gomocup(player, Path(corpus))]
+    report(f"`{name}` | Gomocup", np.vstack(others))
+    for rule, (scale, flattery) in fits.items():
+        genome = genome_named(name, rule)
+        unit = unit_of(genome) if genome.network is None else 1
+        print(f"Rule.{rule.name}: ({scale / unit:.3g}, {flattery:.2f}),")
 
 
 if __name__ == "__main__":
