@@ -97,13 +97,15 @@ def test_what_it_saw_before_leaves_no_trace(rule, size):
 
 @pytest.mark.parametrize("rule", Rule)
 def test_a_mirrored_position_has_the_same_value_and_only_renju_tells_colours_apart(rule):
-    *_, board = islice(crowded_game(5, 11, rule), 14)
-    places = [coordinates(point) for point in board.moves]
-    for images in ([(y, x) for x, y in places], [(10 - x, y) for x, y in places]):
-        assert corrected(Board(11, rule, [point_at(*at) for at in images])) == corrected(board)
-    stones = [(point, colour.other) for point, colour in board.stones()]
-    swapped = Board.from_stones(stones, board.to_move.other, 11, rule)
-    assert (corrected(swapped) == corrected(board)) == (rule is not Rule.RENJU)
+    is_colour_blind = True
+    for board in islice(crowded_game(5, 11, rule), 8, 14):
+        places, value = [coordinates(point) for point in board.moves], corrected(board)
+        for images in ([(y, x) for x, y in places], [(10 - x, y) for x, y in places]):
+            assert corrected(Board(11, rule, [point_at(*at) for at in images])) == value
+        stones = [(point, colour.other) for point, colour in board.stones()]
+        swapped = Board.from_stones(stones, board.to_move.other, 11, rule)
+        is_colour_blind &= corrected(swapped) == value
+    assert is_colour_blind == (rule is not Rule.RENJU)
 
 
 def test_a_network_of_zeros_corrects_nothing():

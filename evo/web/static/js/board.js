@@ -63,11 +63,6 @@ export class Board {
     if (top < 0 || bottom > innerHeight) scrollTo(0, 0);
   }
 
-  /** Take the focus from a control that has just been hidden or disabled, or it would be lost. */
-  catchFocus() {
-    if (document.activeElement.closest("[hidden], :disabled")) this.focus();
-  }
-
   forgetAim() {
     this.#aimAt(null);
   }

@@ -146,8 +146,9 @@ function render() {
   const hint = news?.isHint && news.answer.move && !waiting.length ? news.answer : null;
   board.show({ ...position, moves: ahead.moves }, { isOpen, hint, rowsGoUp: rowsGoUp() });
   const state = { detail: detail(), isBusy: queue.isBusy, isBlocked: Boolean(problem) };
+  const focused = document.activeElement; // Chromium drops it the moment that it is hidden
   showPanel(game, position, state);
-  board.catchFocus();
+  if (focused.closest("[hidden], :disabled")) board.focus();
   if (!queue.isBusy) setup.show(game); // until then a control may be ahead of the game
 }
 
