@@ -341,6 +341,23 @@ def test_a_version_2_checkpoint_and_genome_open_play_and_resume(tmp_path):
     assert resumed.latest.learner.steps > run.latest.learner.steps
 
 
+def test_a_version_3_checkpoint_and_genome_open_play_and_resume(tmp_path, caplog):
+    """Two networks of a stated shape, thinned as above, under version 2 of `run.json`."""
+    folder = Path(shutil.copytree(FIXTURES / "run-v3", tmp_path / "old"))
+    run = evo.Run(folder)
+    assert (run.generation, run.games, run.digest[:16]) == (1, 24, "73c1a6a6864b0d1c")
+    assert run.history["window"].tolist() == [297, 598]
+    centre = evo.player(folder / "centres/0000001.json")
+    assert centre.genome.network == run.latest.learner.network
+    assert (centre.genome.network.shape, centre.genome.network.digest[:16]) == (
+        (16, 16, 16),
+        "7cf1e2a4e7c14e7e",
+    )
+    resumed = evo.train(folder, generations=2, workers=1).latest
+    assert (resumed.total_games, len(resumed.networks.states)) == (36, 2)
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
 def test_a_later_version_is_refused_not_misread(folder):
     manifest = folder / "run.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
