@@ -83,10 +83,10 @@ def places(run: Run, generations: Numbers, axis: str) -> Numbers:
     if axis == "generations":
         return generations
     column = "seconds" if axis == "time" else "games"
-    known = dict(zip(run.history["generation"], run.history[column], strict=True))
-    known |= {date.generation: getattr(date, column) for date in run.curve.dates}
-    known.setdefault(run.generation, run.latest.seconds if axis == "time" else run.games)
-    return np.asarray(np.interp(generations, *np.array(sorted(known.items())).T))
+    newest = run.generation, run.latest.seconds if axis == "time" else run.games
+    dates = [*((date.generation, getattr(date, column)) for date in run.curve.dates), newest]
+    known = np.hstack([np.transpose(dates), [run.history["generation"], run.history[column]]])
+    return np.asarray(np.interp(generations, *known[:, np.unique(known[0], return_index=True)[1]]))
 
 
 def rating_lines(ratings: Sequence[Rating]) -> list[Line]:

@@ -79,11 +79,13 @@ def read_history(path: Path, last_generation: int) -> History:
     except (ValueError, csv.Error) as error:
         raise _unreadable(path, f"row {reader.line_num + 1}: {error}") from error
     # A spreadsheet may have sorted the rows. Of two for one generation, the later counts.
-    table = table[table[:, 0] <= last_generation][::-1]
-    table = table[np.unique(table[:, 0], return_index=True)[1]]
-    if (missing := last_generation + 1 - len(table)) > 0:
+    generations, from_end = np.unique(table[::-1, 0], return_index=True)
+    rows = len(table) - 1 - from_end[generations <= last_generation]
+    for column in table.T:  # one at a time, since a million rows take 200 MB
+        column[: len(rows)] = column[rows]
+    if (missing := last_generation + 1 - len(rows)) > 0:
         log.warning("Warning: %s lacks %d of the run's generations.", path, missing)
-    return dict(zip(COLUMNS, table.T, strict=True))
+    return dict(zip(COLUMNS, table[: len(rows)].T, strict=True))
 
 
 def _lines(path: Path) -> Iterator[str]:
