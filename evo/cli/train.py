@@ -88,6 +88,7 @@ def train(
             with progress() as show:
                 meter = Meter(show, settings, folder)
                 run = training.train(folder, workers=pool, fork=fork, on_progress=meter, **wishes)
+                del meter  # it holds a whole curve, and the plot reads its own
             result = training.examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs
 

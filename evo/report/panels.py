@@ -19,7 +19,7 @@ from evo.runs.run import Run
 from evo.runs.sampling import evenly
 from evo.training.learning.selection import factors_of
 
-MOST_POINTS = 500  # on one line
+MOST_POINTS, EARLY_POINTS = 500, 100  # on one line
 SMOOTH_POINTS = 100  # of a noisy column, which is averaged in equal stretches
 MOST_CENTRES = 100
 LATE_DOUBLINGS, FEWEST_LATE = 3, 4
@@ -45,6 +45,14 @@ class Line:
         generations, values, *band = (each if each is None else each[rows] for each in columns)
         return Line(self.label, np.asarray(generations), np.asarray(values), *band)
 
+    def thinned(self) -> "Line":
+        """Some points are spared for the start, which a logarithmic axis stretches."""
+        count = len(self.values)
+        if count <= MOST_POINTS:
+            return self
+        early = np.geomspace(1, count, EARLY_POINTS, dtype=int) - 1
+        return self.taken(sorted({*early, *evenly(range(count), MOST_POINTS - EARLY_POINTS)}))
+
     def shifted(self, amount: float) -> "Line":
         assert self.low is not None and self.high is not None
         low, high = self.low + amount, self.high + amount
@@ -63,10 +71,7 @@ class Panel:
 
     def lines(self, run: Run) -> list[Line]:
         found = (line for line in self.find_lines(run) if len(line.values))
-        return [
-            line if line.is_drawing else line.taken(evenly(range(len(line.values)), MOST_POINTS))
-            for line in found
-        ]
+        return [line if line.is_drawing else line.thinned() for line in found]
 
 
 def default_panels(runs: Sequence[Run]) -> list[str]:

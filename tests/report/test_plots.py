@@ -2,12 +2,14 @@ import shutil
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 import evo
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import plain, save_figure
+from evo.report.panels import Line
 from evo.runs.layout import RATINGS, path_of
 from evo.runs.sampling import evenly
 from tests.curves import curve_of
@@ -116,3 +118,9 @@ def test_a_tournaments_picture_numbers_the_players_as_its_table_does(tmp_path):
 @pytest.mark.parametrize(("most", "taken"), [(1, "e"), (2, "ae"), (3, "ace"), (9, "abcde")])
 def test_champions_are_taken_evenly(most, taken):
     assert evenly("abcde", most) == list(taken)
+
+
+def test_a_long_line_keeps_its_first_points_and_its_last():
+    line = Line("", np.arange(20_000.0), np.arange(20_000.0)).thinned()
+    assert len(line.values) <= 500
+    assert [*line.values[:5], line.values[-1]] == [0, 1, 2, 3, 4, 19_999]
