@@ -6,8 +6,7 @@ import pytest
 
 import evo
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, TABLE_GENES, Kind, as_kind, kind_of
-from evo.genome.storage import write_genome
+from evo.genome.layout import TABLE_GENES, Kind, kind_of
 from evo.network.layout import Network
 from evo.roster import genome_named
 from evo.runs.experience import OPENS_GAME
@@ -78,16 +77,16 @@ def test_a_trained_network_plays_better_than_a_silent_one(tmp_path):
 
 
 @pytest.mark.slow
-def test_selection_mends_a_crippled_search_gene_further_than_the_others_drift(tmp_path):
-    genes = as_kind(genome_named("champion1").genes[None], Kind.LEARNER)[0]
-    locus = GENE_NAMES[Kind.LEARNER].index("search.policy_pruning_share")
-    genes[locus] = 0.68  # it then drops all moves but the likeliest
-    write_genome(tmp_path / "crippled.json", Genome(genes))
+def test_evolved_search_genes_beat_drift(tmp_path):
+    """Drift would take the genes the opposite way just as often."""
     settings = {"population": 128, "nodes": 200, "size": 15, "aberrance": 1.0, "foresight": 0.0}
-    settings |= {"start": str(tmp_path / "crippled.json"), "reuse": 0.01, "guest_games": 0}
-    mean = train(tmp_path / "run", 8, step=0.05, **settings).latest.memory["mean"]
-    moved = mean - np.log(2 * genes)
-    assert -moved[locus] > 3 * np.median(np.abs(moved[TABLE_GENES:])) > 0
+    run = train(tmp_path, 4, start="champion1", step=0.3, reuse=0.01, guest_games=0, **settings)
+    founder = run.champion_genome(0)
+    moved = run.latest.memory["mean"] - np.log(2 * founder.genes)
+    moved[:TABLE_GENES] = 0
+    genomes = (Genome(founder.genes * np.exp(way), founder.network) for way in (moved, -moved))
+    match = evo.match(*(evo.Agent(each, nodes=200) for each in genomes), 400, workers=1)
+    assert match.score_interval.low > 0.55
 
 
 def test_the_losses_reach_the_history_status_and_plot(reference, cli):
