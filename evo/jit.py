@@ -74,8 +74,3 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a kernel that is always merged into its callers."""
     return _compile(function, nogil=True, _nrt=False, forceinline=True)
-
-
-def interpreted(function: Function) -> Function:
-    """Compile a kernel that calls back into Python, through `numba.objmode`."""
-    return _compile(function)

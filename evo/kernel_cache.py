@@ -18,6 +18,7 @@ from typing import Any
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from evo.files import write_atomically
@@ -35,7 +36,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._folder = folder
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Compiled code needs only numba's runtime. Starting its compiler takes far longer.
+        rtsys.initialize(context)
         with suppress(OSError):
             content = self._path(signature, context.codegen()).read_bytes()
             checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
@@ -45,7 +47,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals or not all(x.can_cache for x in compiled.lifted):
+        if compiled.library.has_dynamic_globals:
             log.warning(
                 "Warning: %s holds addresses, so it is not cached.", self._function.__name__
             )

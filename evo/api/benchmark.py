@@ -14,7 +14,6 @@ from evo.players.tg import TgBot
 from evo.records.record import Opening
 from evo.roster import genome_named
 from evo.search.budget import Budget
-from evo.search.searcher import warm_clock
 
 BOT_ROUNDS = 10  # through the evaluation book
 SEARCHED_OPENINGS = 12
@@ -58,7 +57,6 @@ def _search(name: str, openings: Sequence[Opening]) -> tuple[int, float]:
     """The nodes, and those a second."""
     board, agent, nodes = Board(), Agent(genome_named(name), SEARCH_BUDGET), 0
     warm_up(agent)
-    warm_clock()
     began = time.perf_counter()
     for opening in openings:
         board.reset(opening)

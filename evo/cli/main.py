@@ -1,5 +1,7 @@
 """The `evo-gomoku` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -73,4 +75,5 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
     logging.getLogger("evo").addHandler(StandardErrorHandler())
     logging.getLogger("evo").setLevel(logging.INFO)
+    atexit.register(gc.freeze)  # or Python ends by sifting numba's many objects
     sys.exit(run(sys.argv[1:]))

@@ -26,7 +26,7 @@ from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
 from evo.search.analysis import Variation
 from evo.search.budget import DEFAULT_BUDGET, Budget
-from evo.search.searcher import Searcher, is_forced, plies_to_five, warm_clock
+from evo.search.searcher import Searcher, is_forced, plies_to_five
 
 SLOW_NODES = 20_000
 WITHOUT_NETWORK = (
@@ -103,8 +103,6 @@ class Agent(Player):
 
     def start(self, board: Board, seed: int) -> None:
         self.searcher.forget()
-        if self.budget.ms:
-            warm_clock()
 
     def move(self, board: Board) -> Point:
         point, self.score, _, _ = self.searcher.think(board)

@@ -102,7 +102,7 @@ def forfeit_reason(player: Player, failure: Exception) -> str:
     """Why `player` loses by `failure`. A fault of our own or of the machine is raised again."""
     if isinstance(failure, Forfeit | IllegalMoveError):
         return f"{player.name}: {failure}"
-    # numba reports Ctrl-C in a kernel as a SystemError.
+    # numba reports Ctrl-C as a SystemError if it lands while a kernel's result is unpacked.
     if type(player).__module__.startswith("evo.") or isinstance(failure, MemoryError | SystemError):
         raise failure
     return f"{player.name}: {type(failure).__name__}: {failure}"

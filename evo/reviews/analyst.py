@@ -11,7 +11,6 @@ from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
 from evo.search.solver import FINDINGS, GLANCE, Prover, solve
-from evo.search.state import plain_interrupts
 
 DEFAULT_BUDGET = Budget(nodes=100_000)  # nodes, unlike time, give the same review anywhere
 PROOF_SHARE = 0.2  # of a search's budget, for each proof
@@ -102,16 +101,14 @@ class Analyst:
     def _is_lost(self, board: Board, effort: int = 1) -> bool | None:
         prover, entries = self._prover(effort)
         prover.aim(board, board.to_move.other, entries, entries)
-        with plain_interrupts():
-            return prover.is_won(board) or (None if prover.gave_up else False)
+        return prover.is_won(board) or (None if prover.gave_up else False)
 
     def _winning_line(self, board: Board, effort: int = 1) -> tuple[Point, ...]:
-        with plain_interrupts():
+        prover, entries = self._prover(effort)
+        if not (line := prover.shortest_fours(board, entries)):
             prover, entries = self._prover(effort)
-            if not (line := prover.shortest_fours(board, entries)):
-                prover, entries = self._prover(effort)
-                prover.aim(board, board.to_move, entries, entries)
-                line = prover.winning_line(board)
+            prover.aim(board, board.to_move, entries, entries)
+            line = prover.winning_line(board)
         return tuple(point for point, _ in line)
 
     def _prover(self, effort: int) -> tuple[Prover, int]:

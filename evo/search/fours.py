@@ -23,7 +23,7 @@ from evo.board.threats import (
     undo,
 )
 from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.state import NODES_BETWEEN_CLOCKS, clock
+from evo.search.clock import NODES_BETWEEN_CLOCKS, clock
 from evo.simd import BLOCK, trailing_zeros
 
 MOST_FOURS = MAX_POINTS // 2

@@ -13,7 +13,8 @@ from evo.genome.weights import Weights
 from evo.jit import integer, kernel
 from evo.network.folding import Folded
 from evo.search.alphabeta import alpha_beta
-from evo.search.state import INFINITE, NODES_BETWEEN_CLOCKS, PROVEN, WIN, Search
+from evo.search.clock import NODES_BETWEEN_CLOCKS
+from evo.search.state import INFINITE, PROVEN, WIN, Search
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import list_moves, settled_score
 from evo.search.transpositions import Transpositions

@@ -27,8 +27,6 @@ from evo.search.state import (
     SEARCH,
     WIN,
     Search,
-    clock,
-    plain_interrupts,
 )
 from evo.search.tactics import list_moves
 from evo.search.transpositions import ENTRY, Transpositions, entry_for, recall
@@ -190,16 +188,18 @@ class Searcher:
         return SearchResult(Point(move), *figures)
 
 
-class _restoring(plain_interrupts):
+class _restoring:
     """Ctrl-C leaves the search's stones on the board. A generator would slow training's games."""
 
     def __init__(self, board: Board) -> None:
         self._board, self._to_move = board, board.to_move
 
+    def __enter__(self) -> None:
+        pass
+
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if error is not None:
             self._board.drop_search_stones(self._to_move)
-            super().__exit__(kind, error, trace)
 
 
 def _limits(budget: Budget) -> tuple[int, int, float]:
@@ -226,11 +226,6 @@ def _last_stand(board: Board) -> Point:
         if board.is_allowed(point):
             return point
     return (board.allowed_points() or board.empty_points())[0]
-
-
-def warm_clock() -> None:
-    """The first reading of the clock from a kernel is slow, so take it before a game is timed."""
-    clock()
 
 
 @kernel

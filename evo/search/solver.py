@@ -15,7 +15,6 @@ from evo.search.budget import LIMITS, Budget
 from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Bounds, find_fours
 from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, Proof, prove
 from evo.search.proof_moves import THREAT_FOURS
-from evo.search.state import clock, plain_interrupts
 
 GLANCE = 1 << 11  # the nodes, and the entries of a table, that settle most positions
 LONG_BOUNDS = 1 << 21  # 32 MB
@@ -54,13 +53,12 @@ def solve(
 
     # Idle fours can be played in so many orders that they would otherwise use up the budget.
     share = 0.5 if threes else 1
-    with plain_interrupts():
-        line = _win_by_fours(prover, board, math.ceil(share * max_nodes), start + share * seconds)
-        by_fours = bool(line)
-        if threes and not line:
-            prover.allow(max_nodes, start + seconds)
-            prover.aim(board, board.to_move, SHORT_BOUNDS, FINDINGS)
-            line = prover.winning_line(board)
+    line = _win_by_fours(prover, board, math.ceil(share * max_nodes), start + share * seconds)
+    by_fours = bool(line)
+    if threes and not line:
+        prover.allow(max_nodes, start + seconds)
+        prover.aim(board, board.to_move, SHORT_BOUNDS, FINDINGS)
+        line = prover.winning_line(board)
     win = True if line else None if prover.gave_up else False
     return Solution(win, [point for point, _ in line], prover.nodes, by_fours)
 
@@ -69,7 +67,6 @@ def solve(
 def _load_kernels(threes: bool) -> None:
     """Compiling and loading must not count against a time limit."""
     solve(Board(), threes=threes)
-    clock()
 
 
 def _win_by_fours(prover: "Prover", board: Board, max_nodes: int, deadline: float) -> Line:

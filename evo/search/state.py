@@ -1,23 +1,19 @@
-"""What a search carries from node to node, its scores, and its clock."""
+"""What a search carries from node to node, and its scores."""
 
-import time
 from typing import Any, TypeAlias
 
 import numpy as np
-from numba import objmode
 
 from evo.board.points import CELLS, MAX_POINTS
-from evo.jit import inlined, interpreted
+from evo.jit import inlined
 from evo.network.heads import WORKSPACE
+from evo.search.clock import NODES_BETWEEN_CLOCKS, clock
 from evo.search.table_evaluation import SUMS
 
 MAX_PLY = 96
 WIN = 30_000  # less the plies to the five
 PROVEN = WIN - 1000
 INFINITE = WIN + 1
-
-# Reading the clock takes a microsecond, and is also Python's chance to act on Ctrl-C.
-NODES_BETWEEN_CLOCKS = 2048
 
 LINE = np.dtype([("length", "u2"), ("moves", "u2", MAX_PLY + 1)])
 SEARCH = np.dtype(
@@ -51,27 +47,6 @@ SEARCH = np.dtype(
     align=True,
 )
 Search: TypeAlias = Any  # a SEARCH record
-
-
-@interpreted
-def clock() -> float:
-    with objmode(now="float64"):
-        now = time.perf_counter()
-    return now  # noqa: RET504 (numba cannot return from inside the block)
-
-
-class plain_interrupts:
-    """Ctrl-C that lands as a kernel reads the clock comes out of numba inside a SystemError."""
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        cause = error
-        while isinstance(cause, SystemError) and cause.__cause__:
-            cause = cause.__cause__
-        if cause is not None and cause is not error:
-            raise cause from None
 
 
 @inlined

@@ -22,7 +22,6 @@ from evo.board.points import (
 )
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
-from evo.search.state import plain_interrupts
 from evo.testbed.keys import Key, Kind, kind_at, supporting_stones
 from evo.testbed.wins import Line, WinSearch
 
@@ -81,8 +80,7 @@ class KeyFinder:
         board, turn = self._boards[way], self._turns[way]
         to_move = board.to_move
         board.position["mover"] = maker
-        with plain_interrupts():
-            key = find(board, turn)
+        key = find(board, turn)
         board.position["mover"] = to_move
         if key is None:
             return None

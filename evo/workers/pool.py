@@ -193,7 +193,7 @@ def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: i
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
     forward_logs(log_queue, level)
-    _load_compiler()
+    _load_numba()
     stock: dict[str, bytes] = {}
     with suppress(EOFError, ConnectionError):
         while True:
@@ -204,11 +204,9 @@ def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: i
             pipe.send_bytes(cloudpickle.dumps(_attempt(task, stock)))
 
 
-def _load_compiler() -> None:
+def _load_numba() -> None:
     """Most of a first task's delay is numba's own start, so do that while the parent warms up."""
-    from numba.core.registry import cpu_target
-
-    cpu_target.target_context.refresh()
+    import numba  # noqa: F401
 
 
 def _attempt(sealed: Sealed, stock: dict[str, bytes]) -> tuple[Any, Exception | None]:
