@@ -47,6 +47,7 @@ def pieces(folder):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_no_damage_to_one_file_costs_another(reference, tmp_path, capsys, damage):
     victims = [

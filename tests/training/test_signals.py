@@ -12,6 +12,7 @@ from tests.commands import EVO_GOMOKU
 from tests.runs import TINY, write_recipe
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("genome", ["table", "learner"])
 def test_random_kills_end_in_the_same_digest(tmp_path, genome):
     assert kills.check(tmp_path, 6, genome).generation > 2

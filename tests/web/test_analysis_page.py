@@ -4,9 +4,12 @@ import json
 import re
 from urllib.parse import unquote
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.hands import click, expect_stones, reload_with_the_link_down
+
+pytestmark = pytest.mark.slow
 
 
 def set_up(page, text):

@@ -23,6 +23,8 @@ from tests.web.hands import (
     tap,
 )
 
+pytestmark = pytest.mark.slow
+
 TG1 = {"player": "tg1"}
 
 

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from tests.web.hands import LINK, MARKUP, click, expect_stones, saved, saved_text
 
+pytestmark = pytest.mark.slow
+
 # White ignores a three, Black fails to use it, and White ignores it again.
 MOVES = ["h8", "h9", "i8", "i9", "j8", "a1", "a15", "o1", "k8", "l8", "g8"]
 

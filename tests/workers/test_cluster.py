@@ -28,6 +28,7 @@ def client():
         yield client
 
 
+@pytest.mark.slow
 def test_a_worker_killed_in_the_middle_of_a_game_changes_nothing(client, tmp_path):
     last_words = tmp_path / "killed"
 
@@ -47,6 +48,7 @@ def test_a_worker_killed_in_the_middle_of_a_game_changes_nothing(client, tmp_pat
     assert remote.promotions == local.promotions
 
 
+@pytest.mark.slow
 def test_a_network_reaches_each_worker_once_and_gives_the_same_digest(client, tmp_path):
     def count_fetches():
         from evo.workers import cluster
@@ -77,6 +79,7 @@ def test_a_scheduler_file_is_waited_for(client, cli, tmp_path, monkeypatch):
         evo.match("tg3", "tg1", scheduler=str(tmp_path / "never.json"))
 
 
+@pytest.mark.slow
 def test_the_commands_take_a_scheduler(client, cli, tmp_path):
     on_dask = ("--scheduler", client.scheduler.address)
     for command, key in (
