@@ -84,6 +84,7 @@ def reference(tmp_path_factory):
     return evo.train(tmp_path_factory.mktemp("runs") / "three", generations=9, workers=1, **SEVERAL)
 
 
+@pytest.mark.slow
 def test_stops_forks_and_workers_change_nothing(reference, tmp_path):
     fork = evo.train(tmp_path, fork=f"{reference.folder}@5", workers=2)
     assert fork.digest == reference.digest

@@ -13,6 +13,8 @@ from tests.web.hands import LINK, MARKUP, PHONE, click, double_click, expect_sto
 OWN_MOVES = "SELECT point, interrupted FROM session_moves WHERE number % 2"
 MARKS = "SELECT move, kind FROM session_marks ORDER BY game, move"
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def begin(open_page):
@@ -28,7 +30,6 @@ def begin(open_page):
     return begin
 
 
-@pytest.mark.slow
 def test_a_subject_wins_twice_through_a_reload_and_the_level_rises(begin, database):
     page = begin(MARKUP)
     opening, ending = FIRST_WIN.split(" m11 ")
@@ -110,7 +111,6 @@ def test_a_mark_before_the_reply_is_kept_and_a_server_that_is_back_is_seen(begin
     assert run_sql(database, OWN_MOVES).rows == [("a1", 0), ("a3", 0)]
 
 
-@pytest.mark.slow
 def test_a_full_disk_a_hidden_tab_and_a_hung_server_leave_a_true_record(begin, database):
     resource = pytest.importorskip("resource")
     page = begin("S01", offline=False)  # a window of its own, whose clock may be set
@@ -148,7 +148,6 @@ def test_a_full_disk_a_hidden_tab_and_a_hung_server_leave_a_true_record(begin, d
     assert run_sql(database, MARKS).rows == [(7, "decided")]
 
 
-@pytest.mark.slow
 def test_a_long_label_pushes_no_rate_out_of_the_report(browser, database, tmp_path):
     (sessions := Sessions(database)).start(label := "W" * MAX_LABEL)
     lose_game(sessions, label)
