@@ -103,8 +103,11 @@ def blocks() -> None:
 
 
 def stress() -> None:
-    """An illegal move or a crash raises. A win that is announced and does not come is false."""
-    false, budget = 0, Budget(nodes=2000, threads=4)
+    """An illegal move or a crash raises. Every announced win that does not come is checked.
+
+    So small a search sometimes loses sight of a true win, on one thread too.
+    """
+    unwon, budget = [], Budget(nodes=2000, threads=4)
     seats = {
         rule: [evo.Agent(genome_named("champion", rule), budget) for _ in Colour] for rule in Rule
     }
@@ -113,11 +116,19 @@ def stress() -> None:
             opening = book(15, rule, Purpose.EVALUATION)[number // len(Rule)]
             game = play_game(Board(rule=rule), *seats[rule], opening)
             assert not game.forfeit, game
-            false += any(
-                (score or 0) >= PROVEN and game.outcome.score_for(Colour(ply % 2)) < 1
+            unwon += [
+                Board(rule=rule, moves=game.moves[: ply + 1])
                 for ply, score in enumerate(game.scores, len(opening))
-            )
-    print(f"In 2,000 games on four threads, {false} had a win announced that did not come")
+                if (score or 0) >= PROVEN and game.outcome.score_for(Colour(ply % 2)) < 1
+            ]
+    false = [board for board in unwon if not is_lost(board)]
+    print(f"In 2,000 games on four threads, {len(unwon)} announcements of a win did not come true.")
+    print(f"A deep search on one thread confirms all but {len(false)}.", *false, sep="\n")
+
+
+def is_lost(board: Board) -> bool:
+    judge = evo.Agent(genome_named("champion", board.rule), nodes=20_000_000)
+    return judge.think(board).score <= -PROVEN
 
 
 def protocol() -> None:
