@@ -61,16 +61,16 @@ def cache_folder(module: Path) -> Path:
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(error_model="numpy", **options)(function)
+    dispatcher = numba.njit(error_model="numpy", nogil=True, _nrt=False, **options)(function)
     dispatcher._cache = KernelCache(function, cache_folder(Path(function.__code__.co_filename)))
     return cast(Function, dispatcher)
 
 
 def kernel(function: Function) -> Function:
     """Compile `function`. It may not allocate, which spares every call its reference counting."""
-    return _compile(function, nogil=True, _nrt=False)
+    return _compile(function)
 
 
 def inlined(function: Function) -> Function:
     """Compile a kernel that is always merged into its callers."""
-    return _compile(function, nogil=True, _nrt=False, forceinline=True)
+    return _compile(function, forceinline=True)

@@ -10,6 +10,7 @@ from evo.genome.layout import TABLE_GENES, Kind, kind_of
 from evo.network.layout import Network
 from evo.roster import genome_named
 from evo.runs.experience import OPENS_GAME
+from evo.training.strategies.base import to_logs
 from tests.runs import TINY
 
 LEARNERS = TINY | {"genome": "learner", "strategy": "averaging", "aberrance": 0.3}
@@ -82,7 +83,7 @@ def test_evolved_search_genes_beat_drift(tmp_path):
     settings = {"population": 128, "nodes": 200, "size": 15, "aberrance": 1.0, "foresight": 0.0}
     run = train(tmp_path, 4, start="champion1", step=0.3, reuse=0.01, guest_games=0, **settings)
     founder = run.champion_genome(0)
-    moved = run.latest.memory["mean"] - np.log(2 * founder.genes)
+    moved = run.latest.memory["mean"] - to_logs(founder.genes)
     moved[:TABLE_GENES] = 0
     genomes = (Genome(founder.genes * np.exp(way), founder.network) for way in (moved, -moved))
     match = evo.match(*(evo.Agent(each, nodes=200) for each in genomes), 400, workers=1)
