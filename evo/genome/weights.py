@@ -96,6 +96,11 @@ _SEARCH = TABLE_GENES + np.arange(len(USUAL))
 _USUAL, _NOTCHES = np.array([(each.usual, each.notch) for each in PARAMETERS]).T
 _OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
 
+# The power of x by which each of the table's genes acts.
+TABLE_POWERS = np.full(TABLE_GENES, 8)
+for _found, _power in ((_PAIRS, 4), (_INITIATIVE, 1), *((each, 4) for each in _PURPOSES.values())):
+    TABLE_POWERS[_found[_found != _ABSENT]] = _power
+
 
 def _genes_at(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
     return np.where(loci == _ABSENT, FIRST_GENE, genomes[..., loci])

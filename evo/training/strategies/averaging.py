@@ -10,7 +10,7 @@ import numpy as np
 
 from evo.genome.layout import TABLE_GENES, Genes, Kind, centre_of
 from evo.genome.tuning import USUAL
-from evo.genome.weights import search_numbers
+from evo.genome.weights import TABLE_POWERS, search_numbers
 from evo.runs.population import Brood, Numbers
 from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
@@ -22,6 +22,10 @@ SMOOTHING = 0.08  # the newest mean's share in the centre, which so jitters less
 # table's mutations shrink once it has climbed, and the members then play nearly as the centre does.
 SETTLING_GENERATIONS = 60
 SMALLEST_TABLE_STEP = 0.15  # of `step`
+# Such small steps would leave weak genes behind. So each is mutated enough to change its weight as
+# much as the strongest do, and momentum carries the mean along a gentle slope.
+TABLE_REACH = TABLE_POWERS.max() / TABLE_POWERS
+MOMENTUM, MOMENTUM_RATE = 0.75, 0.9
 
 FIRST_SPSA_RATE = 0.008  # what one won game moves the mean by, as a share of the mutation
 SPSA_GAMES = 30_000  # after so many, the rate has fallen by a third
@@ -31,7 +35,9 @@ LEAST_CHANGE = 0.6  # in a number of the search, or a pair could round to the sa
 
 
 class Averaging(Strategy):
-    age = 0  # in generations, counted for learners alone
+    # Learners alone have these.
+    age = 0  # in generations
+    velocity = np.zeros(TABLE_GENES)
 
     def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
         super().__init__(settings, founders, fitness)
@@ -44,7 +50,8 @@ class Averaging(Strategy):
         changes = rng.uniform(-self.settings.step, self.settings.step, shape) * is_hit
         if self._has_search_genes():
             table, search = np.split(changes, [TABLE_GENES], axis=1)
-            table *= max(1 / math.hypot(1, self.age / SETTLING_GENERATIONS), SMALLEST_TABLE_STEP)
+            settled = max(1 / math.hypot(1, self.age / SETTLING_GENERATIONS), SMALLEST_TABLE_STEP)
+            table *= settled * TABLE_REACH
             search[:] = np.sign(search) * self._search_steps()
         mirrored = np.stack([changes, -changes], axis=1).reshape(2 * pairs, -1)
         return Brood.orphans(to_genes(self.mean + np.pad(mirrored, ((0, left_over), (0, 0)))))
@@ -54,13 +61,18 @@ class Averaging(Strategy):
             games = self.settings.games * (len(genes) // 2)
             rate = FIRST_SPSA_RATE / (1 + self.age * games / SPSA_GAMES) ** SPSA_DECAY
             rate = min(rate, MOST_IN_GENERATION / games)
-            self._move(genes, rate * self.settings.games * _gains(scores), slice(TABLE_GENES, None))
+            loci, shares = slice(TABLE_GENES, None), rate * self.settings.games * _gains(scores)
+            self._move(loci, _blend(genes[:, loci], shares))
             self.age += 1
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
         if (gains := _gains(fitness)).any():
-            loci = slice(TABLE_GENES if self._has_search_genes() else None)
-            self._move(genes, gains / np.abs(gains).sum(), loci, LEARNING_RATE)
+            direction = _blend(genes, gains / np.abs(gains).sum())
+            if self._has_search_genes():
+                self.velocity = MOMENTUM * self.velocity + MOMENTUM_RATE * direction[:TABLE_GENES]
+                self._move(slice(TABLE_GENES), self.velocity)
+            else:
+                self._move(slice(None), LEARNING_RATE * direction)
         self.smoothed = self.smoothed + SMOOTHING * (self.mean - self.smoothed)
 
     def centre(self) -> Genes:
@@ -75,11 +87,16 @@ class Averaging(Strategy):
         least = np.where(list(USUAL.values()), LEAST_CHANGE / 4 / numbers.clip(1), 0)
         return np.maximum(least, self.settings.step)[: len(self.mean) - TABLE_GENES]
 
-    def _move(self, genes: Genes, shares: Numbers, loci: slice, rate: float = 1) -> None:
-        """Add so much of each pair's first mutation to the mean."""
-        logs, mean = to_logs(genes[: 2 * len(shares), loci]), self.mean.copy()
-        mean[loci] += rate * (shares[:, None] * ((logs[::2] - logs[1::2]) / 2)).sum(axis=0)
+    def _move(self, loci: slice, change: Numbers) -> None:
+        mean = self.mean.copy()
+        mean[loci] += change
         self.mean = to_logs(to_genes(mean))
+
+
+def _blend(genes: Genes, shares: Numbers) -> Numbers:
+    """The sum of so much of each pair's first mutation."""
+    logs = to_logs(genes[: 2 * len(shares)])
+    return np.asarray((shares[:, None] * ((logs[::2] - logs[1::2]) / 2)).sum(axis=0))
 
 
 def _gains(merits: Numbers) -> Numbers:
