@@ -9,10 +9,17 @@ from evo.board.patterns import PATTERNS
 from evo.board.shapes import Shape
 from evo.errors import NotationError
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, Kind, unevolved
+from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, ROLES, Kind, unevolved
 from evo.genome.mutation import Mutation, mutate
 from evo.genome.storage import read_genome, write_genome
-from evo.genome.weights import DEFENCE, WEIGHT_ONE, express
+from evo.genome.weights import (
+    DEFENCE,
+    NEAR_LAST,
+    TABLE_POWERS,
+    WEIGHT_ONE,
+    express,
+    feature_weights,
+)
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -94,3 +101,17 @@ def test_version_1_genomes_keep_their_genes_in_order():
     named = json.loads(path.read_text())["genes"]
     assert tuple(named) == GENE_NAMES[Kind.NETWORK]
     assert read_genome(path).genes.tolist() == list(named.values())
+
+
+def test_each_table_gene_acts_by_its_stated_power():
+    def numbers(genes):
+        (table,) = express(genes[None])
+        by_role = [feature_weights(genes, role) for role in ROLES]
+        return np.concatenate([*by_role, [table["tempo"]], table["priorities"][NEAR_LAST:]])
+
+    usual = numbers(unevolved())
+    for locus, power in enumerate(TABLE_POWERS):
+        genes = unevolved()
+        genes[locus] *= 1.2
+        factors = numbers(genes)[usual > 0] / usual[usual > 0]
+        assert factors[factors > 1].min() == pytest.approx(1.2**power, rel=0.01)

@@ -3,9 +3,11 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import evo
-from evo.genome.layout import unevolved
+from evo.genome.layout import TABLE_GENES, Kind, unevolved
+from evo.genome.weights import TABLE_POWERS
 from evo.runs.settings import Settings
 from evo.training.strategies import STRATEGIES
+from evo.training.strategies.base import to_logs
 from tests.runs import TINY
 
 
@@ -48,3 +50,21 @@ def test_cma_does_not_depend_on_the_blas_threads():
         return strategy.centre().tolist()
 
     assert centre(1) == centre(2)
+
+
+def test_a_learners_weak_genes_keep_up_with_its_strong_ones():
+    """On this hill every weight should grow e times, whichever power of its gene it is."""
+    settings = Settings(genome="learner", strategy="averaging", aberrance=1.0, step=0.05)
+    founders = np.tile(unevolved(Kind.LEARNER), (settings.population, 1))
+    strategy = STRATEGIES["averaging"](settings, founders, np.zeros(len(founders)))
+    rng = np.random.default_rng(0)
+
+    def misses(genes):
+        return (to_logs(genes) - to_logs(founders[0]))[..., :TABLE_GENES] * TABLE_POWERS - 1
+
+    for _ in range(150):
+        genes = strategy.ask(rng).genes
+        strategy.tell_scores(genes, np.zeros(len(genes)))
+        strategy.tell(genes, -np.square(misses(genes)).sum(axis=1))
+    left = np.abs(misses(strategy.centre()))
+    assert max(left[power == TABLE_POWERS].mean() for power in set(TABLE_POWERS)) < 0.1
