@@ -96,10 +96,14 @@ _SEARCH = TABLE_GENES + np.arange(len(USUAL))
 _USUAL, _NOTCHES = np.array([(each.usual, each.notch) for each in PARAMETERS]).T
 _OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
 
-# The power of x by which each of the table's genes acts.
-TABLE_POWERS = np.full(TABLE_GENES, 8)
-for _found, _power in ((_PAIRS, 4), (_INITIATIVE, 1), *((each, 4) for each in _PURPOSES.values())):
-    TABLE_POWERS[_found[_found != _ABSENT]] = _power
+
+def _table_powers() -> NDArray[np.int64]:
+    loci = np.arange(TABLE_GENES)
+    is_factor = np.isin(loci, np.concatenate([_PAIRS, *_PURPOSES.values()]))
+    return np.select([np.isin(loci, _INITIATIVE), is_factor], [1, 4], default=8)
+
+
+TABLE_POWERS = _table_powers()  # the power of x by which each of the table's genes acts
 
 
 def _genes_at(genomes: Genes, loci: NDArray[np.intp]) -> Genes:

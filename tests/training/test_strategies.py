@@ -11,21 +11,24 @@ from evo.training.strategies.base import to_logs
 from tests.runs import TINY
 
 
+def centres_on_hill(fitness, settings, founder, generations):
+    founders, rng = np.tile(founder, (settings.population, 1)), np.random.default_rng(0)
+    strategy = STRATEGIES[settings.strategy](settings, founders, fitness(founders))
+    for _ in range(generations):
+        genes = strategy.ask(rng).genes
+        strategy.tell_scores(genes, np.zeros(len(genes)))
+        strategy.tell(genes, fitness(genes))
+        yield strategy.centre()
+
+
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_each_strategy_climbs_a_smooth_hill(name):
     def fitness(genes):
         return -np.abs(np.log(genes[..., :10] / 0.7)).mean(axis=-1)
 
-    founders, rng = np.tile(unevolved()[:20], (24, 1)), np.random.default_rng(0)
-    settings = Settings(strategy=name, population=24, aberrance=0.3)
-    strategy = STRATEGIES[name](settings, founders, fitness(founders))
-    best = -1
-    for _ in range(250):
-        genes = strategy.ask(rng).genes
-        strategy.tell(genes, fitness(genes))
-        best = max(best, fitness(strategy.centre()))
-    assert fitness(founders[0]) < -0.3
-    assert best > -0.06
+    settings, founder = Settings(strategy=name, population=24, aberrance=0.3), unevolved()[:20]
+    assert fitness(founder) < -0.3
+    assert max(map(fitness, centres_on_hill(fitness, settings, founder, 250))) > -0.06
 
 
 @pytest.mark.parametrize(
@@ -41,30 +44,24 @@ def test_each_strategy_resumes_exactly(tmp_path, name, genome):
 
 def test_cma_does_not_depend_on_the_blas_threads():
     def centre(threads):
-        founders, rng = np.tile(unevolved(), (64, 1)), np.random.default_rng(0)
+        settings = Settings(strategy="cma")
         with threadpool_limits(threads):
-            strategy = STRATEGIES["cma"](Settings(strategy="cma"), founders, np.zeros(64))
-            for _ in range(3):
-                genes = strategy.ask(rng).genes
-                strategy.tell(genes, genes[:, 0])
-        return strategy.centre().tolist()
+            *_, last = centres_on_hill(lambda genes: genes[:, 0], settings, unevolved(), 3)
+        return last.tolist()
 
     assert centre(1) == centre(2)
 
 
 def test_a_learners_weak_genes_keep_up_with_its_strong_ones():
     """On this hill every weight should grow e times, whichever power of its gene it is."""
-    settings = Settings(genome="learner", strategy="averaging", aberrance=1.0, step=0.05)
-    founders = np.tile(unevolved(Kind.LEARNER), (settings.population, 1))
-    strategy = STRATEGIES["averaging"](settings, founders, np.zeros(len(founders)))
-    rng = np.random.default_rng(0)
 
     def misses(genes):
-        return (to_logs(genes) - to_logs(founders[0]))[..., :TABLE_GENES] * TABLE_POWERS - 1
+        return to_logs(genes[..., :TABLE_GENES]) * TABLE_POWERS - 1
 
-    for _ in range(150):
-        genes = strategy.ask(rng).genes
-        strategy.tell_scores(genes, np.zeros(len(genes)))
-        strategy.tell(genes, -np.square(misses(genes)).sum(axis=1))
-    left = np.abs(misses(strategy.centre()))
+    def fitness(genes):
+        return -np.square(misses(genes)).sum(axis=1)
+
+    settings = Settings(genome="learner", strategy="averaging", aberrance=1.0, step=0.05)
+    *_, last = centres_on_hill(fitness, settings, unevolved(Kind.LEARNER), 150)
+    left = np.abs(misses(last))
     assert max(left[power == TABLE_POWERS].mean() for power in set(TABLE_POWERS)) < 0.1

@@ -67,12 +67,13 @@ class Averaging(Strategy):
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
         if (gains := _gains(fitness)).any():
-            direction = _blend(genes, gains / np.abs(gains).sum())
+            shares = gains / np.abs(gains).sum()
             if self._has_search_genes():
-                self.velocity = MOMENTUM * self.velocity + MOMENTUM_RATE * direction[:TABLE_GENES]
+                direction = _blend(genes[:, :TABLE_GENES], shares)
+                self.velocity = MOMENTUM * self.velocity + MOMENTUM_RATE * direction
                 self._move(slice(TABLE_GENES), self.velocity)
             else:
-                self._move(slice(None), LEARNING_RATE * direction)
+                self._move(slice(None), LEARNING_RATE * _blend(genes, shares))
         self.smoothed = self.smoothed + SMOOTHING * (self.mean - self.smoothed)
 
     def centre(self) -> Genes:
