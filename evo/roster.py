@@ -180,7 +180,9 @@ def split_budget(text: str) -> tuple[str, Budget]:
         text, limit, amount = found[1], found[2].lower(), found[3].strip()
         if limit not in LIMITS:
             raise SettingError(f"unknown budget {limit!r}; choose from {', '.join(LIMITS)}")
-        if limit in limits or not re.fullmatch("[0-9]{1,15}", amount):
+        if limit in limits:
+            raise SettingError(f"{limit} is given twice")
+        if not re.fullmatch("[0-9]{1,15}", amount):
             raise SettingError(f"{limit} needs one whole number, not {amount!r}")
         limits[limit] = int(amount)
     return text.strip(), Budget(**limits)

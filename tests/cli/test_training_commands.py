@@ -99,6 +99,8 @@ def test_an_out_that_holds_something_else_is_left_alone(cli, tmp_path):
         ("match tg1 tg2 --games 0", "games must be"),
         ("match tg1 champion,deep=3", "unknown budget 'deep'"),
         ("match tg1 champion,depth=0", "depth must be from 1"),
+        ("match tg1 champion,ms=5,ms=9", "ms is given twice"),
+        ("match tg1 champion,ms=soon", "ms needs one whole number"),
         ("match tg1,depth=2 tg2", "takes no budget"),
         ("export tg3", "has no genome"),
         ("frobnicate", "No such command"),
