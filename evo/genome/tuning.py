@@ -92,6 +92,8 @@ PARAMETERS = (
     Parameter("singular_margin", 96),
 )
 USUAL = {parameter.name: parameter.usual for parameter in PARAMETERS}
+# Training's searches seldom get past these depths, so its games cannot judge greater ones.
+FARTHEST_DEPTHS = ("futility_depth", "aspiration_depth")
 
 TUNING = np.dtype([(name, "i4") for name in USUAL])
 Tuning: TypeAlias = Any  # a TUNING record

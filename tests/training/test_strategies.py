@@ -4,6 +4,7 @@ from threadpoolctl import threadpool_limits
 
 import evo
 from evo.genome.layout import TABLE_GENES, Kind, unevolved
+from evo.genome.tuning import USUAL
 from evo.genome.weights import TABLE_POWERS
 from evo.runs.settings import Settings
 from evo.training.strategies import STRATEGIES
@@ -65,3 +66,18 @@ def test_a_learners_weak_genes_keep_up_with_its_strong_ones():
     *_, last = centres_on_hill(fitness, settings, unevolved(Kind.LEARNER), 150)
     left = np.abs(misses(last))
     assert max(left[power == TABLE_POWERS].mean() for power in set(TABLE_POWERS)) < 0.1
+
+
+def test_results_cannot_raise_a_depth_that_training_seldom_reaches():
+    settings = Settings(genome="learner", strategy="averaging", population=64, aberrance=1.0)
+    founders, rng = np.tile(unevolved(Kind.LEARNER), (64, 1)), np.random.default_rng(0)
+    strategy = STRATEGIES["averaging"](settings, founders, np.zeros(64))
+    for _ in range(100):
+        genes = strategy.ask(rng).genes
+        strategy.tell_scores(genes, to_logs(genes[:, TABLE_GENES:]).sum(axis=1))
+        strategy.tell(genes, np.zeros(64))
+    centre = dict(zip(USUAL, strategy.centre()[TABLE_GENES:], strict=True))
+    assert {name for name, gene in centre.items() if gene <= 0.5} == {
+        "futility_depth",
+        "aspiration_depth",
+    }

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from evo.genome.layout import TABLE_GENES, Genes, Kind, centre_of
-from evo.genome.tuning import USUAL
+from evo.genome.tuning import FARTHEST_DEPTHS, USUAL
 from evo.genome.weights import TABLE_POWERS, search_numbers
 from evo.runs.population import Brood, Numbers
 from evo.runs.settings import Settings
@@ -32,6 +32,8 @@ SPSA_GAMES = 30_000  # after so many, the rate has fallen by a third
 SPSA_DECAY = 0.6
 MOST_IN_GENERATION = 10  # the rate times the games, beyond which a step could overshoot
 LEAST_CHANGE = 0.6  # in a number of the search, or a pair could round to the same
+# These stop at 0.5. Out of training's reach they would never come back, and weaken deep searches.
+CAPPED_LOCI = [TABLE_GENES + list(USUAL).index(name) for name in FARTHEST_DEPTHS]
 
 
 class Averaging(Strategy):
@@ -63,6 +65,7 @@ class Averaging(Strategy):
             rate = min(rate, MOST_IN_GENERATION / games)
             loci, shares = slice(TABLE_GENES, None), rate * self.settings.games * _gains(scores)
             self._move(loci, _blend(genes[:, loci], shares))
+            self.mean[CAPPED_LOCI] = self.mean[CAPPED_LOCI].clip(max=0)
             self.age += 1
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
