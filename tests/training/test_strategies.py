@@ -12,12 +12,16 @@ from evo.training.strategies.base import to_logs
 from tests.runs import TINY
 
 
-def centres_on_hill(fitness, settings, founder, generations):
+def level(genes):
+    return np.zeros(len(genes))
+
+
+def centres_on_hill(fitness, settings, founder, generations, scores=level):
     founders, rng = np.tile(founder, (settings.population, 1)), np.random.default_rng(0)
     strategy = STRATEGIES[settings.strategy](settings, founders, fitness(founders))
     for _ in range(generations):
         genes = strategy.ask(rng).genes
-        strategy.tell_scores(genes, np.zeros(len(genes)))
+        strategy.tell_scores(genes, scores(genes))
         strategy.tell(genes, fitness(genes))
         yield strategy.centre()
 
@@ -69,14 +73,12 @@ def test_a_learners_weak_genes_keep_up_with_its_strong_ones():
 
 
 def test_results_cannot_raise_a_depth_that_training_seldom_reaches():
+    def scores(genes):
+        return to_logs(genes[:, TABLE_GENES:]).sum(axis=1)
+
     settings = Settings(genome="learner", strategy="averaging", population=64, aberrance=1.0)
-    founders, rng = np.tile(unevolved(Kind.LEARNER), (64, 1)), np.random.default_rng(0)
-    strategy = STRATEGIES["averaging"](settings, founders, np.zeros(64))
-    for _ in range(100):
-        genes = strategy.ask(rng).genes
-        strategy.tell_scores(genes, to_logs(genes[:, TABLE_GENES:]).sum(axis=1))
-        strategy.tell(genes, np.zeros(64))
-    centre = dict(zip(USUAL, strategy.centre()[TABLE_GENES:], strict=True))
+    *_, last = centres_on_hill(level, settings, unevolved(Kind.LEARNER), 100, scores)
+    centre = dict(zip(USUAL, last[TABLE_GENES:], strict=True))
     assert {name for name, gene in centre.items() if gene <= 0.5} == {
         "futility_depth",
         "aspiration_depth",
