@@ -163,12 +163,12 @@ def test_on_a_phone_a_new_game_brings_the_board_back_without_its_aim(play):
     expect(page.locator(".aim")).to_have_count(0)
 
 
-def test_a_hint_gives_the_chance_and_the_line(play):
-    page = play(white={"player": "champion1"}, moves=["h8", "i9"], thinking="4 moves ahead")
+@pytest.mark.parametrize("agent", ["champion1", "champion2"])
+def test_the_agent_at_the_board_hints_with_the_chance_and_the_line(play, agent):
+    page = play(white={"player": agent}, moves=["h8", "i9"], thinking="4 moves ahead")
     page.click("#hint")
-    expect(page.locator("#detail")).to_have_text(
-        re.compile(r"would play (\w+)\. Chance of winning with it: \d\d%.* It expects \1 \w+")
-    )
+    hint = r" would play (\w+)\. Chance of winning with it: \d\d%.* It expects \1 \w+"
+    expect(page.locator("#detail")).to_have_text(re.compile(agent + hint))
 
 
 def test_a_hint_is_sought_once_and_gives_way_to_a_move(play):

@@ -7,6 +7,7 @@ import { html, option } from "./dom.js";
 const TITLES = {
   champion: "Champion",
   champion1: "First champion (a table)",
+  champion2: "Second champion",
   unevolved: "Unevolved agent",
   tg1: "TG bot, level 1",
   tg2: "TG bot, level 2",
@@ -20,7 +21,7 @@ const isLevel = (player) => player.startsWith("level");
 const titleOf = (player) => TITLES[player] ?? player.replace("level", "Level ");
 
 export const hasGenome = (choice) =>
-  Boolean(choice?.run) || ["champion", "champion1", "unevolved"].includes(choice?.player);
+  Boolean(choice?.run) || /^(champion|unevolved)/.test(choice?.player ?? "");
 
 /** As on the command line. */
 export function nameOf(choice) {
