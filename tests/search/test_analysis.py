@@ -39,7 +39,8 @@ def test_a_callback_ends_an_analysis_that_has_no_end():
 
 
 def test_a_forced_block_is_searched_on_except_in_a_game():
-    board, agent = evo.Board(moves=FORCED_AND_LOST), evo.player("champion,nodes=200000")
+    # This genome's first ply does not see the loss.
+    board, agent = evo.Board(moves=FORCED_AND_LOST), evo.player("champion2,nodes=200000")
     played = agent.think(board, in_game=True)
     assert (evo.point_name(played.move), played.chance, played.line) == ("g5", None, (played.move,))
     assert played.nodes < 100

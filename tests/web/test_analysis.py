@@ -34,6 +34,7 @@ def test_a_finished_game_is_refused(client):
 def test_a_hint_searches_on_after_a_forced_block_and_a_move_in_a_game_does_not(client):
     forced = {
         "moves": ["h8", "h9", "i7", "g9", "j8", "g8", "k7", "g7", "g10", "i10", "j11", "g6"],
+        "player": "champion2",  # whose first ply does not see the loss
         "ms": 5000,
     }
     hint, played = (
