@@ -25,7 +25,7 @@ def answer_swap2(game: ProtocolGame, thinker: Thinker, allowance: Allowance) -> 
     points = list(game.is_own)
     if len(points) not in (0, OFFER, COUNTER_OFFER):
         raise IllegalMoveError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(points)}")
-    added, takes = swap2_answer(points, game.size, judge, random.Random())
+    added, takes = swap2_answer(points, game.size, judge, random.Random(), game.rule)
     # After stones of ours, a TURN can only mean that the opponent took White.
     game.is_own = _owners([*points, *added], as_black=takes is not Colour.WHITE)
     if takes is not Colour.WHITE:

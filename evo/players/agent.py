@@ -185,4 +185,4 @@ def agents_answer(agent: Agent, board: Board, rng: Random) -> Answer:
         return odds.chance(agent.searcher.think(trial, budget).score)
 
     budget = replace(agent.budget, ms=agent.budget.ms and max(agent.budget.ms // PROPOSALS, 1))
-    return swap2_answer(board.moves, board.size, judge, rng)
+    return swap2_answer(board.moves, board.size, judge, rng, board.rule)

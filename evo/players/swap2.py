@@ -9,12 +9,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from evo.board.points import Point, all_points, coordinates
-from evo.board.rules import Colour
+from evo.board.rules import Colour, Rule
 from evo.errors import IllegalMoveError
 
 OFFER, COUNTER_OFFER = 3, 5  # stones on the board
 PROPOSALS = 12
-CORNER = 6  # offers lie in a corner this wide, where the edges offset Black's extra stone
+# Offers lie in a corner this wide, where the edges offset Black's extra stone. Renju's fouls do
+# part of that.
+CORNER, RENJU_CORNER = 6, 8
 REACH = 3  # of the stones that are added, from one that is there
 EVEN = 0.03  # chances this near to a half give no reason to prefer a colour
 
@@ -29,7 +31,13 @@ class Answer(NamedTuple):
     takes: Colour | None = None
 
 
-def swap2_answer(stones: Sequence[Point], size: int, judge: Judge, rng: random.Random) -> Answer:
+def swap2_answer(
+    stones: Sequence[Point],
+    size: int,
+    judge: Judge,
+    rng: random.Random,
+    rule: Rule = Rule.FREESTYLE,
+) -> Answer:
     """What to do with the stones on the board. An offer that somebody began is completed."""
 
     def whites_lead(stones: Sequence[Point], shares: int) -> float | None:
@@ -38,11 +46,12 @@ def swap2_answer(stones: Sequence[Point], size: int, judge: Judge, rng: random.R
 
     if len(stones) > COUNTER_OFFER:
         raise IllegalMoveError(f"Swap2 is over after {COUNTER_OFFER} stones")
+    places = _near(stones, size) if stones else _corner(size, rule, rng)
     if len(stones) not in (OFFER, COUNTER_OFFER):
-        return Answer(_fairest(stones, size, whites_lead, rng)[0])
+        return Answer(_fairest(stones, places, whites_lead, rng)[0])
     lead = whites_lead(stones, 2)
     if lead is not None and abs(lead) <= EVEN and len(stones) == OFFER:
-        added, imbalance = _fairest(stones, size, whites_lead, rng)
+        added, imbalance = _fairest(stones, places, whites_lead, rng)
         if imbalance <= EVEN:  # nothing is given away, and the opponent has a new problem
             return Answer(added)
     # Unsearched, Black's extra stone is the better guess.
@@ -50,11 +59,10 @@ def swap2_answer(stones: Sequence[Point], size: int, judge: Judge, rng: random.R
 
 
 def _fairest(
-    stones: Sequence[Point], size: int, whites_lead: Judge, rng: random.Random
+    stones: Sequence[Point], places: list[Point], whites_lead: Judge, rng: random.Random
 ) -> tuple[tuple[Point, ...], float]:
     """The opponent will take the better colour, so the best stones to add are the most even."""
     count = (OFFER if len(stones) < OFFER else COUNTER_OFFER) - len(stones)
-    places = _near(stones, size) if stones else _corner(size, rng)
     proposals = []
     for remaining in range(PROPOSALS, 0, -1):
         added = tuple(rng.sample(places, count))
@@ -63,10 +71,10 @@ def _fairest(
     return min(proposals, key=lambda proposal: proposal[1])
 
 
-def _corner(size: int, rng: random.Random) -> list[Point]:
-    last = size - 1
+def _corner(size: int, rule: Rule, rng: random.Random) -> list[Point]:
+    last, width = size - 1, RENJU_CORNER if rule is Rule.RENJU else CORNER
     corner = rng.choice((0, last)), rng.choice((0, last))
-    return [point for point in all_points(size) if _distance(point, corner) < CORNER]
+    return [point for point in all_points(size) if _distance(point, corner) < width]
 
 
 def _near(stones: Sequence[Point], size: int) -> list[Point]:

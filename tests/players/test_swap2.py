@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from evo.board.points import parse_points
-from evo.board.rules import Colour
+from evo.board.points import coordinates, parse_points
+from evo.board.rules import Colour, Rule
 from evo.players.swap2 import EVEN, swap2_answer
 
 STONES = parse_points("a1 b2 c3 d4 e5")
@@ -24,6 +24,13 @@ def test_the_most_even_proposal_is_offered(count, total, size):
     offer = (*STONES[:count], *answer(count, judge, size).stones)
     assert len(set(offer)) == total
     assert offer == min(chances, key=lambda stones: abs(chances[stones] - 0.5))
+
+
+@pytest.mark.parametrize(("rule", "width"), [(Rule.STANDARD, 6), (Rule.RENJU, 8)])
+def test_offers_lie_in_a_corner_that_is_wider_under_renju(rule, width):
+    offers = [swap2_answer([], 20, lambda *_: 0.5, random.Random(seed), rule) for seed in range(20)]
+    lines = [line for offer in offers for stone in offer.stones for line in coordinates(stone)]
+    assert max(min(line, 19 - line) for line in lines) == width - 1
 
 
 @pytest.mark.parametrize(
