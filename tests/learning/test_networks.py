@@ -12,7 +12,7 @@ from evo.runs.networks import ALIVE, Networks
 from evo.runs.settings import Settings
 from evo.training.learning import lessons
 from evo.training.learning.optimiser import first_state
-from evo.training.learning.selection import expressed, resized, selected
+from evo.training.learning.selection import expressed, factors_of, resized, selected
 from evo.workers.parcels import Depot
 from tests.runs import TINY
 
@@ -33,6 +33,25 @@ def test_genes_of_one_half_are_the_recipe_and_others_reach_a_hundredfold():
         assert 100 * getattr(low, name) < getattr(SETTINGS, name) < getattr(high, name) / 100
     assert (high.td_lambda, high.weight_decay) == (0, 1)
     assert low.td_lambda > 0.999
+
+
+@pytest.mark.parametrize(("generation", "least", "most"), [(0, 6, 25), (100, 1.7, 3)])
+def test_siblings_try_each_gene_both_ways_and_the_rate_boldly_at_first(generation, least, most):
+    for seed in range(20):
+        networks = resized(Networks.alone(STATE), SETTINGS, generation, np.random.default_rng(seed))
+        factors = factors_of(networks.genes[1:])
+        assert (factors.min(axis=0) < 1).all()
+        assert (factors.max(axis=0) > 1).all()
+        changes = np.maximum(factors, 1 / factors)
+        assert least < changes[:, 0].min() <= changes[:, 0].max() < most
+        assert changes[:, 1:].max() < 3
+
+
+def test_learning_genes_mutate_at_the_aberrance_rate():
+    settings = SETTINGS.updated({"networks": 16, "aberrance": 0.25})
+    rng = np.random.default_rng(0)
+    genes = np.array([resized(Networks.alone(STATE), settings, 0, rng).genes for _ in range(20)])
+    assert (genes[:, 1:] != 0.5).mean() == pytest.approx(0.25, abs=0.04)
 
 
 def test_a_worse_network_gives_way_to_a_mutant_of_the_best():

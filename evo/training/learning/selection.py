@@ -5,12 +5,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from evo.genome.layout import FIRST_GENE, Genes
-from evo.genome.mutation import Mutation, mutate
+from evo.genome.layout import FIRST_GENE, Genes, bounded
 from evo.runs.networks import ALIVE, GAMES, POINTS, Networks
 from evo.runs.settings import Settings
 
-STEP = 0.3  # of a mutation, which so multiplies a setting by 0.1 to 5
+STEP = 0.2  # of a mutation, which so changes a setting up to threefold
+# A rate that is far too low gains too little from a small rise for results to show it.
+FIRST_RATE_STEP, HALVING_GENERATIONS = 0.7, 24
 # A copy needs time to show what its genes do, since the network in play is an average of steps.
 FEWEST_GENERATIONS, AGE_SHARE = 8, 16
 CHANCE_REPLACEMENTS = 0.1  # at most this share of comparisons among equals replaces one
@@ -75,7 +76,7 @@ def _bred(
     family["died"][np.setdiff1d(networks.ids, ids)] = generation
     children = family[[ids[0]] * (settings.networks - len(kept))]
     children["parent"], children["born"], children["died"] = ids[0], generation, ALIVE
-    children["genes"] = mutate(children["genes"], settings.aberrance, STEP, Mutation.PER_GENE, rng)
+    children["genes"] = _mutated(children["genes"], settings.aberrance, generation, rng)
     return Networks(
         tuple(networks.states[row] for row in kept + kept[:1] * len(children)),
         np.append(ids, len(family) + np.arange(len(children))),
@@ -83,3 +84,12 @@ def _bred(
         np.zeros((settings.networks, 2)),
         generation,
     )
+
+
+def _mutated(genes: Genes, aberrance: float, generation: int, rng: np.random.Generator) -> Genes:
+    """With so few siblings, none is spent on a slight change, and they try each gene both ways."""
+    rate_step = max(FIRST_RATE_STEP / (1 + generation / HALVING_GENERATIONS), STEP)
+    factors = 1 + rng.uniform(0.5, 1, genes.shape) * [rate_step, STEP, STEP, STEP]
+    turns = np.arange(len(genes))[:, None] + rng.integers(2, size=genes.shape[1])
+    mutants = np.where(rng.permuted(turns % 2, axis=0), genes * factors, genes / factors)
+    return bounded(np.where(rng.random(genes.shape) < aberrance, mutants, genes))
