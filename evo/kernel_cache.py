@@ -25,7 +25,22 @@ from evo.files import write_atomically
 
 CHECKSUM_BYTES = 32
 
+
+class _OnlyNews(logging.Filter):
+    """Workers' records pass through the parent's logger, and each worker has the same to say."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        is_news = record.getMessage() not in self._said
+        self._said.add(record.getMessage())
+        return is_news
+
+
 log = logging.getLogger(__name__)
+log.addFilter(_OnlyNews())
 
 
 class KernelCache(NullCache):  # type: ignore[misc]

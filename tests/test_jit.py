@@ -9,6 +9,7 @@ from numba.core.codegen import JITCPUCodegen
 
 from evo.jit import PACKAGE, sources_of
 from evo.kernel_cache import KernelCache
+from evo.workers import start_workers
 from tests.runs import contents
 
 
@@ -88,4 +89,17 @@ def test_with_no_folder_to_write_in_it_compiles_and_says_so(tmp_path, caplog):
     (tmp_path / "file").touch()
     assert is_compiled(tmp_path / "file" / "cache")
     assert is_compiled(tmp_path / "file" / "cache")
+    assert caplog.text.count("Compiling without a cache") == 1
+
+
+def test_workers_do_not_each_announce_that_they_compile(tmp_path, caplog):
+    (tmp_path / "file").touch()
+
+    def compile_afresh(_):
+        assert is_compiled(tmp_path / "file" / "cache")
+        return os.getpid()
+
+    with start_workers(2) as workers:
+        compilers = set(workers.map(compile_afresh, range(2)))
+    assert len(compilers) == 2
     assert caplog.text.count("Compiling without a cache") == 1
