@@ -31,8 +31,6 @@ SHIPPED = {
     "champion1": "champion1-{rule}.json",  # a table
     "champion2": "champion2-{rule}.json",  # a learner of two processor-hours
 }
-# Training on under the standard rule gave nothing stronger than the freestyle champion.
-_STAND_INS = {"champion3-standard.json": "champion3-freestyle.json"}
 BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED, *SKILLS)
 ENGINE_PREFIX = "engine:"
 CHAMPIONS = Path(__file__).with_name("champions")
@@ -79,8 +77,7 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
     if name.lower() == "unevolved":
         return Genome(unevolved())
     if name.lower() in SHIPPED:
-        file_name = SHIPPED[name.lower()].format(rule=rule)
-        return read_genome(CHAMPIONS / _STAND_INS.get(file_name, file_name))
+        return read_genome(CHAMPIONS / SHIPPED[name.lower()].format(rule=rule))
     if _is_genome_file(name):
         return read_genome(Path(name).expanduser())
     run, generation = run_named(name)
