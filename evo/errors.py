@@ -1,5 +1,8 @@
 """The errors that a user can cause and mend. Each message is one line that names the cause."""
 
+import operator
+from typing import Any
+
 
 class EvoError(Exception):
     """A mistake in what was asked for, as opposed to a fault in the program."""
@@ -19,3 +22,11 @@ class SettingError(EvoError, ValueError):
 
 class RunError(EvoError):
     """A run folder that is missing, busy, damaged or something else altogether."""
+
+
+def whole_number(name: str, amount: Any) -> int:
+    """A count from a Python caller, which is as often NumPy's integer as Python's own."""
+    try:
+        return operator.index(amount)
+    except TypeError:
+        raise SettingError(f"{name} must be a whole number, not {amount!r:.40}") from None

@@ -4,16 +4,13 @@ import logging
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from evo.board.rules import Rule
 from evo.errors import SettingError
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes, Kind, as_kind, kind_of, unevolved
+from evo.genome.layout import unevolved
 from evo.genome.storage import read_genome
-from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.levels import SKILLS, Level
 from evo.players.player import Player
@@ -23,7 +20,6 @@ from evo.search.budget import LIMITS, Budget
 
 if TYPE_CHECKING:
     from evo.runs.run import Run
-    from evo.runs.settings import Settings
 
 BOTS = {f"tg{level}": level for level in LEVELS}
 SHIPPED = {
@@ -86,37 +82,15 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
             return run.centre_genome(generation)
         case "best":
             return run.best_genome(generation)
-    return run.champion_genome(generation)
+    return run.champion(generation)
 
 
-class Founders(NamedTuple):
-    genes: Genes
-    network: Network | None
-    run: "Run | None" = None  # that they come from
-    generation: int = 0
-
-
-def founders_named(name: str | None, settings: "Settings") -> Founders:
-    """A new run's first population: another run's, fittest first, or copies of one genome."""
-    run, generation = None, None
-    if name is None:
-        genomes = [Genome(unevolved(settings.genome))]
-    elif name.lower() in BUILT_IN or _is_genome_file(name):
-        genomes = [genome_named(name, settings.rule)]
-    else:
-        run, generation = run_named(name)
-        generation = run.generation if generation is None else generation
-        if _split_member(name)[2]:
-            genomes = [genome_named(name, settings.rule)]
-        else:
-            genomes = run.checkpoint(generation).fittest(settings.population)
-    genes = np.array([genome.genes for genome in genomes])
-    if kind_of(genes) is Kind.NETWORK and settings.genome is Kind.TABLE:
-        raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')
-    if kind_of(genes) is Kind.LEARNER and settings.genome is not Kind.LEARNER:
-        log.warning('Warning: only genome = "learner" keeps the network of %s.', name)
-    rows = np.arange(settings.population) % len(genes)
-    return Founders(as_kind(genes, settings.genome)[rows], genomes[0].network, run, generation or 0)
+def population_named(name: str) -> tuple["Run | None", int, bool]:
+    """The run behind a name, if any, its generation, and whether the name means all its members."""
+    if name.lower() in BUILT_IN or _is_genome_file(name):
+        return None, 0, False
+    run, generation = run_named(name)
+    return run, run.generation if generation is None else generation, not _split_member(name)[2]
 
 
 def run_named(name: str) -> tuple["Run", int | None]:

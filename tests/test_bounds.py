@@ -9,7 +9,7 @@ import pytest
 import evo
 from evo.board.position import POSITION
 from evo.board.rules import Rule
-from evo.jit import kernel
+from evo.compiling.jit import kernel
 from evo.search.solver import solve
 from tests.runs import TINY
 

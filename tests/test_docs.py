@@ -33,6 +33,6 @@ def test_every_setting_is_documented():
 
 
 def test_every_recipe_is_valid():
-    recipes = [path for path in ROOT.glob("experiments/*.toml") if "seeds" not in read_toml(path)]
+    recipes = [path for path in ROOT.glob("experiments/*/*.toml") if "seeds" not in read_toml(path)]
     assert recipes
     assert all(map(read_recipe, recipes))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from evo.arena.books import book
 from evo.arena.games import play_game, warm_up
@@ -21,16 +21,12 @@ SEARCHED_MOVES = 12  # in each
 SEARCH_BUDGET = Budget(depth=8)
 
 
-class _Figures(NamedTuple):
+@dataclass(frozen=True)
+class Speed:
     games_per_second: float  # tg3 against itself
     moves_per_second: float
     nodes_per_second: float  # a table genome's search
     signature: int  # the bots' moves plus the search's nodes
-
-
-class Speed(_Figures):
-    """A tuple of four, which carries the shipped learner's figures as attributes."""
-
     learner_nodes_per_second: float
     learner_signature: int  # its search's nodes
 
@@ -47,10 +43,10 @@ def bench() -> Speed:
     seconds = time.perf_counter() - began
 
     nodes, pace = _search("champion1", openings[:SEARCHED_OPENINGS])
-    speed = Speed(len(games) / seconds, moves / seconds, pace, moves + nodes)
-    learner = _search("champion", openings[:SEARCHED_OPENINGS])
-    speed.learner_signature, speed.learner_nodes_per_second = learner
-    return speed
+    learner_nodes, learner_pace = _search("champion", openings[:SEARCHED_OPENINGS])
+    return Speed(
+        len(games) / seconds, moves / seconds, pace, moves + nodes, learner_pace, learner_nodes
+    )
 
 
 def _search(name: str, openings: Sequence[Opening]) -> tuple[int, float]:

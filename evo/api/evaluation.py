@@ -37,9 +37,9 @@ def evaluate(
     rows = genes_from(genes, "genes", (-1, -1))
     if len(rows) < 2:
         raise SettingError("a tournament needs two genomes or more; evo.match can test one")
-    wishes, own_players = with_names(settings, opponents)
+    overrides, own_players = with_names(settings, opponents)
     kind = kind_of(rows)
-    chosen = Settings(genome=kind).updated(wishes | {"seed": seed, "population": len(rows)})
+    chosen = Settings(genome=kind).updated(overrides | {"seed": seed, "population": len(rows)})
     if chosen.genome is not kind:
         raise SettingError(f"{rows.shape[1]} genes make a {kind} genome, not a {chosen.genome}")
     with kept_workers(workers, scheduler) as pool:

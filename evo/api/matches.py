@@ -15,15 +15,14 @@ from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
 from evo.arena.saving import check_save_place, hand_over, insist
 from evo.arena.swap2 import Swap2Arena
-from evo.arguments import whole_number
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
-from evo.errors import SettingError
-from evo.machine import usable_cores
+from evo.errors import SettingError, whole_number
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.openings import read_openings
 from evo.roster import genome_named, name_of, player_named
 from evo.search.budget import Budget
+from evo.system.machine import usable_cores
 from evo.workers import start_workers
 
 PlayerLike = str | os.PathLike[str] | Player  # a Run is a path

@@ -8,9 +8,8 @@ from pathlib import Path
 from evo.api.matches import PlayerLike, name_or_player, open_arena, player
 from evo.arena.saving import check_save_place, hand_over
 from evo.arena.tournaments import Tournament, play_tournament, schedule
-from evo.arguments import whole_number
 from evo.board.rules import DEFAULT_SIZE, Rule
-from evo.errors import SettingError
+from evo.errors import SettingError, whole_number
 from evo.players.player import Player
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import check_plot_name

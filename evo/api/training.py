@@ -62,15 +62,15 @@ def train(
     own_mutation = None if isinstance(mutation, str) else mutation
     hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players)
     parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
-    wishes = wishes_from(recipe, settings)
+    overrides = overrides_from(recipe, settings)
     pool: AbstractContextManager[Workers]
     if isinstance(workers, Workers):
         pool = nullcontext(workers)
     else:
-        memory = planned_settings(Path(out), wishes, parent).worker_memory
+        memory = planned_settings(Path(out), overrides, parent).worker_memory
         pool = start_workers(workers, scheduler, memory)
     with pool as started:
-        return train_with(started, Path(out), wishes, hooks, on_progress, parent)
+        return train_with(started, Path(out), overrides, hooks, on_progress, parent)
 
 
 def with_names(
@@ -79,17 +79,17 @@ def with_names(
     """The settings with every player that has a name to store, and the players that have none."""
     if not isinstance(opponents, Iterable | None) or isinstance(opponents, str):
         raise SettingError("opponents must be a list of players, not one name")
-    wishes = dict(settings)
-    if isinstance(wishes.get("start"), os.PathLike):
-        wishes["start"] = name_of(wishes["start"])
+    overrides = dict(settings)
+    if isinstance(overrides.get("start"), os.PathLike):
+        overrides["start"] = name_of(overrides["start"])
     if opponents is None:
-        return wishes, []
+        return overrides, []
     entries = list(map(name_or_player, opponents))
-    wishes["opponents"] = [entry for entry in entries if isinstance(entry, str)]
-    return wishes, [entry for entry in entries if isinstance(entry, Player)]
+    overrides["opponents"] = [entry for entry in entries if isinstance(entry, str)]
+    return overrides, [entry for entry in entries if isinstance(entry, Player)]
 
 
-def wishes_from(
+def overrides_from(
     recipe: str | os.PathLike[str] | None, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
     """A recipe's settings, overridden."""
@@ -99,7 +99,7 @@ def wishes_from(
 def examine_champion(run: Run, workers: Workers, games: int) -> Match:
     """The run's champion against tg3, on openings that its training never used."""
     size, rule = run.settings.size, run.settings.rule
-    players = Agent(run.champion_genome()), TgBot(3)
+    players = Agent(run.champion()), TgBot(3)
     workers.prepare(partial(warm_up, *players))
     return Arena(size, rule, book(size, rule, Purpose.EVALUATION), workers).match(*players, games)
 

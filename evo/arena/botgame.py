@@ -3,7 +3,7 @@
 from evo.board.board import Board
 from evo.board.position import BLACK, Position
 from evo.board.referee import UNDECIDED, judge_move
-from evo.jit import kernel
+from evo.compiling.jit import kernel
 from evo.players.tg import Ranking, TgBot, choose, read_board, read_move
 
 

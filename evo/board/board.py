@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.arguments import whole_number
 from evo.board.diagram import Diagram, board_svg, board_text
 from evo.board.points import (
     NO_POINT,
@@ -34,7 +33,7 @@ from evo.board.referee import DRAWN, TAKEN, UNDECIDED, is_forbidden, judge_game,
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, Colour, Outcome, Rule, check_size
 from evo.board.shapes import Shape
 from evo.board.threats import refresh
-from evo.errors import IllegalMoveError
+from evo.errors import IllegalMoveError, whole_number
 
 OUTCOMES: dict[int, Outcome | None] = {
     Colour.BLACK: Outcome.BLACK,

@@ -23,7 +23,7 @@ from evo.board.shapes import (
     reach_of,
     shape_table,
 )
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned
 
 BLACK, WHITE, EMPTY, WALL = 0, 1, 2, 3
 DIRECTIONS = len(STEPS)

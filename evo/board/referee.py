@@ -17,7 +17,7 @@ from evo.board.position import (
     shape_at,
 )
 from evo.board.shapes import Shape
-from evo.jit import inlined, integer, kernel
+from evo.compiling.jit import inlined, integer, kernel
 
 # A verdict is the winner's colour or one of these.
 DRAWN, UNDECIDED, TAKEN = 2, 3, 4

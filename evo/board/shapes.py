@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.board.rules import Colour, Rule
-from evo.jit import kernel
+from evo.compiling.jit import kernel
 
 
 class Shape(IntEnum):

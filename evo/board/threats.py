@@ -21,8 +21,8 @@ from evo.board.points import CELLS, NO_POINT, ORIGIN, STRIDE
 from evo.board.position import BLACK, DIRECTIONS, EMPTY, STEP_ARRAY, WHITE, Position, lift, put
 from evo.board.referee import is_forbidden
 from evo.board.shapes import MAX_REACH
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.simd import BLOCK, at_least, trailing_zeros
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import BLOCK, at_least, trailing_zeros
 
 _RANDOM_BITS = np.random.PCG64(5).random_raw(2 * CELLS + 1).view(np.int64)
 STONE_KEYS = _RANDOM_BITS[1:].reshape(2, CELLS)

@@ -110,7 +110,7 @@ def _analyse(
 
 
 def _facts(choice: "Thought", view: "BoardView", analyst: "Player") -> dict[str, object]:
-    chance = analyst.winning_chance(choice)
+    chance = choice.chance
     return {
         "move": view.name(choice.move),
         "score": choice.score,
@@ -143,7 +143,7 @@ def _rows(choices: list["Thought"], view: "BoardView", analyst: "Player") -> lis
 def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:
     from evo.players.chances import percent
 
-    chance = analyst.winning_chance(choice)
+    chance = choice.chance
     return (
         view.name(choice.move),
         "" if chance is None else percent(chance),

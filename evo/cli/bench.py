@@ -10,7 +10,7 @@ def bench(as_json: AsJson = False) -> None:
 
     speed = benchmark.bench()
     if as_json:
-        print_json(speed._asdict() | vars(speed))
+        print_json(vars(speed))
         return
     print(f"tg3 against itself  {speed.games_per_second:>12,.0f} games a second")
     print(f"                    {speed.moves_per_second:>12,.0f} moves a second")

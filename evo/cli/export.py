@@ -38,8 +38,8 @@ def export(
 def _export_experience(name: str, out: Path) -> None:
     import numpy as np
 
-    from evo.files import replacing
     from evo.roster import run_named
+    from evo.system.files import replacing
 
     run, generation = run_named(name)
     arrays = run.experience(generation)

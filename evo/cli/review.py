@@ -19,9 +19,9 @@ from evo.cli.position import (
 )
 from evo.cli.stopping import stoppable
 from evo.errors import SettingError
-from evo.files import write_atomically
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.rows import Rows
+from evo.system.files import write_atomically
 
 if TYPE_CHECKING:
     from evo.reviews.results import Review

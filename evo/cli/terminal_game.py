@@ -140,7 +140,7 @@ class TerminalGame:
         best = [thought.move for thought in (advice, *advice.runners_up)]
         self._show({point: str(rank) for rank, point in enumerate(best, 1)})
         print("Best first:", *self.view.names(best))
-        if (chance := self.adviser.winning_chance(advice)) is not None:
+        if (chance := advice.chance) is not None:
             print(f"Your chance is {percent(chance)}. Expected:", *self.view.names(advice.line))
 
     def _check_under_way(self) -> None:

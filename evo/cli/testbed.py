@@ -57,7 +57,7 @@ def analyze(
 ) -> None:
     """Measure every move and find every key."""
     with stoppable("Repeat the command to go on."), progress() as show:
-        from evo.api.testbed import analyze
+        from evo.testbed.runner import analyze
 
         imported = analyze(
             sources,

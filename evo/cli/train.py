@@ -14,7 +14,7 @@ from evo.cli.progress import progress
 from evo.cli.status import print_next_steps, status_of
 from evo.cli.stopping import stoppable
 from evo.errors import SettingError
-from evo.shell import command
+from evo.system.shell import command
 
 if TYPE_CHECKING:
     from evo.arena.matches import Match
@@ -82,12 +82,14 @@ def train(
         from evo.training.runner import planned_settings
         from evo.workers import start_workers
 
-        wishes = training.wishes_from(recipe, given)
-        settings = planned_settings(folder, wishes, fork)
+        overrides = training.overrides_from(recipe, given)
+        settings = planned_settings(folder, overrides, fork)
         with start_workers(workers, scheduler, settings.worker_memory) as pool:
             with progress() as show:
                 meter = Meter(show, settings, folder)
-                run = training.train(folder, workers=pool, fork=fork, on_progress=meter, **wishes)
+                run = training.train(
+                    folder, workers=pool, fork=fork, on_progress=meter, **overrides
+                )
                 del meter  # it holds a whole curve, and the plot reads its own
             result = training.examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs

@@ -15,7 +15,7 @@ from evo.engine.thinker import Thinker
 from evo.errors import EvoError, IllegalMoveError, NotationError, SettingError
 from evo.players.engine_protocol import parse_number, parse_xy, quoted, split_command, xy_of
 
-ABOUT = 'name="evo-gomoku", version="0.1.0"'  # a test keeps it equal to the package's
+ABOUT = 'name="evo-gomoku", version="0.2.0"'  # a test keeps it equal to the package's
 OWNERS = {"1": True, "2": False}
 STOPS = ("STOP", "YXSTOP")
 MOST_BEST_MOVES = 32

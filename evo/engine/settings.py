@@ -8,8 +8,8 @@ from evo.board.rules import RULES_BY_CODE, Rule
 from evo.engine import yixin
 from evo.engine.limits import Limits
 from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE
 from evo.players.engine_protocol import parse_number, split_command
+from evo.system.files import MEGABYTE
 
 LEAST_MEMORY = 256 * MEGABYTE  # nearly all of it for Python and numba, so it cannot shrink
 

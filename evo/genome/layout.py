@@ -19,7 +19,7 @@ HIDDEN_UNITS = 8
 
 class Kind(StrEnum):
     TABLE = "table"
-    NETWORK = "network"  # the table's genes, then a hidden layer's
+    LAYERED = "network"  # the table's genes, then a hidden layer's
     LEARNER = "learner"  # the table's genes, then the search's; it comes with a learnt network
 
 
@@ -40,7 +40,7 @@ _TABLE = (
 _UNIT = ("output", "bias", *(f"{side}.{name}" for side in SIDES for name in _SIDED))
 _HIDDEN = tuple(f"unit{unit}.{name}" for unit in range(HIDDEN_UNITS) for name in _UNIT)
 _SEARCH = tuple(parameter.gene_name for parameter in PARAMETERS)
-GENE_NAMES = {Kind.TABLE: _TABLE, Kind.NETWORK: _TABLE + _HIDDEN, Kind.LEARNER: _TABLE + _SEARCH}
+GENE_NAMES = {Kind.TABLE: _TABLE, Kind.LAYERED: _TABLE + _HIDDEN, Kind.LEARNER: _TABLE + _SEARCH}
 TABLE_GENES = len(_TABLE)
 
 # A learner's chromosome may end here, as in version 2 of the files. The rest then read as 0.5.

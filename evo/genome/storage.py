@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from evo.errors import NotationError
-from evo.files import MEGABYTE, read_text, write_atomically
 from evo.genome.genome import Genome
 from evo.genome.layout import (
     GENE_NAMES,
@@ -21,6 +20,7 @@ from evo.genome.layout import (
 )
 from evo.network.layout import UNSTATED_SHAPE, Network
 from evo.network.storage import packed, unpacked
+from evo.system.files import MEGABYTE, read_text, write_atomically
 
 FORMAT = "evo-gomoku genome"
 VERSION = 3

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.board.patterns import PATTERN_COUNT
+from evo.compiling.jit import kernel
 from evo.genome.features import (
     FAR,
     FEATURE_NAMES,
@@ -36,7 +37,6 @@ from evo.genome.layout import (
     kind_of,
 )
 from evo.genome.tuning import NOTCH, PARAMETERS, RANGE, TUNING, USUAL
-from evo.jit import kernel
 
 HALF_BITS = 32
 HIDDEN_LANES = 2 * HIDDEN_UNITS  # the mover's inputs, then the waiter's
@@ -69,7 +69,7 @@ WEIGHTS = np.dtype(
 )
 Weights: TypeAlias = Any  # a WEIGHTS record
 
-_NUMBERS = {name: number for number, name in enumerate(GENE_NAMES[Kind.NETWORK])}
+_NUMBERS = {name: number for number, name in enumerate(GENE_NAMES[Kind.LAYERED])}
 _ABSENT = -1  # a gene that does not exist reads as 0.5, and so changes nothing
 
 
@@ -154,7 +154,7 @@ def express(genomes: Genes) -> NDArray[np.void]:
         weights["priorities"][:, start : start + FAR] = _fixed_point(_eighth_power(genomes, loci))
     if kind_of(genomes) is Kind.LEARNER:
         weights["tuning"] = search_numbers(genomes).view(TUNING)[:, 0]
-    if kind_of(genomes) is Kind.NETWORK:
+    if kind_of(genomes) is Kind.LAYERED:
         weights["has_hidden_layer"] = True
         weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)
         weights["outputs"] = _fixed_point(_fourth_power(genomes, _OUTPUTS)) * _OUTPUT_SIGNS

@@ -10,7 +10,20 @@ import numpy as np
 
 from evo.board.points import CELLS, STRIDE, WALL_ROWS
 from evo.board.position import DIRECTIONS, EMPTY, Position
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import (
+    LANES,
+    Vector,
+    clip,
+    equal_lanes,
+    leading_zeros,
+    load_double,
+    multiply_high,
+    store,
+    trailing_zeros,
+    widen,
+    zeros_double,
+)
 from evo.network.folding import FEATURE_BITS, MIX_BITS, Folded
 from evo.network.layout import (
     BANDS,
@@ -23,19 +36,6 @@ from evo.network.layout import (
     MIXED,
     WEIGHT_BITS,
     band_start,
-)
-from evo.simd import (
-    LANES,
-    Vector,
-    clip,
-    equal_lanes,
-    leading_zeros,
-    load_double,
-    multiply_high,
-    store,
-    trailing_zeros,
-    widen,
-    zeros_double,
 )
 
 TOP_FEATURE = (FEATURE_CEILING << FEATURE_BITS) - 1

@@ -12,7 +12,19 @@ from numpy.typing import NDArray
 
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
-from evo.jit import inlined, kernel, unsigned
+from evo.compiling.jit import inlined, kernel, unsigned
+from evo.compiling.simd import (
+    CACHE_LINE,
+    LANES,
+    Vector,
+    add_to,
+    load,
+    maximum,
+    store,
+    total,
+    where_positive,
+    zeros,
+)
 from evo.network.float_trunk import TRUNK, slot_of
 from evo.network.float_trunk import backward as trunk_backward
 from evo.network.float_trunk import forward as trunk_forward
@@ -29,18 +41,6 @@ from evo.network.layout import (
     VALUE_BIAS,
     VALUE_SCALE,
     Layers,
-)
-from evo.simd import (
-    CACHE_LINE,
-    LANES,
-    Vector,
-    add_to,
-    load,
-    maximum,
-    store,
-    total,
-    where_positive,
-    zeros,
 )
 
 SUM_SCALE = 1 / (1 << SUM_SHIFT)

@@ -13,7 +13,8 @@ from evo.board.points import MAX_POINTS, ORIGIN, STRIDE
 from evo.board.position import DIRECTIONS, EMPTY, Position
 from evo.board.rules import MAX_SIZE
 from evo.board.shapes import LINE_CODES
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import LANES, Vector, add_to, clip, load, store, where_positive, zeros
 from evo.network.layout import (
     BANDS,
     BLOCK_CHANNELS,
@@ -31,7 +32,6 @@ from evo.network.layout import (
     band_start,
 )
 from evo.network.windows import MAX_ROWS, NO_PART, NO_ROW, PARTS_IN_ROW, SLANTS
-from evo.simd import LANES, Vector, add_to, clip, load, store, where_positive, zeros
 
 SLOTS = (MAX_SIZE + 3) * (MAX_SIZE + 1)
 SIDE_BITS = 16  # both sides' rows for a line share one number

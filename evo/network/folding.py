@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import LINE_CODES
+from evo.compiling.simd import LANES, paged_record
 from evo.network.layout import MAX_BLOCKS, MAX_FEATURES, MAX_UNITS, WEIGHT_BITS, Network
 from evo.network.windows import MAX_ROWS, SLANTS, windows_of
-from evo.simd import LANES, paged_record
 
 FEATURE_BITS = 7  # fixed point: a feature or a unit of one is 128
 MIX_BITS = 15

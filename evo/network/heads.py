@@ -6,7 +6,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.board.position import Position
-from evo.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import (
+    CACHE_LINE,
+    LANES,
+    Vector,
+    leading_zeros,
+    load,
+    load_double,
+    maximum,
+    minimum,
+    narrow,
+    pair_products,
+    repeat_pair,
+    store,
+    total,
+    widen,
+    zeros,
+)
 from evo.network.accumulator import ACCUMULATOR, update
 from evo.network.folding import FEATURE_BITS, GROUP, Folded
 from evo.network.layout import (
@@ -26,23 +43,6 @@ from evo.network.layout import (
     VALUE_BIAS,
     VALUE_SCALE,
     WEIGHT_BITS,
-)
-from evo.simd import (
-    CACHE_LINE,
-    LANES,
-    Vector,
-    leading_zeros,
-    load,
-    load_double,
-    maximum,
-    minimum,
-    narrow,
-    pair_products,
-    repeat_pair,
-    store,
-    total,
-    widen,
-    zeros,
 )
 
 Shorts = NDArray[np.int16]

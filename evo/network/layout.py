@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.jit import inlined
+from evo.compiling.jit import inlined
+from evo.compiling.simd import LANES
 from evo.network.windows import PARTS
-from evo.simd import LANES
 
 # The trunk is made of independent blocks of channels.
 BLOCK_CHANNELS = 2 * LANES

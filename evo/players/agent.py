@@ -3,7 +3,6 @@
 import math
 import os
 import time
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -13,14 +12,13 @@ from typing import Protocol, runtime_checkable
 
 from numpy.typing import ArrayLike
 
-from evo.arguments import whole_number
 from evo.board.board import Board
 from evo.board.points import Point
-from evo.errors import SettingError
+from evo.errors import SettingError, whole_number
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, Kind, genes_from, kind_of
 from evo.genome.storage import write_genome
-from evo.genome.weights import WEIGHTS, Weights, express
+from evo.genome.weights import express
 from evo.players.chances import odds_of
 from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
@@ -29,15 +27,11 @@ from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, is_forced, plies_to_five
 
 SLOW_NODES = 20_000
-WITHOUT_NETWORK = (
-    "a learner's genes alone play far worse than with its network; "
-    "to keep that, use evo.Agent(run) or evo.player(name)"
-)
 
 
 @runtime_checkable
 class HasChampion(Protocol):
-    def champion_genome(self) -> Genome: ...
+    def champion(self) -> Genome: ...
 
 
 class Agent(Player):
@@ -46,7 +40,6 @@ class Agent(Player):
         genome: Genome | HasChampion | ArrayLike,
         budget: Budget | None = None,
         name: str = "agent",
-        weights: Weights = None,
         *,
         depth: int | None = None,
         nodes: int | None = None,
@@ -55,17 +48,17 @@ class Agent(Player):
     ) -> None:
         """A run gives its champion, and an array of genes is copied and clipped.
 
-        `depth`, `nodes`, `ms` and `threads` amend `budget`. Pass `weights` only to save the work,
-        when the genes have been expressed already.
+        `depth`, `nodes`, `ms` and `threads` amend `budget`.
         """
         if isinstance(genome, HasChampion):
-            genome = genome.champion_genome()
+            genome = genome.champion()
         elif not isinstance(genome, Genome):
             genome = Genome(genes_from(genome, "a genome", (-1,)))
             if kind_of(genome.genes) is Kind.LEARNER:
-                warnings.warn(WITHOUT_NETWORK, stacklevel=2)
-        if weights is not None and getattr(weights, "dtype", None) != WEIGHTS:
-            raise SettingError("weights is for genes that are expressed; give genes as the genome")
+                raise SettingError(
+                    "a learner is more than its genes; give evo.Agent a run, or a genome such as "
+                    "dataclasses.replace(run.champion(), genes=genes)"
+                )
         if not isinstance(budget, Budget | None):
             raise SettingError(f"say which limit {budget!r:.40} is: depth=, nodes= or ms=")
         budget = Budget() if budget is None else budget
@@ -75,7 +68,6 @@ class Agent(Player):
         self.genome = genome
         self.budget = budget or replace(DEFAULT_BUDGET, threads=budget.threads)
         self.name = name
-        self.weights = weights
 
     def __getstate__(self) -> dict[str, object]:
         """A copy, in another seat or another process, makes a searcher of its own."""
@@ -97,9 +89,7 @@ class Agent(Player):
 
     @cached_property
     def searcher(self) -> Searcher:
-        if self.weights is None:
-            self.weights = express(self.genes[None])[0]
-        return Searcher(self.weights, self.budget, self.genome.network)
+        return Searcher(express(self.genes[None])[0], self.budget, self.genome.network)
 
     def start(self, board: Board, seed: int) -> None:
         self.searcher.forget()
@@ -150,20 +140,14 @@ class Agent(Player):
         self.score = best.score
         return best
 
-    def winning_chance(self, thought: Thought) -> float | None:
-        has_searched = thought.depth or thought.plies_to_five
-        if thought.chance is not None or thought.score is None or not has_searched:
-            return thought.chance
-        return odds_of(self.genome).chance(thought.score)
-
     def swap2_answer(self, board: Board, rng: Random) -> Answer:
         self.start(board, 0)
         return agents_answer(self, board, rng)
 
     def warm_up(self, board: Board) -> None:
-        Agent(self.genome, Budget(depth=1), weights=self.weights).move(board)
+        Agent(self.genome, Budget(depth=1)).move(board)
         if self.budget.threads:
-            Agent(self.genome, Budget(depth=2), weights=self.weights).think(board)
+            Agent(self.genome, Budget(depth=2)).think(board)
 
     def stop(self, after_ms: float = -math.inf) -> None:
         # Until its own thread has made the searcher, there is nothing to stop.
@@ -171,7 +155,6 @@ class Agent(Player):
             self.searcher.stop(after_ms)
 
     def close(self) -> None:
-        self.weights = None
         self.__dict__.pop("searcher", None)
 
 

@@ -1,4 +1,4 @@
-"""Scores as chances of winning. `experiments/winning_chances.py` fits and checks the scales."""
+"""Scores as chances of winning. The measurement `winning_chances.py` fits the scales."""
 
 import math
 from typing import NamedTuple
@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evo.board.rules import Colour, Rule
+from evo.compiling.jit import inlined, integer, unsigned
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
 from evo.genome.weights import WEIGHT_ONE, feature_weights
-from evo.jit import inlined, integer, unsigned
 from evo.network.layout import VALUE_SCALE
 from evo.search.state import PROVEN
 

@@ -6,10 +6,10 @@ from queue import Empty, SimpleQueue
 from subprocess import TimeoutExpired
 from threading import Thread
 
-from evo.files import MEGABYTE
 from evo.players.engine_guard import launch
 from evo.players.engine_protocol import read_lines
 from evo.players.player import Forfeit
+from evo.system.files import MEGABYTE
 
 MOST_OUTPUT = MEGABYTE  # between one command and the next
 LINE_COST = 16  # counted for each line, so that empty ones flood too

@@ -80,10 +80,6 @@ class Player(ABC):
         point = self.move(board)
         return Thought(point, self.score, (point,))
 
-    def winning_chance(self, thought: Thought) -> float | None:
-        """The mover's chance, with a draw as half. None if its scores have no known scale."""
-        return thought.chance
-
     def swap2_answer(self, board: Board, rng: Random) -> Answer | None:
         """Its part in a Swap2 opening. With None, an adviser bargains in its place."""
         return None

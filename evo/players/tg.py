@@ -17,10 +17,10 @@ from evo.board.position import DIRECTIONS, EMPTY, STEP_ARRAY, Position
 from evo.board.referee import is_forbidden
 from evo.board.rules import Colour
 from evo.board.shapes import BLOCKED, LINE_CODES, MAX_REACH, OWN, SIDE_VIEWS, VIEWS, views_of
+from evo.compiling.jit import inlined, integer, kernel, short, unsigned
+from evo.compiling.simd import BLOCK, at_least, trailing_zeros
 from evo.errors import SettingError
-from evo.jit import inlined, integer, kernel, short, unsigned
 from evo.players.player import Player
-from evo.simd import BLOCK, at_least, trailing_zeros
 
 LEVELS = (1, 2, 3)
 GROUP = 5

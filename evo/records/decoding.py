@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 
 from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE
+from evo.system.files import MEGABYTE
 
 DEFAULT_ENCODING = "utf-8"
 PIECE = 1 << 16  # characters

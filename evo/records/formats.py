@@ -10,7 +10,6 @@ from pathlib import Path, PurePath
 
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import EvoError, NotationError, SettingError
-from evo.files import MEGABYTE, write_atomically
 from evo.records.decoding import DEFAULT_ENCODING, DecodedFile
 from evo.records.playok import is_playok, parse_playok
 from evo.records.pos import is_binary_pos, parse_binary_pos, parse_pos, pos_text
@@ -21,6 +20,7 @@ from evo.records.rif import stream_rif
 from evo.records.rows import Rows
 from evo.records.sav import parse_sav
 from evo.records.sgf import parse_sgf, sgf_text
+from evo.system.files import MEGABYTE, write_atomically
 
 WRITTEN_SUFFIXES = (".sgf", ".psq", ".pos", ".txt")
 ARCHIVE_SUFFIXES = (".rif", ".xml")

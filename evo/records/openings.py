@@ -7,9 +7,9 @@ from evo.board.board import Board
 from evo.board.points import Point, coordinates, parse_points, point_at
 from evo.board.rules import Rule
 from evo.errors import NotationError
-from evo.files import MEGABYTE, read_text
 from evo.records.reading import blaming, listed_lines
 from evo.records.record import Opening
+from evo.system.files import MEGABYTE, read_text
 
 MAX_OPENINGS_BYTES = 8 * MEGABYTE
 

@@ -8,7 +8,6 @@ from xml.parsers import expat
 
 from evo.board.rules import Outcome, Rule
 from evo.errors import NotationError
-from evo.files import MEGABYTE
 from evo.records.reading import (
     MAX_LINE,
     Warn,
@@ -21,6 +20,7 @@ from evo.records.reading import (
 from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.records.rule_names import rule_named
+from evo.system.files import MEGABYTE
 
 SIZE = 15
 MAX_ARCHIVE_GAMES = 500_000

@@ -17,11 +17,11 @@ from evo.board.diagram import ACCENT, INK, PAPER, WOOD
 from evo.board.points import Point, coordinates
 from evo.board.rules import Colour
 from evo.errors import SettingError
-from evo.files import write_atomically
 from evo.records.record import Record
 from evo.report.fonts import choose_fonts, drawable
 from evo.report.untrusted import one_line
 from evo.report.verdict import verdict_text
+from evo.system.files import write_atomically
 
 SUFFIXES = (".png", ".svg")
 

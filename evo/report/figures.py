@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evo.errors import SettingError
-from evo.files import write_atomically
 from evo.report.fonts import choose_fonts, drawable
+from evo.system.files import write_atomically
 
 FORMATS = (".png", ".svg", ".pdf")
 NARROWEST_PNG = 1000  # pixels

@@ -13,7 +13,7 @@ from evo.runs.hooks import BREEDING_HOOKS
 from evo.runs.manifest import game_flags
 from evo.runs.run import Run
 from evo.runs.settings import Settings
-from evo.shell import command
+from evo.system.shell import command
 
 FEWEST_MINUTES = 10  # that it is worth going on for
 COURSES = {True: "rising", False: "level", None: "undecided"}
@@ -101,7 +101,7 @@ def next_steps(run: Run) -> list[str]:
 
 def sequel_command(folder: Path, settings: Settings) -> str | None:
     """What goes on from a run whose genome has little left to gain. None if it has a learner."""
-    if settings.genome not in (Kind.TABLE, Kind.NETWORK):
+    if settings.genome not in (Kind.TABLE, Kind.LAYERED):
         return None
     stem = folder.resolve() if folder.name in ("", "..") else folder
     names = (f"{stem}-long{number if number > 1 else ''}" for number in count(1))

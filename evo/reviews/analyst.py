@@ -10,7 +10,7 @@ from evo.errors import SettingError
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.search.budget import Budget
-from evo.search.solver import FINDINGS, GLANCE, Prover, solve
+from evo.search.solver import GLANCE, PROOF_ENTRIES, Prover, solve
 
 DEFAULT_BUDGET = Budget(nodes=100_000)  # nodes, unlike time, give the same review anywhere
 PROOF_SHARE = 0.2  # of a search's budget, for each proof
@@ -118,7 +118,7 @@ class Analyst:
         seconds = share * budget.ms / 1000 if budget.ms else math.inf
         prover = Prover()
         prover.allow(nodes, time.perf_counter() + seconds)
-        return prover, min(1 << nodes.bit_length(), FINDINGS)
+        return prover, min(1 << nodes.bit_length(), PROOF_ENTRIES)
 
 
 def _after(board: Board, point: Point) -> Board:

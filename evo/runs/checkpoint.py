@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
-from evo.files import MEGABYTE, replacing
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
 from evo.runs.learner_state import LearnerState
-from evo.runs.networks import Networks
+from evo.runs.networks import NetworkPool
 from evo.runs.population import Numbers, Population
+from evo.system.files import MEGABYTE, replacing
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
@@ -57,18 +57,13 @@ class Checkpoint:
     promotions: tuple[int, ...] = ()
     gate: Evidence = field(default_factory=Evidence)  # of a test that is still open
     is_final: bool = False  # training reached its goal here
-    networks: Networks | None = None  # of learners
+    networks: NetworkPool | None = None  # of learners
     last_rated: int = NEVER
 
     @property
     def learner(self) -> LearnerState | None:
         """That of the leading network."""
         return self.networks.states[0] if self.networks else None
-
-    @property
-    def schooling(self) -> LearnerState | None:
-        """`learner`, under the name that it is stored by."""
-        return self.learner
 
     @property
     def digest(self) -> str:
@@ -125,7 +120,7 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
-                Networks.from_arrays(arrays) if arrays["version"] != PLAIN_VERSION else None,
+                NetworkPool.from_arrays(arrays) if arrays["version"] != PLAIN_VERSION else None,
                 int(arrays.get("last_rated", NEVER)),
             )
         except _DAMAGE as error:

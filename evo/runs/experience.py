@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evo.board.points import ORIGIN, STRIDE
 from evo.board.position import Position, clear, put
 from evo.board.threats import refresh
-from evo.jit import inlined, integer, kernel
+from evo.compiling.jit import inlined, integer, kernel
 from evo.players.chances import CERTAIN, LAMBDA_ONE, td_target
 
 # A move's flags.

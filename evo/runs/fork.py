@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from evo.errors import SettingError
-from evo.files import write_atomically
 from evo.runs.history import text_up_to
 from evo.runs.layout import CHECKPOINTS, HISTORY, MANIFEST, PARTS, generations_in, path_of
 from evo.runs.lock import is_vacant, locked
@@ -13,6 +12,7 @@ from evo.runs.manifest import Fork, Manifest, changes_between, is_same_source, r
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.runs.writer import changed_fixed_settings
+from evo.system.files import write_atomically
 
 # A run cannot change these, and a fork can.
 OPEN_TO_FORKS = ("seed", "strategy", "population")
@@ -28,15 +28,15 @@ def needs_copying(folder: Path, name: str) -> bool:
     return not generations_in(folder, CHECKPOINTS)
 
 
-def fork_manifest(parent: Run, fork: Fork, wishes: Mapping[str, Any]) -> Manifest:
-    """The parent's settings as they stood in that generation, updated by `wishes`."""
+def fork_manifest(parent: Run, fork: Fork, overrides: Mapping[str, Any]) -> Manifest:
+    """The parent's settings as they stood in that generation, updated by `overrides`."""
     parent.checkpoint(fork.generation)  # refuse one that is gone or damaged
     values = parent.settings.model_dump(mode="json")
     for change in reversed(parent.changes):
         if change.generation > fork.generation and values.get(change.setting, ...) == change.new:
             values[change.setting] = change.old
     before = Settings.model_validate(values)
-    settings = before.updated(wishes)
+    settings = before.updated(overrides)
     for name in changed_fixed_settings(parent, before, settings):
         if name not in OPEN_TO_FORKS:
             raise SettingError(f"a fork cannot change {name}; begin a new run with --start instead")

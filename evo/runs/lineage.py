@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from evo.errors import RunError
-from evo.files import MEGABYTE, read_text, write_atomically
 from evo.genome.genome import Genome
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.layout import LINEAGE, path_of
 from evo.runs.population import NO_PARENT
+from evo.system.files import MEGABYTE, read_text, write_atomically
 
 SIZE_LIMIT = 16 * MEGABYTE
 

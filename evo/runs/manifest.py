@@ -12,12 +12,12 @@ from pydantic import BaseModel, ValidationError
 
 from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import EvoError, RunError
-from evo.files import MEGABYTE, read_text, write_atomically
 from evo.genome.layout import Kind, kind_of
 from evo.genome.storage import read_genome, read_origin
 from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in, path_of
 from evo.runs.settings import Settings
-from evo.shell import command
+from evo.system.files import MEGABYTE, read_text, write_atomically
+from evo.system.shell import command
 
 VERSION = 2
 SIZE_LIMIT = 16 * MEGABYTE
@@ -102,7 +102,7 @@ def game_flags(size: object, rule: object) -> list[object]:
 
 def fresh_start(folder: Path, source: Path, kind: Kind, size: object, rule: object) -> str:
     """The command that starts the same kind of run again, from `source`."""
-    recipe = {Kind.LEARNER: ["long"], Kind.NETWORK: ["--set", "genome=network"]}.get(kind, [])
+    recipe = {Kind.LEARNER: ["long"], Kind.LAYERED: ["--set", "genome=network"]}.get(kind, [])
     out = f"{folder.resolve()}-2"
     return command("train", *recipe, "--start", source, "--out", out, *game_flags(size, rule))
 

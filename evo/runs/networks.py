@@ -16,7 +16,7 @@ from evo.runs.population import NO_PARENT, Integers, Numbers
 LEARNING_GENES = ("learning_rate", "weight_decay", "policy_weight", "td_lambda")
 ALIVE = -1  # as the generation of a death
 # One for every network that has lived. Its id is its row.
-KIN = np.dtype(
+LIFE = np.dtype(
     [("parent", "<i8"), ("born", "<i8"), ("died", "<i8"), ("genes", "<f8", len(LEARNING_GENES))]
 )
 POINTS, GAMES = 0, 1
@@ -27,16 +27,16 @@ _LEADER, _OTHERS = "schooling.", "networks."
 
 
 @dataclass(frozen=True, eq=False)
-class Networks:
+class NetworkPool:
     states: tuple[LearnerState, ...]  # the leader's first
     ids: Integers
-    family: NDArray[np.void]  # of KIN
+    family: NDArray[np.void]  # of LIFE
     tally: Numbers  # each one's POINTS and GAMES against the others, since the last replacement
     judged: int = 0  # the generation in which they were last compared
 
     @classmethod
-    def alone(cls, state: LearnerState) -> "Networks":
-        family = np.array([(NO_PARENT, 0, ALIVE, FIRST_GENE)], KIN)
+    def alone(cls, state: LearnerState) -> "NetworkPool":
+        family = np.array([(NO_PARENT, 0, ALIVE, FIRST_GENE)], LIFE)
         return cls((state,), np.zeros(1, np.int64), family, np.zeros((1, 2)))
 
     @property
@@ -61,7 +61,7 @@ class Networks:
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Networks":
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "NetworkPool":
         """Raises a KeyError or a ValueError if they are not whole."""
         parts = [arrays[_LEADER + name] for name in (*_OWN, *_SHARED)]
         values: list[Any] = [part if part.ndim else part.item() for part in parts]

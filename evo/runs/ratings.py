@@ -11,7 +11,7 @@ from pydantic.dataclasses import dataclass
 from evo.arena.matches import Match
 from evo.arena.ratings import Evidence
 from evo.errors import EvoError, RunError
-from evo.files import MEGABYTE, read_text, write_atomically
+from evo.system.files import MEGABYTE, read_text, write_atomically
 
 VERSION = 1
 SIZE_LIMIT = MEGABYTE

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from evo.errors import NotationError, SettingError
-from evo.files import MEGABYTE, read_text
 from evo.runs.settings import Settings
+from evo.system.files import MEGABYTE, read_text
 
 RECIPE_LIMIT = MEGABYTE
 MOST_DOTS = 10_000
 MOST_KEY_PARTS = 16
 
 _PACKAGE = Path(__file__).parents[1]
-_SHELVES = (_PACKAGE / "recipes", _PACKAGE.parent / "experiments")  # in a wheel, in a checkout
+_SHELVES = (_PACKAGE / "experiments", _PACKAGE.parent / "experiments")  # in a wheel, in a checkout
 
 # The parser's time and memory grow with the square of a dotted key's length.
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -23,7 +23,12 @@ _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MOST_KEY_PARTS}}}")
 
 def shipped_recipes() -> dict[str, Path]:
     """By name, sweep files included."""
-    return {path.stem: path for shelf in _SHELVES[::-1] for path in sorted(shelf.glob("*.toml"))}
+    return {
+        path.stem: path
+        for shelf in _SHELVES[::-1]
+        for kind in ("recipes", "sweeps")
+        for path in sorted(shelf.glob(f"{kind}/*.toml"))
+    }
 
 
 def find_recipe(name: Path) -> Path:

@@ -8,9 +8,9 @@ import logging
 from itertools import count
 from pathlib import Path
 
-from evo.files import write_atomically
 from evo.runs.history import ends_with, goes_beyond, text_up_to
 from evo.runs.layout import CHECKPOINTS, HISTORY, PARTS, SET_ASIDE, generations_in, path_of
+from evo.system.files import write_atomically
 
 log = logging.getLogger(__name__)
 

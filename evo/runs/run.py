@@ -146,11 +146,7 @@ class Run:
                 known.update(map(int, np.unique(crowned[np.isfinite(crowned)])))
         return sorted(generation for generation in known if generation <= self.generation)
 
-    def champion(self, generation: int | None = None) -> Genes:
-        """The genes of `champion_genome`."""
-        return self.champion_genome(generation).genes
-
-    def champion_genome(self, generation: int | None = None) -> Genome:
+    def champion(self, generation: int | None = None) -> Genome:
         """The genome that held the title after `generation`, or that holds it now."""
         crowned = self._promotion_before(generation)
         try:
@@ -166,7 +162,7 @@ class Run:
     def some_champions(self, most: int) -> dict[int, Genes]:
         """Evenly taken, by the generation that crowned each. A lost one gets a warning."""
         champions = self._genes_in(CHAMPIONS, evenly(self.promotions, most))
-        return champions or {self.promotions[-1]: self.champion()}
+        return champions or {self.promotions[-1]: self.champion().genes}
 
     def some_centres(self, most: int) -> dict[int, Genes]:
         """Evenly taken, up to the newest. Where none are stored, kept populations give them."""

@@ -9,11 +9,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
-from evo.files import MEGABYTE
 from evo.genome.layout import Kind
 from evo.genome.mutation import Mutation
 from evo.network.layout import WIDTHS, Network, NetworkShape
 from evo.search.budget import LIMITS, Budget
+from evo.system.files import MEGABYTE
 from evo.workers import WORKER_MEMORY
 
 DEFAULT_GENERATIONS = 300
@@ -144,15 +144,15 @@ class Settings(BaseModel):
 
     def shape_for(self, inherited: Network | None) -> NetworkShape:
         """That of a new run's network."""
-        wishes = self.model_dump(include=set(NetworkShape._fields), exclude_none=True)
+        overrides = self.model_dump(include=set(NetworkShape._fields), exclude_none=True)
         shape = inherited.shape if inherited else NetworkShape()
-        for name, width in wishes.items():
+        for name, width in overrides.items():
             if inherited and width != getattr(shape, name):
                 raise SettingError(
                     f"{name} cannot be {width}: the network of {self.start} has "
                     f"{getattr(shape, name)}"
                 )
-        return shape._replace(**wishes)
+        return shape._replace(**overrides)
 
     def budget_at(self, generation: int) -> Budget:
         """The search budget of training games, which grows steadily toward `final_nodes`."""

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 from evo.errors import RunError, SettingError
-from evo.files import write_atomically
 from evo.genome.genome import Genome
 from evo.genome.storage import write_genome
 from evo.network.layout import NetworkShape
@@ -42,12 +41,13 @@ from evo.runs.ratings import RatingDate
 from evo.runs.recovery import has_begun, set_aside_after
 from evo.runs.run import Run
 from evo.runs.settings import FIXED_BY_STRATEGY, FIXED_SETTINGS, Settings
+from evo.system.files import write_atomically
 
 RECENT = 10  # the newest populations, which are always kept
 
 
 @dataclass(frozen=True)
-class Honours:
+class PlayoffResult:
     """What a play-off leaves in the folder. Most generations have none of it."""
 
     champion: Genome | None = None
@@ -61,14 +61,14 @@ def is_milestone(generation: int) -> bool:
     return len(str(generation).rstrip("0")) <= 1
 
 
-def settings_for(folder: Path, wishes: Mapping[str, Any]) -> Settings:
-    """The settings to train with in `folder`: its own if it is a run, updated by `wishes`."""
+def settings_for(folder: Path, overrides: Mapping[str, Any]) -> Settings:
+    """The settings to train with in `folder`: its own if it is a run, updated by `overrides`."""
     if is_vacant(folder, MANIFEST):
-        return Settings().updated(wishes)
+        return Settings().updated(overrides)
     if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
         raise RunError(f"{folder} holds something other than a run; choose another --out")
     run = Run(folder)
-    settings = run.settings.updated(wishes)
+    settings = run.settings.updated(overrides)
     if name := next(changed_fixed_settings(run, run.settings, settings), None):
         old, new = getattr(run.settings, name), getattr(settings, name)
         raise SettingError(
@@ -98,13 +98,13 @@ def changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Itera
 
 @contextmanager
 def open_for_training(
-    folder: Path, wishes: Mapping[str, Any], hooks: HookNames
+    folder: Path, overrides: Mapping[str, Any], hooks: HookNames
 ) -> Iterator["RunWriter"]:
     """Create or resume a run, and keep other trainers out of it."""
-    settings_for(folder, wishes)  # refuse before touching anything
+    settings_for(folder, overrides)  # refuse before touching anything
     try:
         with locked(folder, "trainer") as check_hold:
-            yield RunWriter(folder, settings_for(folder, wishes), hooks, check_hold)
+            yield RunWriter(folder, settings_for(folder, overrides), hooks, check_hold)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
@@ -127,7 +127,7 @@ class RunWriter:
         self._has_trained = False
         if self.resumed:
             check_hooks(folder, self.resumed.hooks, hooks)
-            self.resumed.champion_genome()  # without it, refuse before anything has moved
+            self.resumed.champion()  # without it, refuse before anything has moved
         else:
             self._write_manifest()
         is_wanted = {LINEAGE: settings.lineage, GAMES: settings.save_games_every}
@@ -137,14 +137,14 @@ class RunWriter:
         set_aside_after(folder, self._committed)
 
     def commit(
-        self, checkpoint: Checkpoint, row: Row, honours: Honours, games: Sequence[Record] = ()
+        self, checkpoint: Checkpoint, row: Row, playoff: PlayoffResult, games: Sequence[Record] = ()
     ) -> None:
         generation, history = checkpoint.generation, self.folder / HISTORY
         self._check_hold()
         path = path_of(self.folder, CHECKPOINTS, generation)
         history_length = history.stat().st_size if history.exists() else 0
         try:
-            self._write_honours(checkpoint, honours)
+            self._write_playoff(checkpoint, playoff)
             if games:
                 text = sgf_text(games).encode(errors="replace")
                 write_atomically(path_of(self.folder, GAMES, generation), text)
@@ -164,25 +164,25 @@ class RunWriter:
         self._thin()
         self._has_trained = True
 
-    def amend(self, checkpoint: Checkpoint, row: Row, honours: Honours) -> None:
+    def amend(self, checkpoint: Checkpoint, row: Row, playoff: PlayoffResult) -> None:
         """Add a late play-off to the generation that was committed last."""
         generation, history = checkpoint.generation, self.folder / HISTORY
         self._check_hold()
-        self._write_honours(checkpoint, honours)
+        self._write_playoff(checkpoint, playoff)
         earlier_rows, _ = text_up_to(history, generation - 1)
         write_atomically(history, (earlier_rows + line_of(row)).encode())
         checkpoint.write(path_of(self.folder, CHECKPOINTS, generation))
 
-    def _write_honours(self, checkpoint: Checkpoint, honours: Honours) -> None:
+    def _write_playoff(self, checkpoint: Checkpoint, playoff: PlayoffResult) -> None:
         generation = checkpoint.generation
         if self.settings.lineage:  # which marks a new champion
-            write_lineage(self.folder, checkpoint, honours.champion)
+            write_lineage(self.folder, checkpoint, playoff.champion)
         origin = {"generation": generation, "rule": self.settings.rule, "size": self.settings.size}
-        for part, genome in ((CHAMPIONS, honours.champion), (CENTRES, honours.centre)):
+        for part, genome in ((CHAMPIONS, playoff.champion), (CENTRES, playoff.centre)):
             if genome:
                 write_genome(path_of(self.folder, part, generation), genome, **origin)
-        if honours.rating:
-            honours.rating.write(path_of(self.folder, RATINGS, generation))
+        if playoff.rating:
+            playoff.rating.write(path_of(self.folder, RATINGS, generation))
 
     def _write_manifest(self) -> None:
         manifest = Manifest(settings=self.settings, hooks=self._hooks)

@@ -12,9 +12,10 @@ from evo.board.threats import (
     threat_at,
     undo,
 )
+from evo.compiling.jit import integer, kernel
+from evo.compiling.simd import prefetch
 from evo.genome.tuning import PLY
 from evo.genome.weights import Weights
-from evo.jit import integer, kernel
 from evo.network.folding import Folded
 from evo.search.lazy_evaluation import evaluate_lazily, list_ranked_moves
 from evo.search.moves import ABOVE_ALL, POINT_BITS, POINT_MASK, next_move, update_history
@@ -40,7 +41,6 @@ from evo.search.transpositions import (
     recall,
     store,
 )
-from evo.simd import prefetch
 
 
 @kernel

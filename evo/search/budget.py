@@ -32,7 +32,7 @@ class Budget:
     def usable_threads(self) -> int:
         if (self.threads or 1) == 1:
             return 1
-        from evo import machine  # slow to import, and most searches do without it
+        from evo.system import machine  # slow to import, and most searches do without it
 
         return min(self.threads or 1, machine.usable_cores())
 

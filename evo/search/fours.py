@@ -22,9 +22,9 @@ from evo.board.threats import (
     threat_mask,
     undo,
 )
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.search.clock import NODES_BETWEEN_CLOCKS, clock
-from evo.simd import BLOCK, trailing_zeros
+from evo.compiling.clock import NODES_BETWEEN_CLOCKS, clock
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import BLOCK, trailing_zeros
 
 MOST_FOURS = MAX_POINTS // 2
 NEVER = MOST_FOURS + 1

@@ -1,9 +1,9 @@
 """A node's value and the order of its moves: the table's, and the network's where that pays."""
 
 from evo.board.position import Position, recent_move
+from evo.compiling.jit import inlined, integer, kernel
 from evo.genome.tuning import Tuning
 from evo.genome.weights import Weights
-from evo.jit import inlined, integer, kernel
 from evo.network.folding import Folded
 from evo.network.heads import correction, policy_head, softmax, value_head
 from evo.search.moves import list_priorities, rank_moves

@@ -8,11 +8,11 @@ from evo.board.points import CELLS, ORIGIN, STEPS
 from evo.board.position import BLACK, DIRECTIONS, EMPTY, WHITE, Position, recent_move, shape_at
 from evo.board.shapes import Shape
 from evo.board.threats import board_end, is_allowed, list_threats, threat_at, threat_mask
+from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.simd import BLOCK, trailing_zeros
 from evo.genome.features import NEARNESS
 from evo.genome.tuning import Tuning
 from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, Weights
-from evo.jit import inlined, integer, kernel, unsigned
-from evo.simd import BLOCK, trailing_zeros
 
 Moves = NDArray[np.int32]
 History = NDArray[np.int32]  # by point: priority earned by refuting moves in this search

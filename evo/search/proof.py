@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
 from evo.board.threats import STONE_KEYS, TURN_KEY, undo
-from evo.jit import inlined, integer, kernel
+from evo.compiling.jit import inlined, integer, kernel
 from evo.search.fours import Attempt, Bounds, must_stop, place
 from evo.search.proof_moves import CHOICES, Choices, list_choices
 
@@ -30,9 +30,9 @@ PROOF = np.dtype(
 )
 Proof: TypeAlias = Any  # a PROOF record
 
-FINDING = np.dtype([("key", "i8"), ("to_win", "i4"), ("to_lose", "i4"), ("nodes", "i8")])
-Finding: TypeAlias = Any  # a FINDING record
-Findings = NDArray[np.void]  # its length is a power of two
+PROOF_ENTRY = np.dtype([("key", "i8"), ("to_win", "i4"), ("to_lose", "i4"), ("nodes", "i8")])
+ProofEntry: TypeAlias = Any  # a PROOF_ENTRY record
+ProofTable = NDArray[np.void]  # its length is a power of two
 
 
 @kernel
@@ -41,7 +41,7 @@ def prove(
     attempt: Attempt,
     position: Position,
     bounds: Bounds,
-    findings: Findings,
+    table: ProofTable,
     win_limit: int,
     lose_limit: int,
 ) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def prove(
     plies = position.count - proof.root_count
     to_win, to_lose = 0, IMPOSSIBLE
     if list_choices(attempt, position, bounds, choices, is_attacker, plies):
-        _recall(position, findings, choices)
+        _recall(position, table, choices)
         while True:
             best, to_win, runner_up, to_lose = _weigh(choices)
             if to_win >= win_limit or to_lose >= lose_limit or must_stop(attempt):
@@ -67,40 +67,40 @@ def prove(
             place(attempt, position, move.point)
             nodes_so_far = attempt.nodes
             move.to_lose, move.to_win = prove(
-                proof, attempt, position, bounds, findings, room, patience
+                proof, attempt, position, bounds, table, room, patience
             )
             move.nodes += attempt.nodes - nodes_so_far
             undo(position)
 
-    finding = _finding_for(findings, position.key)
-    if finding.key != position.key:
-        finding.key, finding.nodes = position.key, 0
-    finding.to_win, finding.to_lose = to_win, to_lose
-    finding.nodes += attempt.nodes - nodes_before + 1
+    entry = _entry_for(table, position.key)
+    if entry.key != position.key:
+        entry.key, entry.nodes = position.key, 0
+    entry.to_win, entry.to_lose = to_win, to_lose
+    entry.nodes += attempt.nodes - nodes_before + 1
     return to_win, to_lose
 
 
 @inlined
-def _finding_for(findings: Findings, key: int) -> Finding:
+def _entry_for(table: ProofTable, key: int) -> ProofEntry:
     """The position's entry, or else the one that is least work to lose."""
-    first = cheapest = key & len(findings) - WAYS
+    first = cheapest = key & len(table) - WAYS
     for index in range(first, first + WAYS):
-        if findings[index]["key"] == key:
-            return findings[index]
-        if findings[index]["nodes"] < findings[cheapest]["nodes"]:
+        if table[index]["key"] == key:
+            return table[index]
+        if table[index]["nodes"] < table[cheapest]["nodes"]:
             cheapest = index
-    return findings[cheapest]
+    return table[cheapest]
 
 
 @inlined
-def _recall(position: Position, findings: Findings, choices: Choices) -> None:
+def _recall(position: Position, table: ProofTable, choices: Choices) -> None:
     """Replace first guesses with what earlier visits found."""
     for index in range(choices.count):
         move = choices.moves[index]
         key = position.key ^ STONE_KEYS[position.mover, move.point] ^ TURN_KEY
-        finding = _finding_for(findings, key)
-        if finding.key == key:
-            move.to_win, move.to_lose, move.nodes = finding.to_lose, finding.to_win, finding.nodes
+        entry = _entry_for(table, key)
+        if entry.key == key:
+            move.to_win, move.to_lose, move.nodes = entry.to_lose, entry.to_win, entry.nodes
 
 
 @inlined

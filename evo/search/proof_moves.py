@@ -13,7 +13,7 @@ from evo.board.points import CELLS, MAX_POINTS, NO_POINT, ORIGIN
 from evo.board.position import BLACK, EMPTY, Position, recent_move
 from evo.board.shapes import Shape
 from evo.board.threats import board_end, count_threats, has_threat, is_allowed, pass_turn, undo
-from evo.jit import inlined, integer, kernel
+from evo.compiling.jit import inlined, integer, kernel
 from evo.search.fours import Attempt, Bounds, find_fours, five_point, place
 from evo.search.moves import NO_LINE, shared_line
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from evo.board.patterns import Threat
+from evo.compiling.jit import inlined, integer
 from evo.genome.tuning import FINE, PLY, Tuning
-from evo.jit import inlined, integer
 from evo.network.heads import LOG_BITS, logarithm
 from evo.search.state import INFINITE, PROVEN
-from evo.search.transpositions import AT_LEAST, Finding
+from evo.search.transpositions import AT_LEAST, Recalled
 
 # Sixteen times the natural logarithm, for reductions that grow with depth and with lateness.
 LOGS = np.rint(16 * np.log(np.arange(1024).clip(1))).astype(np.int64)
@@ -40,7 +40,7 @@ def may_pass(tuning: Tuning, depth: int, lead: int) -> bool:
 
 
 @inlined
-def may_be_singular(tuning: Tuning, depth: int, known: Finding) -> bool:
+def may_be_singular(tuning: Tuning, depth: int, known: Recalled) -> bool:
     """Whether the transposition move held in a search that was nearly as deep."""
     if tuning.singular_extension <= 0 or depth < tuning.singular_depth:
         return False

@@ -8,12 +8,12 @@ from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
 from evo.board.position import Position
 from evo.board.threats import find_threat, refresh
+from evo.compiling.clock import NODES_BETWEEN_CLOCKS
+from evo.compiling.jit import integer, kernel
 from evo.genome.tuning import PLY
 from evo.genome.weights import Weights
-from evo.jit import integer, kernel
 from evo.network.folding import Folded
 from evo.search.alphabeta import alpha_beta
-from evo.search.clock import NODES_BETWEEN_CLOCKS
 from evo.search.state import INFINITE, PROVEN, WIN, Search
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import list_moves, settled_score

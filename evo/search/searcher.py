@@ -13,9 +13,10 @@ from evo.board.points import MAX_POINTS, NO_POINT, Point, point_at
 from evo.board.position import Position
 from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
+from evo.compiling.jit import integer, kernel
+from evo.compiling.simd import paged_record
 from evo.errors import IllegalMoveError
 from evo.genome.weights import Weights
-from evo.jit import integer, kernel
 from evo.network.folding import Folded, fold
 from evo.network.layout import Network
 from evo.search.analysis import Deepening, Variation, best_of, helping
@@ -30,7 +31,6 @@ from evo.search.state import (
 )
 from evo.search.tactics import list_moves
 from evo.search.transpositions import ENTRY, Transpositions, entry_for, recall
-from evo.simd import paged_record
 
 SMALLEST_TABLE_BITS = 8
 USUAL_TABLE_BITS = 20  # 16 MB

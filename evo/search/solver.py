@@ -13,13 +13,13 @@ from evo.board.rules import Colour
 from evo.errors import IllegalMoveError
 from evo.search.budget import LIMITS, Budget
 from evo.search.fours import ATTEMPT, BOUND, MOST_FOURS, Bounds, find_fours
-from evo.search.proof import FINDING, IMPOSSIBLE, PROOF, Proof, prove
+from evo.search.proof import IMPOSSIBLE, PROOF, PROOF_ENTRY, Proof, prove
 from evo.search.proof_moves import THREAT_FOURS
 
 GLANCE = 1 << 11  # the nodes, and the entries of a table, that settle most positions
 LONG_BOUNDS = 1 << 21  # 32 MB
 SHORT_BOUNDS = 1 << 18  # 4 MB, for the few fours of a threat
-FINDINGS = 1 << 21  # 48 MB
+PROOF_ENTRIES = 1 << 21  # 48 MB
 
 Line = list[tuple[Point, Colour]]
 
@@ -57,7 +57,7 @@ def solve(
     by_fours = bool(line)
     if threes and not line:
         prover.allow(max_nodes, start + seconds)
-        prover.aim(board, board.to_move, SHORT_BOUNDS, FINDINGS)
+        prover.aim(board, board.to_move, SHORT_BOUNDS, PROOF_ENTRIES)
         line = prover.winning_line(board)
     win = True if line else None if prover.gave_up else False
     return Solution(win, [point for point, _ in line], prover.nodes, by_fours)
@@ -113,15 +113,15 @@ class Prover:
         """The mover's shortest win by fours."""
         return self._fours(board, np.zeros(bounds, BOUND), MOST_FOURS)
 
-    def aim(self, board: Board, attacker: Colour, bounds: int, findings: int) -> None:
+    def aim(self, board: Board, attacker: Colour, bounds: int, entries: int) -> None:
         """Begin a proof by fours and threes, on new tables. Either side may be to move."""
         self._attacker = attacker
         self._proof["attacker"], self._proof["root_count"] = attacker, len(board.moves)
-        self._bounds, self._findings = np.zeros(bounds, BOUND), np.zeros(findings, FINDING)
+        self._bounds, self._table = np.zeros(bounds, BOUND), np.zeros(entries, PROOF_ENTRY)
 
     def is_won(self, board: Board) -> bool:
         """Does the attacker win by force?"""
-        to_move, tables = board.to_move, (self._bounds, self._findings)
+        to_move, tables = board.to_move, (self._bounds, self._table)
         board.refresh()
         try:
             to_win, to_lose = prove(

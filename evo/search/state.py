@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from evo.board.points import CELLS, MAX_POINTS
-from evo.jit import inlined
+from evo.compiling.clock import NODES_BETWEEN_CLOCKS, clock
+from evo.compiling.jit import inlined
 from evo.network.heads import WORKSPACE
-from evo.search.clock import NODES_BETWEEN_CLOCKS, clock
 from evo.search.table_evaluation import SUMS
 
 MAX_PLY = 96

@@ -7,10 +7,10 @@ import numpy as np
 from evo.board.points import ORIGIN
 from evo.board.position import BLACK, WHITE, Position
 from evo.board.threats import board_end, last_changes
+from evo.compiling.jit import inlined, kernel, unsigned
+from evo.compiling.simd import add_to, load, store
 from evo.genome.layout import HIDDEN_UNITS
 from evo.genome.weights import HALF_BITS, HIDDEN_LANES, WEIGHT_ONE, Weights
-from evo.jit import inlined, kernel, unsigned
-from evo.simd import add_to, load, store
 
 MAX_VALUE = 10_000
 UNIT_CEILING = 512 * WEIGHT_ONE  # where a hidden unit saturates

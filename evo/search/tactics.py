@@ -16,7 +16,7 @@ from evo.board.threats import (
     threat_at,
     undo,
 )
-from evo.jit import inlined, integer, kernel
+from evo.compiling.jit import inlined, integer, kernel
 from evo.search.moves import NO_LINE, Moves, list_candidates, list_defences, shared_line
 from evo.search.state import MAX_PLY, WIN, Search
 

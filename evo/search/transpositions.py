@@ -1,6 +1,6 @@
 """The transposition table: what earlier searches found out about a position.
 
-Threads share it without locks. A finding is one word, and the check beside it covers that word too,
+Threads share it without locks. A result is one word, and the check beside it covers that word too,
 so an entry that two threads wrote at once fails its check.
 """
 
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.jit import inlined, integer, unsigned
+from evo.compiling.jit import inlined, integer, unsigned
 from evo.search.state import PROVEN
 
 AT_LEAST, AT_MOST = 1, 2  # an exact score is both
@@ -17,7 +17,7 @@ SCRAMBLE = 0x2545F4914F6CDD1D
 
 ENTRY = np.dtype(
     [
-        ("finding", "i8"),  # 16 bits each for the score, the depth, the move and the bound
+        ("word", "i8"),  # 16 bits each for the score, the depth, the move and the bound
         ("check", "i4"),
         # The network's latest correction for any position that falls here, a leaf included, with
         # a check of its own in the upper half.
@@ -29,7 +29,7 @@ Entry: TypeAlias = Any  # an ENTRY record
 Transpositions = NDArray[np.void]  # its length is a power of two
 
 
-class Finding(NamedTuple):
+class Recalled(NamedTuple):
     """All zero if the table does not hold the position."""
 
     score: int
@@ -57,13 +57,13 @@ def _seen_from(score: int, plies_back: int) -> int:
 
 
 @inlined
-def recall(entry: Entry, key: int, ply: int) -> Finding:
-    word = integer(entry.finding)
+def recall(entry: Entry, key: int, ply: int) -> Recalled:
+    word = integer(entry.word)
     word = word if entry.check == _check(key, word) else 0
-    return Finding(_seen_from(word >> 48, ply), word << 16 >> 48, word >> 16 & 0xFFFF, word & 3)
+    return Recalled(_seen_from(word >> 48, ply), word << 16 >> 48, word >> 16 & 0xFFFF, word & 3)
 
 
 @inlined
 def store(entry: Entry, key: int, depth: int, score: int, bound: int, move: int, ply: int) -> None:
     word = _seen_from(score, -ply) << 48 | (depth & 0xFFFF) << 32 | move << 16 | bound
-    entry.finding, entry.check = word, _check(key, word)
+    entry.word, entry.check = word, _check(key, word)

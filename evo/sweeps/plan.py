@@ -117,9 +117,9 @@ class Plan(_Section):
     def cells(self) -> list[Cell]:
         """Every variant at every point of the grid."""
         cells: dict[Settings, Cell] = {}
-        for name, wishes in self._combinations():
+        for name, overrides in self._combinations():
             try:
-                cell = self._cell(name, Settings().updated(wishes))
+                cell = self._cell(name, Settings().updated(overrides))
             except SettingError as error:
                 raise SettingError(f"cell {name!r:.100}: {error}") from None
             if (twin := cells.setdefault(cell.settings, cell)) is not cell:
@@ -129,11 +129,11 @@ class Plan(_Section):
         return list(cells.values())
 
     def _combinations(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        for variant, wishes in (self.variants or {"": {}}).items():
+        for variant, overrides in (self.variants or {"": {}}).items():
             for values in product(*self.grid.values()):
                 point = dict(zip(self.grid, values, strict=True))
                 words = [variant, *(f"{setting}={value}" for setting, value in point.items())]
-                yield " ".join(words).strip() or "base", layered(self.settings, wishes, point)
+                yield " ".join(words).strip() or "base", layered(self.settings, overrides, point)
 
     def _cell(self, name: str, settings: Settings) -> Cell:
         games = _games_in_generation(settings)

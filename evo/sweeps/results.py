@@ -54,7 +54,6 @@ class Difference:
 @dataclass(frozen=True)
 class Sweep:
     folder: Path
-    opponent: str  # the first
     summary: list[Summary] = field(repr=False)
     results: list[Result] = field(repr=False)
     differences: list[Difference] = field(default_factory=list, repr=False)
@@ -67,7 +66,7 @@ class Sweep:
     @property
     def curves(self) -> dict[str, list[Summary]]:
         """Those against the first opponent."""
-        return self.curves_against(self.opponent)
+        return self.curves_against(self.opponents[0]) if self.summary else {}
 
     def curves_against(self, opponent: str) -> dict[str, list[Summary]]:
         """Each cell's summary, stage by stage."""

@@ -15,14 +15,15 @@ from evo.arena.matches import Arena
 from evo.arena.openings import Purpose
 from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.roster import founders_named, player_named
+from evo.roster import player_named
 from evo.runs.recovery import has_begun
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.sweeps.plan import Plan
 from evo.sweeps.results import Difference, Result, Summary, Sweep
 from evo.sweeps.store import SUMMARY, Measurement, Store, facts_of, fingerprint
-from evo.sweeps.summary import Finding, compare, summarise
+from evo.sweeps.summary import Observation, compare, summarise
+from evo.training.founders import founders_named
 from evo.training.hooks import Generation
 from evo.training.runner import train_with
 from evo.workers import Workers
@@ -43,7 +44,7 @@ class Sweeper:
         }
         # Seed by seed, so that all cells have a run before any has two.
         self._runs = list(product(plan.seeds, cells))
-        self._found: dict[tuple[int, int, int], Finding] = {}  # by run, stage and opponent
+        self._found: dict[tuple[int, int, int], Observation] = {}  # by run, stage and opponent
 
     def run(self, store: Store, workers: Workers) -> Sweep:
         """Stored results are gathered first, so an interrupted sweep's tables have them all."""
@@ -57,12 +58,9 @@ class Sweeper:
                     log.info("%s has the results so far.", store.folder / SUMMARY)
             raise
         summary, results = self._write_tables(store)
-        differences = compare(self._findings(), self._plan.stage_games)
+        differences = compare(self._observations(), self._plan.stage_games)
         store.write_table(Difference, differences)
-        measure = self._plan.measure
-        return Sweep(
-            store.folder, measure.opponent[0], summary, results, differences, measure.player
-        )
+        return Sweep(store.folder, summary, results, differences, self._plan.measure.player)
 
     def _gather(self, store: Store, workers: Workers | None) -> None:
         """Without workers, only what needs no game."""
@@ -75,8 +73,10 @@ class Sweeper:
                 if not has_begun(folder) or Run(folder).generation < stop:
                     if workers is None:
                         break
-                    wishes = cell.settings.model_dump() | {"seed": seed, "generations": stop}
-                    train_with(workers, folder, wishes, on_generation=partial(self._report, number))
+                    overrides = cell.settings.model_dump() | {"seed": seed, "generations": stop}
+                    train_with(
+                        workers, folder, overrides, on_generation=partial(self._report, number)
+                    )
                 self._measure(number, stage, folder, store, workers)
 
     def _measure(
@@ -90,7 +90,7 @@ class Sweeper:
             if (number, stage, column) in self._found:
                 continue
             run = Run(folder)
-            genome_at = run.centre_genome if measure.player == "centre" else run.champion_genome
+            genome_at = run.centre_genome if measure.player == "centre" else run.champion
             players = Agent(genome_at(stop), measure.budget), self._opponents[opponent, rule]
             key = fingerprint(*map(_identity, players), *conditions)
             if not (measured := store.recall(key)):
@@ -114,17 +114,17 @@ class Sweeper:
                 run=folder.relative_to(store.folder).as_posix(),
                 opponent=opponent,
             )
-            self._found[number, stage, column] = Finding(result, key, measured.evidence)
+            self._found[number, stage, column] = Observation(result, key, measured.evidence)
             if workers and stage == self._plan.stages:
                 log.info("%s, seed %d: %.3f against %s", cell.name, seed, result.score, opponent)
 
-    def _findings(self) -> list[Finding]:
+    def _observations(self) -> list[Observation]:
         return [self._found[place] for place in sorted(self._found)]
 
     def _write_tables(self, store: Store) -> tuple[list[Summary], list[Result]]:
-        findings = self._findings()
-        summary = summarise(findings, self._plan.stage_games)
-        results = [finding.result for finding in findings]
+        observations = self._observations()
+        summary = summarise(observations, self._plan.stage_games)
+        results = [observation.result for observation in observations]
         store.write_table(Result, results)
         store.write_table(Summary, summary)
         return summary, results

@@ -20,10 +20,10 @@ from pydantic import BaseModel, ValidationError
 
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
-from evo.files import write_atomically
 from evo.runs.lock import is_vacant, locked
 from evo.runs.settings import Settings
 from evo.sweeps.results import Difference, Result, Summary
+from evo.system.files import write_atomically
 
 MANIFEST = "sweep.json"
 RUNS = "runs"

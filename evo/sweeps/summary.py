@@ -16,7 +16,7 @@ from evo.sweeps.results import Difference, Result, Summary
 SIGNIFICANCE = 0.05
 
 
-class Finding(NamedTuple):
+class Observation(NamedTuple):
     result: Result
     match: str  # its fingerprint: runs with the same player share one match
     evidence: Evidence
@@ -29,11 +29,11 @@ class Sample:
     games of their distinct matches.
     """
 
-    def __init__(self, findings: Sequence[Finding]) -> None:
-        scores = [finding.result.score for finding in findings]
+    def __init__(self, observations: Sequence[Observation]) -> None:
+        scores = [observation.result.score for observation in observations]
         self.seeds, self.mean = len(scores), fmean(scores)
         self._spread = stdev(scores) if self.seeds > 1 else 0.0
-        self._games = sum({each.match: each.evidence for each in findings}.values(), Evidence())
+        self._games = sum({each.match: each.evidence for each in observations}.values(), Evidence())
 
     @property
     def deviation(self) -> float:
@@ -51,17 +51,17 @@ class Sample:
         return Interval(max(low, 0.0), min(high, 1.0))
 
 
-def summarise(findings: Iterable[Finding], stage_games: Sequence[int]) -> list[Summary]:
+def summarise(observations: Iterable[Observation], stage_games: Sequence[int]) -> list[Summary]:
     return [
         Summary(cell, stage, stage_games[stage], each.mean, *each.interval, opponent, each.seeds)
-        for (cell, stage, opponent), each in _samples(findings).items()
+        for (cell, stage, opponent), each in _samples(observations).items()
     ]
 
 
-def compare(findings: Iterable[Finding], stage_games: Sequence[int]) -> list[Difference]:
+def compare(observations: Iterable[Observation], stage_games: Sequence[int]) -> list[Difference]:
     """Every pair of cells after the first stage and the last: which is faster, and which better."""
     rivals: dict[tuple[int, str], list[tuple[str, Sample]]] = {}
-    for (cell, stage, opponent), sample in _samples(findings).items():
+    for (cell, stage, opponent), sample in _samples(observations).items():
         if stage in (1, len(stage_games) - 1) and sample.seeds > 1:
             rivals.setdefault((stage, opponent), []).append((cell, sample))
     places, figures = [], []
@@ -88,9 +88,9 @@ def holm(ps: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.minimum(corrected, 1)
 
 
-def _samples(findings: Iterable[Finding]) -> dict[tuple[str, int, str], Sample]:
-    groups: dict[tuple[str, int, str], list[Finding]] = {}
-    for finding in findings:
-        result = finding.result
-        groups.setdefault((result.cell, result.stage, result.opponent), []).append(finding)
+def _samples(observations: Iterable[Observation]) -> dict[tuple[str, int, str], Sample]:
+    groups: dict[tuple[str, int, str], list[Observation]] = {}
+    for observation in observations:
+        result = observation.result
+        groups.setdefault((result.cell, result.stage, result.opponent), []).append(observation)
     return {place: Sample(group) for place, group in groups.items()}

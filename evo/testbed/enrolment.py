@@ -72,6 +72,6 @@ def _goes_on(db: sqlite3.Connection, trial: Trial, games: Sequence[TrialGame], n
 
 def _has_champion(trial: Trial, generation: int, fingerprint: str) -> bool:
     try:
-        return trial.fingerprint(trial.run.champion_genome(generation)) == fingerprint
+        return trial.fingerprint(trial.run.champion(generation)) == fingerprint
     except RunError:  # the run is shorter, or that champion is lost
         return False

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from evo.files import write_atomically
+from evo.system.files import write_atomically
 from evo.testbed import store
 
 SESSION_TABLES = ("session_games", "session_moves", "session_marks")

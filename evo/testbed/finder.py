@@ -22,8 +22,9 @@ from evo.board.points import (
 )
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import Shape
+from evo.search.solver import Line
 from evo.testbed.keys import Key, Kind, kind_at, supporting_stones
-from evo.testbed.wins import Line, WinSearch
+from evo.testbed.wins import WinSearch
 
 SECOND_LOOK = 2  # times the nodes, where a long win was in sight a move ago
 

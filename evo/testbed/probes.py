@@ -12,7 +12,7 @@ from traceback import extract_tb
 from typing import Any, NamedTuple
 
 from evo.errors import EvoError, SettingError
-from evo.files import MEGABYTE, read_text
+from evo.system.files import MEGABYTE, read_text
 from evo.testbed import store
 from evo.testbed.defaults import PROBES
 from evo.testbed.lessons import LessonRow, lesson_rows

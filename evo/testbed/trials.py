@@ -70,7 +70,7 @@ class Trial:
         return cls(
             run,
             budget,
-            {generation: run.champion_genome(generation) for generation in generations},
+            {generation: run.champion(generation) for generation in generations},
             [player_named(opponent, run.settings.rule, budget) for opponent in opponents],
         )
 

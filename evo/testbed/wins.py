@@ -4,8 +4,6 @@ from evo.board.board import Board
 from evo.board.rules import Colour
 from evo.search.solver import Line, Prover
 
-__all__ = ["Line", "WinSearch"]
-
 MOST_ENTRIES = 1 << 20
 
 

@@ -116,16 +116,16 @@ def hold_tournament(
     tally = np.zeros((len(networks), 2))
     experience: list[Experience] = []
     records: list[Record] = []
-    for (league, pairings), findings in zip(batches, workers.map(run_trial, trials), strict=True):
-        errors[league] += findings.errors
-        experience += findings.experience
+    for (league, pairings), results in zip(batches, workers.map(run_trial, trials), strict=True):
+        errors[league] += results.errors
+        experience += results.experience
         if ids is not None:  # a guest's seat counts from the end
             names = [f"#{each}" for each in ids[league]] + [each.name for each in guests[::-1]]
             records += (
                 _record(game, names[black], names[white], settings)
-                for (black, white, *_), game in zip(pairings, findings.games, strict=True)
+                for (black, white, *_), game in zip(pairings, results.games, strict=True)
             )
-        for pairing, outcome in zip(pairings, findings.outcomes, strict=True):
+        for pairing, outcome in zip(pairings, results.outcomes, strict=True):
             if len(networks) > 1 and min(pairing[:2]) >= 0:
                 sides = teams[league][list(pairing[:2])]
                 if sides[0] != sides[1]:

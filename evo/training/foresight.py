@@ -20,7 +20,8 @@ from evo.board.points import MAX_POINTS
 from evo.board.position import Position, clear
 from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
-from evo.jit import integer, kernel
+from evo.compiling.jit import integer, kernel
+from evo.compiling.simd import paged_record
 from evo.network.folding import Folded, fold
 from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
 from evo.network.layout import WEIGHT_BITS, Network
@@ -30,7 +31,6 @@ from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.tactics import can_make_open_four
-from evo.simd import paged_record
 
 Numbers = NDArray[np.int32]
 

@@ -8,7 +8,7 @@ from functools import partial
 from numpy.typing import ArrayLike
 
 from evo.errors import SettingError
-from evo.genome.layout import Genes
+from evo.genome.genome import Genome
 from evo.players.player import Player
 from evo.runs.curve import Curve
 from evo.runs.history import Row
@@ -26,7 +26,7 @@ class Generation:
     games: int  # since the run began
     population: Population
     fitness: Numbers
-    champion: Genes
+    champion: Genome
     row: Row  # as in history.csv
     curve: Curve  # as of the last play-off
 

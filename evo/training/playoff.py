@@ -18,7 +18,7 @@ from evo.players.agent import Agent
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.history import Row
 from evo.runs.settings import Settings
-from evo.runs.writer import Honours
+from evo.runs.writer import PlayoffResult
 from evo.search.budget import Budget
 from evo.training.gate import Gate
 from evo.training.rating import Rater
@@ -62,7 +62,9 @@ class Playoff:
         self._workers = workers
         self._budget = Budget(nodes=settings.playoff_nodes)
 
-    def hold(self, checkpoint: Checkpoint, champion: Genome | None) -> tuple[Checkpoint, Honours]:
+    def hold(
+        self, checkpoint: Checkpoint, champion: Genome | None
+    ) -> tuple[Checkpoint, PlayoffResult]:
         """The checkpoint as the play-off leaves it. With no champion yet, the centre is crowned."""
         centre = checkpoint.centre_genome()
         rivals = checkpoint.fittest(TOP_SCORERS) if champion else []
@@ -82,9 +84,11 @@ class Playoff:
             is_crowned, gate = self.final(challenger, champion, checkpoint.gate)
             checkpoint = replace(checkpoint, gate=gate)
             if not is_crowned:
-                return checkpoint, Honours(centre=centre, rating=rating)
+                return checkpoint, PlayoffResult(centre=centre, rating=rating)
         checkpoint = replace(checkpoint, promotions=(*checkpoint.promotions, checkpoint.generation))
-        return checkpoint, Honours(challenger, self._test_against_tg(challenger), centre, rating)
+        return checkpoint, PlayoffResult(
+            challenger, self._test_against_tg(challenger), centre, rating
+        )
 
     def final(
         self, challenger: Genome, champion: Genome, carried: Evidence

@@ -13,7 +13,7 @@ from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
-from evo.roster import BOTS, Founders
+from evo.roster import BOTS
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.layout import CENTRES, generations_in, path_of
@@ -21,6 +21,7 @@ from evo.runs.ratings import ANCHOR, SOURCE, Meeting, Rated, RatingDate, Source,
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
+from evo.training.founders import Founders
 from evo.training.tg_exam import Exam, centres_exam
 
 WORK_SHARE = 10  # rating may do one part of work for this many of training

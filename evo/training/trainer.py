@@ -24,17 +24,17 @@ from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
 from evo.records.record import Record
-from evo.roster import Founders
 from evo.runs.checkpoint import NEVER, Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.experience import first_game
 from evo.runs.history import Row
-from evo.runs.networks import Networks
+from evo.runs.networks import NetworkPool
 from evo.runs.population import Numbers, Population
 from evo.runs.settings import Settings
-from evo.runs.writer import Honours, RunWriter
+from evo.runs.writer import PlayoffResult, RunWriter
 from evo.search.budget import Budget
 from evo.training.fitness import Results, Standings, as_guests, hold_tournament
+from evo.training.founders import Founders
 from evo.training.hooks import Generation, GenerationHook, Hooks
 from evo.training.learning.lessons import after_lessons, lessons_for
 from evo.training.learning.optimiser import Optimiser, first_state
@@ -83,7 +83,7 @@ class Trainer:
             last = run.latest
             work = last.work or last.total_games * settings.budget_at(0).likely_nodes
             self._last = replace(last, work=work, promotions=tuple(run.promotions))
-            self._champion = run.champion_genome()
+            self._champion = run.champion()
             changed = {each.setting for each in run.changes if each.generation > last.generation}
             memory = None if "strategy" in changed else last.memory
             if len(last.fitness) != settings.population:  # as only a fork's can be
@@ -103,15 +103,15 @@ class Trainer:
         list(self._workers.map(_warm_up, [settings.genome] * self._workers.count))
         deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
         for number in count(first):
-            (checkpoint, records), honours = self._evolve(number), Honours()
+            (checkpoint, records), result = self._evolve(number), PlayoffResult()
             is_final = number >= goal or time.monotonic() >= deadline
             if has_playoff := is_final or is_playoff_due(number, settings):
                 games = None if is_final else affordable_games(checkpoint, settings)
-                checkpoint, honours = self._hold_playoff(checkpoint, games)
+                checkpoint, result = self._hold_playoff(checkpoint, games)
                 is_final = is_final or self._has_lost_patience()
             self._last = checkpoint = replace(checkpoint, is_final=is_final)
-            row = self._row(checkpoint, honours)
-            self._writer.commit(checkpoint, row, honours, records)
+            row = self._row(checkpoint, result)
+            self._writer.commit(checkpoint, row, result, records)
             if watcher:
                 watcher(self._report(checkpoint, row))
             hook = self._hooks.on_generation
@@ -120,9 +120,9 @@ class Trainer:
                 return
             if answer is True or answer is np.True_:
                 if not has_playoff:
-                    checkpoint, honours = self._hold_playoff(checkpoint)
-                row = self._row(checkpoint, honours)
-                self._writer.amend(replace(checkpoint, is_final=True), row, honours)
+                    checkpoint, result = self._hold_playoff(checkpoint)
+                row = self._row(checkpoint, result)
+                self._writer.amend(replace(checkpoint, is_final=True), row, result)
                 return
 
     def _evolve(self, number: int) -> tuple[Checkpoint, list[Record]]:
@@ -167,7 +167,7 @@ class Trainer:
 
     def _play(
         self, number: int, population: Population, hall_of_fame: Genes
-    ) -> tuple[Results, Networks | None]:
+    ) -> tuple[Results, NetworkPool | None]:
         """Networks learn from the last generation's games while this one's are played."""
         settings, last = self._settings, self._last
         period = settings.save_games_every
@@ -188,7 +188,10 @@ class Trainer:
         else:
             inherited = self._founders.network if self._founders else None
             shape = settings.shape_for(inherited)
-            networks, centre = Networks.alone(first_state(inherited or shape, rng)), hall_of_fame[0]
+            networks, centre = (
+                NetworkPool.alone(first_state(inherited or shape, rng)),
+                hall_of_fame[0],
+            )
         networks, (table,) = resized(networks, settings, number, rng), express(centre[None])
         workers = WithChores(self._workers, lessons_for(networks, settings, table, rng))
         results = tournament(workers, [state.network for state in networks.states])
@@ -221,18 +224,18 @@ class Trainer:
 
     def _hold_playoff(
         self, checkpoint: Checkpoint, games: int | None = None
-    ) -> tuple[Checkpoint, Honours]:
+    ) -> tuple[Checkpoint, PlayoffResult]:
         began, rng = time.monotonic(), rng_for(self._settings, checkpoint.generation, PLAYOFF)
         playoff = Playoff(self._settings, self._rater, rng, self._workers, games)
-        checkpoint, honours = playoff.hold(checkpoint, self._champion)
-        self._champion = honours.champion or self._champion
-        return replace(checkpoint, seconds=checkpoint.seconds + time.monotonic() - began), honours
+        checkpoint, result = playoff.hold(checkpoint, self._champion)
+        self._champion = result.champion or self._champion
+        return replace(checkpoint, seconds=checkpoint.seconds + time.monotonic() - began), result
 
     def _has_lost_patience(self) -> bool:
         patience = self._settings.patience
         return patience is not None and self._rater.curve.has_been_level_for(patience)
 
-    def _row(self, checkpoint: Checkpoint, honours: Honours) -> Row:
+    def _row(self, checkpoint: Checkpoint, result: PlayoffResult) -> Row:
         return {
             "generation": checkpoint.generation,
             "games": checkpoint.total_games,
@@ -243,14 +246,15 @@ class Trainer:
             "spread": float(checkpoint.fitness.std()),
             "diversity": checkpoint.population.diversity,
             "champion": checkpoint.promotions[-1],
-            **honours.tg_scores,
+            **result.tg_scores,
             **self._losses,
         }
 
     def _report(self, checkpoint: Checkpoint, row: Row) -> Generation:
         """With copies, so that a hook may do as it likes with them."""
         assert self._champion is not None
-        parts = deepcopy((checkpoint.population, checkpoint.fitness, self._champion.genes, row))
+        champion = replace(self._champion, genes=self._champion.genes.copy())
+        parts = *deepcopy((checkpoint.population, checkpoint.fitness)), champion, dict(row)
         return Generation(checkpoint.generation, checkpoint.total_games, *parts, self._rater.curve)
 
 

@@ -42,7 +42,7 @@ class Trial:
     keeps_games: bool = False
 
 
-class Findings(NamedTuple):
+class TrialResults(NamedTuple):
     outcomes: list[Outcome]
     errors: NDArray[np.int64]  # each genome's two, over all the games
     experience: list[Experience]  # of learners
@@ -55,7 +55,7 @@ def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
     return express(np.frombuffer(genes).reshape(genomes, -1))
 
 
-def run_trial(trial: Trial) -> Findings:
+def run_trial(trial: Trial) -> TrialResults:
     weights = _expressed(trial.genes.tobytes(), len(trial.genes))
     searchers = {
         network: [Searcher(weights[0], trial.budget, network) for _ in Colour]
@@ -67,17 +67,17 @@ def run_trial(trial: Trial) -> Findings:
         players[row] = Member(weights[row], searchers[network], trial.exploration)
     board = Board(trial.size, trial.rule)
     examiner = Examiner(weights, board, trial.network)
-    findings = Findings([], examiner.errors, [], [])
+    results = TrialResults([], examiner.errors, [], [])
     games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
-        findings.outcomes.append(game.outcome)
+        results.outcomes.append(game.outcome)
         if trial.keeps_games:
-            findings.games.append(game)
+            results.games.append(game)
         # Nothing is learnt from the moves of a bot or an outside engine.
         if all(isinstance(players[row], Member | Agent) for row in pairing[:2]):
             if trial.tests_foresight:
                 examiner.examine(game)
             if trial.network and game.scores:
                 turns = exploratory_turns(pairing.seed, trial.exploration)
-                findings.experience.append(experience_of(game, turns, board))
-    return findings
+                results.experience.append(experience_of(game, turns, board))
+    return results

@@ -13,7 +13,6 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
-from evo.machine import usable_cores
 from evo.players.agent import Agent
 from evo.players.levels import would_resign
 from evo.players.player import Player, Thought
@@ -27,6 +26,7 @@ from evo.report.verdict import verdict_text
 from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
 from evo.search.solver import solve
+from evo.system.machine import usable_cores
 from evo.web.folder import ServedFolder
 from evo.web.searches import Enlist, Searches
 
@@ -232,7 +232,7 @@ def _player(question: Question, folder: ServedFolder) -> Player:
         return player_named(question.player, question.rule, budget)
     if question.player != "champion":
         raise SettingError(f"give a run or the player {question.player}, not both")
-    return Agent(folder.run(question.run).champion_genome(question.generation), budget)
+    return Agent(folder.run(question.run).champion(question.generation), budget)
 
 
 def _heat(agent: Agent, board: Board) -> dict[str, float]:

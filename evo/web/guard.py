@@ -7,7 +7,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from evo.files import MEGABYTE
+from evo.system.files import MEGABYTE
 
 BODY_LIMIT = 2 * MEGABYTE
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")

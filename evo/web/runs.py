@@ -16,7 +16,7 @@ from evo.runs.history import TG_COLUMNS, History
 from evo.runs.population import Numbers
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
-from evo.shell import command
+from evo.system.shell import command
 from evo.web.folder import ServedFolder
 
 MOST_ROWS = 500

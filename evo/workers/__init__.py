@@ -2,10 +2,9 @@
 
 import logging
 
-from evo.arguments import whole_number
-from evo.errors import SettingError
-from evo.files import MEGABYTE
-from evo.machine import free_memory, usable_cores
+from evo.errors import SettingError, whole_number
+from evo.system.files import MEGABYTE
+from evo.system.machine import free_memory, usable_cores
 from evo.workers.base import InProcess, Workers
 from evo.workers.pool import ProcessPool
 

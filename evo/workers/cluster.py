@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 import distributed
 from distributed.client import ClosedClientError
 
+from evo.compiling.jit import PACKAGE, source_digest
 from evo.errors import EvoError
-from evo.jit import PACKAGE, source_digest
 from evo.workers.base import Result, Task, Workers
-from evo.workers.parcels import Depot, Sealed, Shelf, unseal
+from evo.workers.parcels import ParcelCache, ParcelStore, Sealed, unseal
 
 CONNECT_SECONDS = 10
 FILE_SECONDS = 300  # that a scheduler may take to write its file
@@ -71,8 +71,8 @@ class Cluster(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         # Sealed as bytes, a task is opened only by a worker that has passed the check.
-        depot = Depot()
-        waiting = (self._publish(depot.seal((function, task)), depot) for task in tasks)
+        store = ParcelStore()
+        waiting = (self._publish(store.seal((function, task)), store) for task in tasks)
         running: deque[tuple[Sealed, Any]] = deque()
         ahead = TASKS_AHEAD * self.count
         try:
@@ -82,7 +82,7 @@ class Cluster(Workers):
                 running.extend(zip(jobs, self._submit(jobs), strict=True))
                 if not running:
                     with self._reaching_scheduler():
-                        self._withdraw(self._published - depot.parcels.keys())
+                        self._withdraw(self._published - store.parcels.keys())
                     return
                 yield self._result(*running.popleft())
         finally:
@@ -95,10 +95,10 @@ class Cluster(Workers):
                 self._withdraw(set(self._published))
         self._client.close(timeout=1)
 
-    def _publish(self, task: Sealed, depot: Depot) -> Sealed:
+    def _publish(self, task: Sealed, store: ParcelStore) -> Sealed:
         """As dependencies, parcels would draw all the tasks to the few workers that have them."""
         for name in {label.name for label in task.labels} - self._published:
-            self._client.publish_dataset(bytes(depot.parcels[name]), name=self._client.id + name)
+            self._client.publish_dataset(bytes(store.parcels[name]), name=self._client.id + name)
             self._published.add(name)
         return task
 
@@ -177,7 +177,7 @@ def _address_in(path: Path) -> str:
     raise EvoError(f"{path}: no Dask scheduler has written its address there")
 
 
-_shelf, _shelf_lock = Shelf(), threading.Lock()  # of this process, if it is a worker
+_cache, _cache_lock = ParcelCache(), threading.Lock()  # of this process, if it is a worker
 _stock: dict[str, bytes] = {}
 
 
@@ -185,8 +185,8 @@ def _run_if_same_code(digest: str, message: bytes) -> Any:
     if digest != _code_digest():
         return _Refusal(distributed.get_worker().address)
     sender, job = pickle.loads(message)
-    with _shelf_lock:
-        for name in _shelf.restock(job.labels)[1]:
+    with _cache_lock:
+        for name in _cache.restock(job.labels)[1]:
             _stock.pop(name, None)
         for name in {label.name for label in job.labels} - _stock.keys():
             _stock[name] = _fetch(sender + name)

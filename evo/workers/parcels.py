@@ -1,6 +1,6 @@
 """Large arrays reach each worker once, however many tasks hold them.
 
-A sealed task names them by their hashes, and a worker keeps the latest on its shelf.
+A sealed task names them by their hashes, and a worker keeps the latest in its cache.
 """
 
 import hashlib
@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from evo.files import MEGABYTE
+from evo.system.files import MEGABYTE
 
 SMALLEST_PARCEL = 128 * 1024  # bytes; less costs less to send again than to ask for
-SPARE_ROOM = 32 * MEGABYTE  # on a shelf, beside what its largest task needed
+SPARE_ROOM = 32 * MEGABYTE  # in a cache, beside what its largest task needed
 
 
 class Label(NamedTuple):
@@ -28,7 +28,7 @@ class Sealed(NamedTuple):
     labels: tuple[Label, ...]
 
 
-class Depot:
+class ParcelStore:
     """The parcels of one round of tasks, by name."""
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Depot:
         return Label(name, parcel.nbytes, not parcel.readonly)
 
 
-class Shelf:
+class ParcelCache:
     """The names of what a worker holds, the longest unused first."""
 
     def __init__(self) -> None:

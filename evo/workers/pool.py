@@ -2,7 +2,7 @@
 
 loky starts them, since it does not run the user's script again. Each has a pipe of its own: loky's
 executor and the standard one share a pipe among all, and can wait for ever on a result that a
-killed worker had half written. experiments/pools.py shows it.
+killed worker had half written. experiments/measurements/pools.py shows it.
 """
 
 import logging
@@ -26,7 +26,7 @@ from loky.backend.process import LokyProcess
 from evo.errors import EvoError
 from evo.workers.base import Result, Task, Workers
 from evo.workers.logs import LogQueue, forward_logs, open_log_handler
-from evo.workers.parcels import Depot, Sealed, Shelf, unseal
+from evo.workers.parcels import ParcelCache, ParcelStore, Sealed, unseal
 
 MAX_FRUITLESS_RESTARTS = 20
 # Windows waits on 63 handles at most, and Python needs some of those for itself.
@@ -47,7 +47,7 @@ class ProcessPool(Workers):
     def __init__(self, count: int) -> None:
         self._count = count
         self._processes: dict[Connection, BaseProcess] = {}
-        self._shelves: dict[Connection, Shelf] = {}
+        self._caches: dict[Connection, ParcelCache] = {}
         self._unwanted: set[Connection] = set()  # still busy with a task of a closed map
         self._log_handler: Any = None
         self._lifeline: Connection | None = None  # the workers exit when it closes
@@ -65,8 +65,8 @@ class ProcessPool(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         # Cloudpickle also carries classes that were defined in a script or a notebook.
-        depot = Depot()
-        waiting = enumerate(depot.seal((function, task)) for task in tasks)
+        store = ParcelStore()
+        waiting = enumerate(store.seal((function, task)) for task in tasks)
         lost: list[Job] = []
         running: dict[Connection, Job] = {}
         finished: dict[int, bytes] = {}
@@ -78,7 +78,7 @@ class ProcessPool(Workers):
                     for pipe in self._processes.keys() - running.keys() - self._unwanted:
                         if job := (lost.pop() if lost else next(waiting, None)):
                             running[pipe] = job
-                            self._send(pipe, job[1], depot)
+                            self._send(pipe, job[1], store)
                     is_blocked = not running and len(self._unwanted) == self._count
                     if next_number not in finished and (running or is_blocked):
                         self._collect(running, finished)
@@ -106,9 +106,9 @@ class ProcessPool(Workers):
                 self.close()
             raise
 
-    def _send(self, pipe: Connection, task: Sealed, depot: Depot) -> None:
-        lacking, dropped = self._shelves[pipe].restock(task.labels)
-        brought = {name: bytes(depot.parcels[name]) for name in lacking}
+    def _send(self, pipe: Connection, task: Sealed, store: ParcelStore) -> None:
+        lacking, dropped = self._caches[pipe].restock(task.labels)
+        brought = {name: bytes(store.parcels[name]) for name in lacking}
         with _watching_for_death():
             pipe.send((task, brought, dropped))
 
@@ -128,7 +128,7 @@ class ProcessPool(Workers):
         for pipe, process in self._processes.items():
             process.join()
             pipe.close()
-        self._processes, self._shelves, self._unwanted = {}, {}, set()
+        self._processes, self._caches, self._unwanted = {}, {}, set()
         if self._lifeline is not None:
             self._lifeline.close()
         if self._log_handler is not None:
@@ -149,7 +149,7 @@ class ProcessPool(Workers):
                 process = LokyProcess(target=_serve, args=arguments, daemon=True)
                 process.start()
                 theirs.close()
-                self._processes[ours], self._shelves[ours] = process, Shelf()
+                self._processes[ours], self._caches[ours] = process, ParcelCache()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from evo.cli.training_meter import Meter, sparkline
 from evo.runs.history import HEADER, line_of
 from evo.runs.layout import CHECKPOINTS, RATINGS, path_of
 from evo.runs.lock import locked
-from evo.shell import quoted_for_cmd
+from evo.system.shell import quoted_for_cmd
 from tests.curves import curve_of
 from tests.runs import TINY, write_recipe
 

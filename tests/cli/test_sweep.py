@@ -60,9 +60,9 @@ def work(monkeypatch):
     done = {"trained": [], "measured": []}
     train_with = runner.train_with
 
-    def watched_training(workers, folder, wishes, **options):
-        done["trained"].append((wishes["population"], wishes["generations"]))
-        return train_with(workers, folder, wishes, **options)
+    def watched_training(workers, folder, overrides, **options):
+        done["trained"].append((overrides["population"], overrides["generations"]))
+        return train_with(workers, folder, overrides, **options)
 
     class WatchedArena(Arena):
         def match(self, first, second, games):
@@ -97,7 +97,7 @@ def test_repeating_the_command_only_reports(cli, finished, copy, work):
         facts = cli.json(*command)
     assert facts["summary"] == [asdict(row) for row in finished.summary]
     assert facts["differences"] == [asdict(row) for row in finished.differences]
-    assert (facts["opponent"], facts["opponents"]) == ("tg1", ["tg1"])
+    assert facts["opponents"] == ["tg1"]
     table = cli(*command).splitlines()
     assert table[1].split() == ["cell", "0", "games", "50", "games", "100", "games"]
     assert table[3].split()[::5] == ["population=7", f"{finished.summary[-1].score:.3f}"]
@@ -114,7 +114,7 @@ def test_the_cells_that_differ_are_named(capsys, tmp_path):
         Difference(2, 1000, "tg1", higher, lower, 0.1, p, p < 0.05)
         for higher, lower, p in [("a", "b", 0.04), ("a", "c", 0.01), ("b", "c", 0.2)]
     ]
-    _print_differences(evo.Sweep(tmp_path, "tg1", [], [], rows))
+    _print_differences(evo.Sweep(tmp_path, [], [], rows))
     heading, _, line, _ = capsys.readouterr().out.splitlines()
     assert "for 3 comparisons" in heading
     assert line.split() == ["1,000", "tg1", "a", "b,", "c"]
@@ -124,7 +124,7 @@ def test_the_centre_meets_every_opponent(finished, copy, work):
     text = SWEEP.replace('"tg1"', '["tg3", "tg1"]\nplayer = "Center"')
     result = sweep_in(copy, text)
     assert not work["trained"]
-    assert (result.player, result.opponent, result.opponents) == ("centre", "tg3", ["tg3", "tg1"])
+    assert (result.player, result.opponents) == ("centre", ["tg3", "tg1"])
     for row in result.results[-4:]:
         centre = f"{result.folder / row.run}@{row.generation}:centre,nodes=30"
         match = evo.match(centre, row.opponent, 6, size=9, workers=1)

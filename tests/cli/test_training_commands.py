@@ -92,7 +92,7 @@ def test_an_out_that_holds_something_else_is_left_alone(cli, tmp_path):
         ("status nowhere", "no run at nowhere"),
         ("plot nowhere", "no run at nowhere"),
         ("train nowhere.toml", "No such file"),
-        ("train nowhere", "no recipe of that name; choose from aberrance"),
+        ("train nowhere", "no recipe of that name; choose from cluster"),
         ("train aberrance", "describes a sweep"),
         ("train --population 1", "population should be"),
         ("match tg1 tg2 --size 4", "--size"),

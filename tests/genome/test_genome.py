@@ -99,7 +99,7 @@ def test_a_broken_genome_is_refused(tmp_path, edit, cause):
 def test_version_1_genomes_keep_their_genes_in_order():
     path = FIXTURES / "network-v1.json"
     named = json.loads(path.read_text())["genes"]
-    assert tuple(named) == GENE_NAMES[Kind.NETWORK]
+    assert tuple(named) == GENE_NAMES[Kind.LAYERED]
     assert read_genome(path).genes.tolist() == list(named.values())
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from evo.board.rules import Rule
 from evo.board.shapes import shape_table
-from evo.files import MEGABYTE
 from evo.network.folding import fold
 from evo.network.windows import MAX_ROWS, windows_of
+from evo.system.files import MEGABYTE
 from tests.learning.slow_network import random_network
 
 

@@ -55,16 +55,16 @@ def test_an_exported_learner_plays_as_its_run_does(reference, cli, tmp_path):
 def test_it_goes_on_from_a_learner_under_another_rule_and_size(reference, tmp_path, rule, size):
     run = train(tmp_path, 1, start=str(reference.folder), rule=rule, size=size, population=2)
     inherited = reference.centre_genome().network
-    assert run.champion_genome(0).network == inherited
+    assert run.champion(0).network == inherited
     assert 0 < np.abs(run.latest.learner.weights - inherited.as_floats()).max() < 0.1
 
 
 def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path, caplog):
-    genes = train(tmp_path / "learner", 0, start="champion1").champion()
+    genes = train(tmp_path / "learner", 0, start="champion1").champion().genes
     assert kind_of(genes) is Kind.LEARNER
     assert genes[:TABLE_GENES] == pytest.approx(genome_named("champion1").genes)
     table = train(tmp_path / "table", 0, start=str(reference.folder), genome="table")
-    assert table.champion_genome().network is None
+    assert table.champion().network is None
     assert "keeps the network" in caplog.text
 
 
@@ -82,7 +82,7 @@ def test_evolved_search_genes_beat_drift(tmp_path):
     """Drift would take the genes the opposite way just as often."""
     settings = {"population": 128, "nodes": 200, "size": 15, "aberrance": 1.0, "foresight": 0.0}
     run = train(tmp_path, 4, start="champion1", step=0.3, reuse=0.01, guest_games=0, **settings)
-    founder = run.champion_genome(0)
+    founder = run.champion(0)
     moved = run.latest.memory["mean"] - to_logs(founder.genes)
     moved[:TABLE_GENES] = 0
     genomes = (Genome(founder.genes * np.exp(way), founder.network) for way in (moved, -moved))
@@ -114,9 +114,9 @@ def test_networks_of_different_shapes_are_stored_and_meet(reference, tmp_path):
 
 
 def test_an_agent_keeps_a_runs_network_or_warns(reference):
-    assert evo.Agent(reference).genome.network == reference.champion_genome().network is not None
+    assert evo.Agent(reference).genome.network == reference.champion().network is not None
     with pytest.warns(UserWarning, match="network"):
-        evo.Agent(reference.champion())
+        evo.Agent(reference.champion().genes)
 
 
 @pytest.mark.parametrize("lost", ["run.json", "generations"])

@@ -7,6 +7,7 @@ import pytest
 from evo.board.board import Board
 from evo.board.points import coordinates, point_at
 from evo.board.rules import Rule
+from evo.compiling.simd import paged_record
 from evo.errors import NotationError
 from evo.genome.genome import Genome
 from evo.genome.layout import GENE_NAMES, Kind, as_kind, unevolved
@@ -20,7 +21,6 @@ from evo.network.layout import LIMITS, VALUE_SCALE, Network, NetworkShape
 from evo.network.windows import NO_PART
 from evo.roster import genome_named
 from evo.search.moves import list_priorities
-from evo.simd import paged_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import (
     features_of,

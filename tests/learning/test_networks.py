@@ -8,12 +8,12 @@ import pytest
 import evo
 from evo.network.layout import NetworkShape
 from evo.runs.experience import MOVE, joined
-from evo.runs.networks import ALIVE, Networks
+from evo.runs.networks import ALIVE, NetworkPool
 from evo.runs.settings import Settings
 from evo.training.learning import lessons
 from evo.training.learning.optimiser import first_state
 from evo.training.learning.selection import expressed, factors_of, resized, selected
-from evo.workers.parcels import Depot
+from evo.workers.parcels import ParcelStore
 from tests.runs import TINY
 
 SETTINGS = Settings(genome="learner", networks=4, aberrance=1.0)
@@ -23,7 +23,7 @@ STATE = first_state(NetworkShape(16, 16, 0), np.random.default_rng(0))
 
 def founded(count=4):
     settings = SETTINGS.updated({"networks": count})
-    return resized(Networks.alone(STATE), settings, 0, np.random.default_rng(0)), settings
+    return resized(NetworkPool.alone(STATE), settings, 0, np.random.default_rng(0)), settings
 
 
 def test_genes_of_one_half_are_the_recipe_and_others_reach_a_hundredfold():
@@ -38,7 +38,9 @@ def test_genes_of_one_half_are_the_recipe_and_others_reach_a_hundredfold():
 @pytest.mark.parametrize(("generation", "least", "most"), [(0, 6, 25), (100, 1.7, 3)])
 def test_siblings_try_each_gene_both_ways_and_the_rate_boldly_at_first(generation, least, most):
     for seed in range(20):
-        networks = resized(Networks.alone(STATE), SETTINGS, generation, np.random.default_rng(seed))
+        networks = resized(
+            NetworkPool.alone(STATE), SETTINGS, generation, np.random.default_rng(seed)
+        )
         factors = factors_of(networks.genes[1:])
         assert (factors.min(axis=0) < 1).all()
         assert (factors.max(axis=0) > 1).all()
@@ -50,7 +52,7 @@ def test_siblings_try_each_gene_both_ways_and_the_rate_boldly_at_first(generatio
 def test_learning_genes_mutate_at_the_aberrance_rate():
     settings = SETTINGS.updated({"networks": 16, "aberrance": 0.25})
     rng = np.random.default_rng(0)
-    genes = np.array([resized(Networks.alone(STATE), settings, 0, rng).genes for _ in range(20)])
+    genes = np.array([resized(NetworkPool.alone(STATE), settings, 0, rng).genes for _ in range(20)])
     assert (genes[:, 1:] != 0.5).mean() == pytest.approx(0.25, abs=0.04)
 
 
@@ -86,12 +88,12 @@ def test_only_the_ends_of_the_experience_travel_again():
     moves = np.random.default_rng(0).integers(2**32, size=2_000_000, dtype="u4").view(MOVE)
 
     def parcels(start, end):
-        state, depot = replace(STATE, experience=moves[start:end], moves_ever=end), Depot()
+        state, store = replace(STATE, experience=moves[start:end], moves_ever=end), ParcelStore()
         (lesson,) = lessons.lessons_for(
-            Networks.alone(state), SETTINGS, None, np.random.default_rng(0)
+            NetworkPool.alone(state), SETTINGS, None, np.random.default_rng(0)
         )
         assert joined(lesson.chunks).tobytes() == moves[start:end].tobytes()
-        return {label.name: label.size for label in depot.seal(lesson.chunks).labels}
+        return {label.name: label.size for label in store.seal(lesson.chunks).labels}
 
     first, second = parcels(5, 1_900_000), parcels(7_000, 1_913_000)
     assert sum(first.values()) > 7_000_000

@@ -149,7 +149,7 @@ def test_writing_into_arrays_does_not_change_the_run(tmp_path):
         return answer
 
     def look(generation):
-        spoil(*vars(generation.population).values(), generation.fitness, generation.champion)
+        spoil(*vars(generation.population).values(), generation.fitness, generation.champion.genes)
 
     class Tidy(Copying):
         def tell(self, genes, fitness):

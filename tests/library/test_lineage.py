@@ -38,7 +38,7 @@ def test_an_ancestry_runs_from_a_founder_to_the_champions_nearest(run):
     for elder, heir in pairwise(line):
         assert elder.id == (heir.parent if heir.born == heir.generation else heir.id)
     population = run.checkpoint(crowned).population
-    distances = np.linalg.norm(np.log(population.genes) - np.log(run.champion()), axis=1)
+    distances = np.linalg.norm(np.log(population.genes) - np.log(run.champion().genes), axis=1)
     assert line[-1].id == population.ids[distances.argmin()]
     assert len(run.ancestry(0)) == 1
 

@@ -30,7 +30,7 @@ def test_a_tables_scale_follows_its_weights():
 @pytest.mark.parametrize(("name", "moves"), [("tg3", "h8"), ("level9", "h8"), ("champion1", "")])
 def test_there_is_no_chance_without_an_agents_search(name, moves):
     player = evo.player(name)
-    assert player.winning_chance(player.think(evo.Board(moves=evo.parse_points(moves)))) is None
+    assert player.think(evo.Board(moves=evo.parse_points(moves))).chance is None
 
 
 def test_the_favourite_scores_about_what_it_was_promised():
@@ -56,4 +56,4 @@ def test_a_thought_carries_the_chance_for_its_rule_and_colour():
     player, board = evo.player("champion,nodes=2000", "renju"), evo.Board(rule="renju", moves="h8")
     thought = player.think(board)
     odds = odds_of(player.genome, Rule.RENJU, Colour.WHITE)
-    assert player.winning_chance(thought) == thought.chance == odds.chance(thought.score)
+    assert thought.chance == odds.chance(thought.score)

@@ -17,7 +17,7 @@ FORCED_AND_LOST = "h8 h9 i7 g9 j8 g8 k7 g7 g10 i10 j11 g6"
 
 @pytest.fixture
 def four_cores(monkeypatch):
-    monkeypatch.setattr("evo.machine.usable_cores", lambda: 4)
+    monkeypatch.setattr("evo.system.machine.usable_cores", lambda: 4)
 
 
 def test_lines_deepen_together_and_each_depth_is_reported():
@@ -67,7 +67,7 @@ def test_an_entry_that_two_threads_wrote_at_once_is_not_recalled():
         tt.store(table[0], key, depth, score, tt.AT_LEAST, 200, 0)
         assert tt.recall(table[0], key, 0) == (score, depth, 200, tt.AT_LEAST)
         tt.store(table[1], key, depth + 1, score, tt.AT_MOST, 200, 0)
-        table[0]["finding"] = table[1]["finding"]
+        table[0]["word"] = table[1]["word"]
         assert tt.recall(table[0], key, 0).bound == 0
 
 

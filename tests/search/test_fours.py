@@ -5,7 +5,7 @@ import pytest
 from evo.board.points import point_names
 from evo.board.rules import Rule
 from evo.search.solver import solve
-from experiments.puzzles import read_puzzles, referee_agrees
+from experiments.measurements.puzzles import read_puzzles, referee_agrees
 from tests.boards import setup
 from tests.search.slow_solver import scattered, wins_by_fours
 

@@ -7,6 +7,7 @@ from evo.board.patterns import Threat
 from evo.board.position import is_full
 from evo.board.rules import Rule
 from evo.board.threats import has_threat, play, threat_at, undo
+from evo.compiling.simd import paged_record
 from evo.genome.tuning import PLY
 from evo.genome.weights import express
 from evo.network.folding import fold
@@ -18,7 +19,6 @@ from evo.search.state import INFINITE, SEARCH, WIN
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import can_make_open_four, settled_score
 from evo.search.transpositions import ENTRY
-from evo.simd import paged_record
 from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
 

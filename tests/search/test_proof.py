@@ -6,7 +6,7 @@ from evo.search import solver
 from evo.search.fours import ATTEMPT, BOUND
 from evo.search.proof_moves import CHOICES, THREAT_FOURS, list_choices
 from evo.search.solver import solve
-from experiments.puzzles import read_puzzles, referee_agrees
+from experiments.measurements.puzzles import read_puzzles, referee_agrees
 from tests.boards import setup
 from tests.search.slow_solver import after, can_force_win, fours_still_win, scattered
 
@@ -96,5 +96,5 @@ def test_threes_are_too_slow_against_an_open_three():
 
 def test_a_table_too_small_for_the_proof_costs_only_time(monkeypatch):
     board = setup("h6 h7 j7 h8 i9", "i5 i7 g8 j8 h9", rule="renju")
-    monkeypatch.setattr(solver, "FINDINGS", 8)
+    monkeypatch.setattr(solver, "PROOF_ENTRIES", 8)
     assert referee_agrees(board, solve(board, nodes=10**7).line)

@@ -12,7 +12,7 @@ from evo.board.rules import Rule
 from evo.errors import IllegalMoveError, SettingError
 from evo.roster import player_named
 from evo.search.solver import solve
-from experiments.puzzles import referee_agrees
+from experiments.measurements.puzzles import referee_agrees
 from tests.boards import setup
 
 

@@ -76,7 +76,7 @@ def test_a_run_without_checkpoints_is_refused_with_a_way_on(folder, cli):
     assert size == "9"
     heir = evo.train(out, start=start, generations=0, workers=1, **TINY)
     assert Path(start) == folder / "champions/0000002.json"
-    assert heir.champion() == pytest.approx(evo.player(start).genes)
+    assert heir.champion().genes == pytest.approx(evo.player(start).genes)
 
 
 def test_what_a_half_finished_copy_holds_is_set_aside(reference, folder, caplog):

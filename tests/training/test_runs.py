@@ -68,7 +68,7 @@ def test_evolution_beats_the_unevolved_genome(tmp_path):
         workers=1,
     )
     assert evo.match(f"{run.folder},nodes=500", "unevolved,nodes=500", 60, workers=1).score > 0.75
-    assert (run.champion(0) == 0.5).all()
+    assert (run.champion(0).genes == 0.5).all()
     assert run.curve.ratings[-1].elo_low > 0
 
 
@@ -140,7 +140,7 @@ def test_old_populations_are_thinned_but_every_champion_plays(folder):
     assert len(run.history["generation"]) == 34
     assert (
         genome_named(f"{folder}@15").genes.tolist()
-        == run.champion(int(run.history["champion"][15])).tolist()
+        == run.champion(int(run.history["champion"][15])).genes.tolist()
     )
     assert train(folder, 36, keep="all").kept_generations[12:] == list(range(24, 37))
 
@@ -168,8 +168,8 @@ def test_a_change_that_cannot_apply_is_refused_by_name(folder, change):
 def test_a_run_starts_from_another_population_or_a_genome(reference, tmp_path):
     heir = train(tmp_path / "heir", 0, start=f"{reference.folder}@5").latest.population.genes
     assert sorted(heir.tolist()) == sorted(reference.checkpoint(5).population.genes.tolist())
-    grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion()
-    assert kind_of(grown) is Kind.NETWORK
+    grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion().genes
+    assert kind_of(grown) is Kind.LAYERED
     assert grown[:100] == pytest.approx(genome_named("champion").genes[:100])
 
 
@@ -246,7 +246,7 @@ def test_the_centre_and_the_fittest_are_players(reference):
 def test_a_run_of_any_name_can_be_played(reference, folder, monkeypatch, caplog, name):
     monkeypatch.chdir(folder.parent)
     folder.rename(name)
-    assert evo.player(Path(name)).genes.tolist() == reference.champion().tolist()
+    assert evo.player(Path(name)).genes.tolist() == reference.champion().genes.tolist()
     agent = evo.player(f"{name}@8:best,nodes=9")
     assert (agent.genes.tolist(), agent.budget.nodes) == (reference.best_genome().genes.tolist(), 9)
     evo.player(name)
@@ -322,7 +322,7 @@ def test_a_version_1_run_opens_and_resumes(tmp_path):
     run = evo.Run(folder)
     assert (run.generation, run.games, run.digest[:16]) == (2, 36, "406741c73072e036")
     assert [change.setting for change in run.changes] == ["aberrance"]
-    assert (run.champion(0) == 0.5).all()
+    assert (run.champion(0).genes == 0.5).all()
     assert evo.train(folder, generations=3, workers=1).history["games"].tolist() == [12, 24, 36, 48]
     assert [rating.generation for rating in evo.Run(folder).curve.ratings] == [3]
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 import evo
-from experiments import kills
+from experiments.measurements import kills
 from tests.commands import EVO_GOMOKU
 from tests.runs import TINY, write_recipe
 

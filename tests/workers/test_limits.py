@@ -3,8 +3,8 @@
 import pytest
 
 import evo
-from evo import machine
-from evo.files import MEGABYTE
+from evo.system import machine
+from evo.system.files import MEGABYTE
 from evo.workers import start_workers
 
 GROUPS = {  # the line of /proc/self/cgroup, and the folder that holds the limit

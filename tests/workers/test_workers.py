@@ -13,7 +13,7 @@ import pytest
 
 from evo.errors import EvoError
 from evo.workers import start_workers
-from evo.workers.parcels import Label, Shelf
+from evo.workers.parcels import Label, ParcelCache
 
 
 def test_results_come_in_order_and_worker_logs_reach_the_parent(caplog):
@@ -103,8 +103,8 @@ def test_a_large_array_is_sent_once_and_a_task_gets_its_own_copy(monkeypatch):
     assert len(sent) == 2
 
 
-def test_a_shelf_drops_what_has_lain_longest(monkeypatch):
+def test_a_cache_drops_what_has_lain_longest(monkeypatch):
     monkeypatch.setattr("evo.workers.parcels.SPARE_ROOM", 10)
-    shelf, (a, b, c) = Shelf(), (Label(name, 10, False) for name in "abc")
-    answers = [shelf.restock([label]) for label in (a, b, a, c, b)]
+    cache, (a, b, c) = ParcelCache(), (Label(name, 10, False) for name in "abc")
+    answers = [cache.restock([label]) for label in (a, b, a, c, b)]
     assert answers == [({"a"}, []), ({"b"}, []), (set(), []), ({"c"}, ["b"]), ({"b"}, ["a"])]

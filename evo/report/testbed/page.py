@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evo.errors import SettingError
-from evo.files import write_atomically
 from evo.report.testbed import measures, runs, subjects
 from evo.report.testbed.markup import Html, page, tag
 from evo.report.testbed.wording import SESSION_TERMS, TERMS, counted, glossary
+from evo.system.files import write_atomically
 from evo.testbed import store
 from evo.testbed.archive import count_uncopied
 from evo.testbed.lessons import read_lessons

@@ -11,8 +11,9 @@ from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
 from evo.board.position import Position, clear, is_full
 from evo.board.threats import has_threat, play, refresh
+from evo.compiling.jit import integer, kernel
+from evo.compiling.simd import paged_record
 from evo.genome.tuning import USUAL
-from evo.jit import integer, kernel
 from evo.players.chances import CERTAIN, chance_of
 from evo.runs.experience import (
     LOOKS_AHEAD,
@@ -25,7 +26,6 @@ from evo.runs.experience import (
 )
 from evo.search.state import PROVEN, SEARCH, Search
 from evo.search.tactics import settled_score, win_by_fours
-from evo.simd import paged_record
 
 LEAF_FOURS = USUAL["leaf_fours"]
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS
 from evo.board.position import Position
+from evo.compiling.jit import kernel
+from evo.compiling.simd import paged_record
 from evo.genome.weights import Weights
-from evo.jit import kernel
 from evo.network.float_heads import (
     TWIN,
     Floats,
@@ -36,7 +37,6 @@ from evo.runs.experience import (
 from evo.search.moves import list_priorities
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.search.tactics import list_moves
-from evo.simd import paged_record
 
 VALUE, POLICY = 0, 1
 NETWORK, TABLE, COUNT = range(3)

@@ -8,7 +8,7 @@ import numpy as np
 from evo.genome.weights import Weights
 from evo.runs.experience import Experience, joined, no_experience, window_of
 from evo.runs.learner_state import LearnerState
-from evo.runs.networks import Networks
+from evo.runs.networks import NetworkPool
 from evo.runs.settings import Settings
 from evo.training.learning.optimiser import Optimiser
 from evo.training.learning.selection import expressed
@@ -32,7 +32,7 @@ class Lesson:
 
 
 def lessons_for(
-    networks: Networks, settings: Settings, table: Weights, rng: np.random.Generator
+    networks: NetworkPool, settings: Settings, table: Weights, rng: np.random.Generator
 ) -> list[Lesson]:
     """All draw the same batches, so that only their genes tell them apart."""
     chunks, seed = _chunks(networks.states[0]), int(rng.integers(2**63))
@@ -49,8 +49,8 @@ def lessons_for(
 
 
 def after_lessons(
-    networks: Networks, taught: list[LearnerState], games: Experience, largest_window: int
-) -> Networks:
+    networks: NetworkPool, taught: list[LearnerState], games: Experience, largest_window: int
+) -> NetworkPool:
     """With what they have learnt, and with the `games` that were played meanwhile."""
     before = networks.states[0]
     moves_ever = before.moves_ever + len(games)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from evo.board.board import Board
+from evo.compiling.jit import kernel
+from evo.compiling.simd import paged_copy
 from evo.genome.weights import Weights
-from evo.jit import kernel
 from evo.network.float_heads import Floats
 from evo.network.layout import BLOCK_CHANNELS, LIMITS, Layers, Network, NetworkShape
 from evo.network.windows import SIDE_PARTS
@@ -20,7 +21,6 @@ from evo.runs.experience import (
 from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
 from evo.runs.settings import Settings
-from evo.simd import paged_copy
 from evo.training.learning.gradient import Batch, Objective
 
 # These count steps of USUAL_BATCH positions.

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from evo.genome.layout import FIRST_GENE, Genes, bounded
-from evo.runs.networks import ALIVE, GAMES, POINTS, Networks
+from evo.runs.networks import ALIVE, GAMES, POINTS, NetworkPool
 from evo.runs.settings import Settings
 
 STEP = 0.2  # of a mutation, which so changes a setting up to threefold
@@ -37,8 +37,8 @@ def expressed(settings: Settings, genes: Genes) -> Settings:
 
 
 def resized(
-    networks: Networks, settings: Settings, generation: int, rng: np.random.Generator
-) -> Networks:
+    networks: NetworkPool, settings: Settings, generation: int, rng: np.random.Generator
+) -> NetworkPool:
     """With as many as the settings ask for: the first ones, or mutants of the leader besides."""
     if len(networks.ids) == settings.networks:
         return networks
@@ -47,8 +47,8 @@ def resized(
 
 
 def selected(
-    networks: Networks, settings: Settings, generation: int, rng: np.random.Generator
-) -> Networks:
+    networks: NetworkPool, settings: Settings, generation: int, rng: np.random.Generator
+) -> NetworkPool:
     """When a comparison is due, the best takes the lead, and those surely worse are replaced."""
     count, (points, games) = len(networks.ids), networks.tally.T[[POINTS, GAMES]]
     is_due = generation - networks.judged >= max(FEWEST_GENERATIONS, generation // AGE_SHARE)
@@ -65,19 +65,19 @@ def selected(
 
 
 def _bred(
-    networks: Networks,
+    networks: NetworkPool,
     kept: list[int],
     settings: Settings,
     generation: int,
     rng: np.random.Generator,
-) -> Networks:
+) -> NetworkPool:
     """The `kept` rows, and copies of the first of them, with its optimiser and mutated genes."""
     family, ids = networks.family.copy(), networks.ids[kept]
     family["died"][np.setdiff1d(networks.ids, ids)] = generation
     children = family[[ids[0]] * (settings.networks - len(kept))]
     children["parent"], children["born"], children["died"] = ids[0], generation, ALIVE
     children["genes"] = _mutated(children["genes"], settings.aberrance, generation, rng)
-    return Networks(
+    return NetworkPool(
         tuple(networks.states[row] for row in kept + kept[:1] * len(children)),
         np.append(ids, len(family) + np.arange(len(children))),
         np.append(family, children),

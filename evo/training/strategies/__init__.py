@@ -7,8 +7,6 @@ from evo.training.strategies.base import Strategy
 from evo.training.strategies.cma import Cma
 from evo.training.strategies.walkers import Annealing, HillClimbing
 
-__all__ = ["STRATEGIES", "Strategy"]
-
 STRATEGIES: dict[StrategyName, type[Strategy]] = {
     "asexual": Asexual,
     "self-adaptive": SelfAdaptive,

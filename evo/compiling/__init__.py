@@ -1,0 +1,1 @@
+"""Compiling kernels with numba. All use of its private parts is here."""

@@ -1,0 +1,1 @@
+"""Files, the limits of the machine, and its shell."""

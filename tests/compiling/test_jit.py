@@ -1,0 +1,105 @@
+import os
+import re
+import subprocess
+import sys
+
+import numba
+import pytest
+from numba.core.codegen import JITCPUCodegen
+
+from evo.compiling.jit import PACKAGE, sources_of
+from evo.compiling.kernel_cache import KernelCache
+from evo.workers import start_workers
+from tests.runs import contents
+
+
+def test_a_kernels_cache_key_covers_all_that_its_module_loads():
+    script = "import sys, evo.search.alphabeta; print(*(n for n in sys.modules if n[:4] == 'evo.'))"
+    names = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    loaded = {PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py") for name in names}
+    covered = sources_of(PACKAGE / "search/alphabeta.py")
+    assert PACKAGE / "genome/layout.py" in covered
+    assert covered == {path for path in loaded if path.exists()}
+
+
+def test_every_import_at_the_top_of_a_module_has_the_form_that_the_cache_key_follows():
+    unfollowed = re.compile(r"^(import evo|from evo import|from \.)", re.MULTILINE)
+    modules = list(PACKAGE.rglob("*.py"))
+    assert len(modules) > 100
+    assert [path for path in modules if unfollowed.search(path.read_text("utf-8"))] == []
+
+
+def increment(number):
+    return number + 1
+
+
+def is_compiled(folder, number=1):
+    """Whether a new dispatcher, as a new process would make it, finds nothing in the cache."""
+    dispatcher = numba.njit(increment)
+    dispatcher._cache = KernelCache(increment, folder)
+    assert dispatcher(number) == number + 1
+    return not dispatcher.stats.cache_hits
+
+
+def test_a_cold_cache_is_announced_and_a_second_process_finds_it_warm(tmp_path):
+    def announces():
+        script = "import evo; evo.Board(moves=evo.parse_points('h8'))"
+        environment = os.environ | {"EVO_CACHE": str(tmp_path)}
+        done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return b"Compiling" in done.stderr
+
+    assert announces()
+    assert not announces()
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda code: code[:40], lambda code: code[:600] + bytes(512) + code[1112:]]
+)
+def test_a_damaged_file_is_compiled_again(tmp_path, damage):
+    assert is_compiled(tmp_path)
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert is_compiled(tmp_path)
+    assert not is_compiled(tmp_path)
+
+
+def test_signatures_and_processors_share_no_file(tmp_path, monkeypatch):
+    assert is_compiled(tmp_path)
+    assert is_compiled(tmp_path, 0.5)
+    ours = contents(tmp_path)
+    monkeypatch.setattr(JITCPUCodegen, "magic_tuple", lambda _: ("x86_64", "another", "+avx9"))
+    assert is_compiled(tmp_path)
+    assert ours.items() < contents(tmp_path).items()
+
+
+@pytest.mark.parametrize(("name", "value"), [("NUMBA_OPT", "0"), ("NUMBA_BOUNDSCHECK", "1")])
+def test_code_compiled_for_debugging_is_kept_apart(tmp_path, monkeypatch, name, value):
+    assert is_compiled(tmp_path)
+    with monkeypatch.context() as debugging:
+        debugging.setenv(name, value)
+        numba.config.reload_config()
+        is_kept_apart = is_compiled(tmp_path)
+    numba.config.reload_config()
+    assert is_kept_apart
+    assert not is_compiled(tmp_path)
+
+
+def test_with_no_folder_to_write_in_it_compiles_and_says_so(tmp_path, caplog):
+    (tmp_path / "file").touch()
+    assert is_compiled(tmp_path / "file" / "cache")
+    assert is_compiled(tmp_path / "file" / "cache")
+    assert caplog.text.count("Compiling without a cache") == 1
+
+
+def test_workers_do_not_each_announce_that_they_compile(tmp_path, caplog):
+    (tmp_path / "file").touch()
+
+    def compile_afresh(_):
+        assert is_compiled(tmp_path / "file" / "cache")
+        return os.getpid()
+
+    with start_workers(2) as workers:
+        compilers = set(workers.map(compile_afresh, range(2)))
+    assert len(compilers) == 2
+    assert caplog.text.count("Compiling without a cache") == 1
