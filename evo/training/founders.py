@@ -29,9 +29,7 @@ def founders_named(name: str | None, settings: Settings) -> Founders:
     if run and is_whole:
         genomes = run.checkpoint(generation).fittest(settings.population)
     else:
-        genomes = [
-            genome_named(name, settings.rule) if name else Genome(unevolved(settings.genome))
-        ]
+        genomes = [genome_named(name or "unevolved", settings.rule)]
     genes = np.array([genome.genes for genome in genomes])
     if kind_of(genes) is Kind.LAYERED and settings.genome is Kind.TABLE:
         raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')

@@ -113,9 +113,10 @@ def test_networks_of_different_shapes_are_stored_and_meet(reference, tmp_path):
     assert not (tmp_path / "heir").exists()
 
 
-def test_an_agent_keeps_a_runs_network_or_warns(reference):
+def test_a_learner_is_never_parted_from_its_network(reference):
     assert evo.Agent(reference).genome.network == reference.champion().network is not None
-    with pytest.warns(UserWarning, match="network"):
+    assert evo.Agent(reference.champion()).genome.network == reference.champion().network
+    with pytest.raises(evo.EvoError, match="more than its genes"):
         evo.Agent(reference.champion().genes)
 
 
