@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from evo.runs.recipes import read_recipe, read_toml
+from evo.runs.recipes import read_recipe, shipped
 from evo.runs.settings import Settings
+from evo.training.plan import plan_run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")]
@@ -32,7 +33,14 @@ def test_every_setting_is_documented():
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
 
 
-def test_every_recipe_is_valid():
-    recipes = [path for path in ROOT.glob("experiments/*/*.toml") if "seeds" not in read_toml(path)]
-    assert recipes
-    assert all(map(read_recipe, recipes))
+def test_every_shipped_recipe_runs_outside_the_clone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    plans = [plan_run(Path(name), read_recipe(Path(name))) for name in shipped("recipes")]
+    assert len(plans) > 3
+    assert all((plan.founders.genes == 0.5).all() for plan in plans)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("experiments/champions/*")), ids=lambda p: p.stem)
+def test_a_champions_recipe_is_valid(path):
+    layers = read_recipe(path)
+    Settings().updated(*layers).check_effect(Settings(), layers)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,9 +18,10 @@ from evo.players.tg import TgBot
 from evo.roster import name_of
 from evo.runs.recipes import read_recipe
 from evo.runs.run import Run
-from evo.runs.settings import layered
+from evo.runs.settings import Layer
 from evo.training.hooks import FitnessFunction, GenerationHook, Hooks
-from evo.training.runner import planned_settings, train_with
+from evo.training.plan import plan_run
+from evo.training.runner import train_with
 from evo.training.strategies.base import MutationFunction, Strategy
 from evo.workers import Workers, start_workers
 
@@ -62,15 +62,11 @@ def train(
     own_mutation = None if isinstance(mutation, str) else mutation
     hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players)
     parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
-    overrides = overrides_from(recipe, settings)
-    pool: AbstractContextManager[Workers]
+    plan = plan_run(Path(out), layers_from(recipe, settings), hooks, parent)
     if isinstance(workers, Workers):
-        pool = nullcontext(workers)
-    else:
-        memory = planned_settings(Path(out), overrides, parent).worker_memory
-        pool = start_workers(workers, scheduler, memory)
-    with pool as started:
-        return train_with(started, Path(out), overrides, hooks, on_progress, parent)
+        return train_with(workers, plan, on_progress)
+    with start_workers(workers, scheduler, plan.settings.worker_memory) as pool:
+        return train_with(pool, plan, on_progress)
 
 
 def with_names(
@@ -89,11 +85,9 @@ def with_names(
     return overrides, [entry for entry in entries if isinstance(entry, Player)]
 
 
-def overrides_from(
-    recipe: str | os.PathLike[str] | None, settings: Mapping[str, Any]
-) -> dict[str, Any]:
-    """A recipe's settings, overridden."""
-    return layered({} if recipe is None else read_recipe(Path(recipe)), settings)
+def layers_from(recipe: str | os.PathLike[str] | None, settings: Layer) -> list[Layer]:
+    """A recipe's settings, and then those that override them."""
+    return [*(() if recipe is None else read_recipe(Path(recipe))), settings]
 
 
 def examine_champion(run: Run, workers: Workers, games: int) -> Match:

@@ -79,17 +79,15 @@ def train(
     with stoppable(f"Every finished generation is saved in {folder}. To resume: {again}"):
         from evo.api import training
         from evo.cli.training_meter import Meter
-        from evo.training.runner import planned_settings
+        from evo.training.plan import plan_run
+        from evo.training.runner import train_with
         from evo.workers import start_workers
 
-        overrides = training.overrides_from(recipe, given)
-        settings = planned_settings(folder, overrides, fork)
-        with start_workers(workers, scheduler, settings.worker_memory) as pool:
+        plan = plan_run(folder, training.layers_from(recipe, given), fork=fork)
+        with start_workers(workers, scheduler, plan.settings.worker_memory) as pool:
             with progress() as show:
-                meter = Meter(show, settings, folder)
-                run = training.train(
-                    folder, workers=pool, fork=fork, on_progress=meter, **overrides
-                )
+                meter = Meter(show, plan.settings, folder)
+                run = train_with(pool, plan, meter)
                 del meter  # it holds a whole curve, and the plot reads its own
             result = training.examine_champion(run, pool, CLOSING_GAMES)
         from evo.report.curves import plot_runs

@@ -1,8 +1,6 @@
 """A fork: a copy of a run up to one generation, which then goes its own way."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from evo.errors import SettingError
 from evo.runs.history import text_up_to
@@ -11,11 +9,7 @@ from evo.runs.lock import is_vacant, locked
 from evo.runs.manifest import Fork, Manifest, changes_between, is_same_source, read_manifest
 from evo.runs.run import Run
 from evo.runs.settings import Settings
-from evo.runs.writer import changed_fixed_settings
 from evo.system.files import write_atomically
-
-# A run cannot change these, and a fork can.
-OPEN_TO_FORKS = ("seed", "strategy", "population")
 
 
 def needs_copying(folder: Path, name: str) -> bool:
@@ -28,18 +22,17 @@ def needs_copying(folder: Path, name: str) -> bool:
     return not generations_in(folder, CHECKPOINTS)
 
 
-def fork_manifest(parent: Run, fork: Fork, overrides: Mapping[str, Any]) -> Manifest:
-    """The parent's settings as they stood in that generation, updated by `overrides`."""
-    parent.checkpoint(fork.generation)  # refuse one that is gone or damaged
+def settings_at(parent: Run, generation: int) -> Settings:
+    """As they stood in that generation."""
+    parent.checkpoint(generation)  # refuse one that is gone or damaged
     values = parent.settings.model_dump(mode="json")
     for change in reversed(parent.changes):
-        if change.generation > fork.generation and values.get(change.setting, ...) == change.new:
+        if change.generation > generation and values.get(change.setting, ...) == change.new:
             values[change.setting] = change.old
-    before = Settings.model_validate(values)
-    settings = before.updated(overrides)
-    for name in changed_fixed_settings(parent, before, settings):
-        if name not in OPEN_TO_FORKS:
-            raise SettingError(f"a fork cannot change {name}; begin a new run with --start instead")
+    return Settings.model_validate(values)
+
+
+def fork_manifest(parent: Run, fork: Fork, before: Settings, settings: Settings) -> Manifest:
     changes = [change for change in parent.changes if change.generation <= fork.generation]
     changes += changes_between(before, settings, fork.generation + 1)
     return Manifest(settings=settings, changes=changes, hooks=parent.hooks, fork=fork)

@@ -15,16 +15,16 @@ from evo.errors import EvoError, RunError
 from evo.genome.layout import Kind, kind_of
 from evo.genome.storage import read_genome, read_origin
 from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in, path_of
-from evo.runs.settings import Settings
+from evo.runs.settings import FIRST_LEARNING_DEFAULTS, Settings
 from evo.system.files import MEGABYTE, read_text, write_atomically
 from evo.system.shell import command
 
-VERSION = 2
+VERSION = 3
 SIZE_LIMIT = 16 * MEGABYTE
 
 GOALS = ("generations", "minutes", "patience")
 # They say when to stop or what to write, so a new value is no change of course.
-UNRECORDED = (*GOALS, "lineage", "save_games_every", "on_generation")
+UNRECORDED = (*GOALS, "lineage", "tensorboard", "save_games_every", "on_generation")
 
 
 class Change(BaseModel):
@@ -89,6 +89,7 @@ def read_manifest(folder: Path) -> Manifest:
             and content["version"] > VERSION
         ):
             raise RunError(f"{path}: version {content['version']} needs a newer evo-gomoku")
+        content["settings"] = FIRST_LEARNING_DEFAULTS | content["settings"]
         return Manifest.model_validate(content)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise RunError(f"{path} is damaged ({_fault(error)}). {remedy(folder)}") from error

@@ -1,67 +1,70 @@
 """Recipes: TOML files of settings, the user's own or those that ship with the package."""
 
-import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from evo.errors import NotationError, SettingError
-from evo.runs.settings import Settings
+from evo.runs.settings import Layer, Settings
 from evo.system.files import MEGABYTE, read_text
 
-RECIPE_LIMIT = MEGABYTE
-MOST_DOTS = 10_000
-MOST_KEY_PARTS = 16
+# The parser's time and memory grow with the square of a dotted key's length.
+RECIPE_LIMIT = MEGABYTE // 32
+MOST_EXTENDED = 10  # recipes in a row
+
+Sort = Literal["recipes", "sweeps"]
 
 _PACKAGE = Path(__file__).parents[1]
-_SHELVES = (_PACKAGE / "experiments", _PACKAGE.parent / "experiments")  # in a wheel, in a checkout
-
-# The parser's time and memory grow with the square of a dotted key's length.
-_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
-_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MOST_KEY_PARTS}}}")
+_SHIPPED = (_PACKAGE / "experiments", _PACKAGE.parent / "experiments")  # in a wheel, in a clone
 
 
-def shipped_recipes() -> dict[str, Path]:
-    """By name, sweep files included."""
-    return {
-        path.stem: path
-        for shelf in _SHELVES[::-1]
-        for kind in ("recipes", "sweeps")
-        for path in sorted(shelf.glob(f"{kind}/*.toml"))
-    }
+def shipped(sort: Sort) -> dict[str, Path]:
+    return {path.stem: path for home in _SHIPPED for path in sorted(home.glob(f"{sort}/*.toml"))}
 
 
-def find_recipe(name: Path) -> Path:
-    """A bare word that names no file stands for a shipped recipe."""
-    if name.is_file() or name.suffix or len(name.parts) != 1:
-        return name
-    shipped = shipped_recipes()
-    if name.name.lower() not in shipped:
-        raise SettingError(
-            f"{name}: No such file, and no recipe of that name; choose from {', '.join(shipped)}"
-        )
-    return shipped[name.name.lower()]
+def locate(name: Path, sort: Sort, beside: Path = Path()) -> Path:
+    """A bare word that names no file stands for one that ships."""
+    path = beside / name.expanduser()
+    if path.is_file() or name.suffix or len(name.parts) != 1:
+        return path
+    if found := (shipped("recipes") | shipped("sweeps")).get(name.name.lower()):
+        return found
+    raise SettingError(
+        f"{name}: No such file, and no {sort[:-1]} of that name; "
+        f"choose from {', '.join(shipped(sort))}"
+    )
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(find_recipe(path), RECIPE_LIMIT)
-    if text.count(".") > MOST_DOTS or _LONG_KEY.search(text):
-        raise NotationError(
-            f"{path}: over the limit of {MOST_KEY_PARTS} parts to a key, or {MOST_DOTS:,} dots"
-        )
+    text = read_text(path, RECIPE_LIMIT)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise NotationError(f"{path}: not TOML: {error}") from error
 
 
-def read_recipe(path: Path) -> dict[str, Any]:
-    """The settings that a recipe names, checked."""
-    recipe = read_toml(path)
-    if "training_games" in recipe:
-        raise SettingError(f"{path} describes a sweep; run it with evo-gomoku sweep")
+def read_recipe(name: Path) -> list[Layer]:
+    """The settings that a recipe names, after those of the recipes that it extends."""
+    path = locate(name, "recipes")
+    layers = with_extended(read_toml(path), path)
     try:
-        Settings().updated(recipe)
+        Settings().updated(*layers)
     except SettingError as error:
-        raise SettingError(f"{path}: {error}") from None
-    return recipe
+        raise SettingError(f"{name}: {error}") from None
+    return layers
+
+
+def with_extended(layer: Layer, path: Path) -> list[Layer]:
+    """A layer from the file at `path`, after those that it extends."""
+    layers: list[Layer] = []
+    while len(layers) <= MOST_EXTENDED:
+        if "training_games" in layer:
+            raise SettingError(f"{path} describes a sweep; run it with evo-gomoku sweep")
+        layers.insert(0, {name: value for name, value in layer.items() if name != "extends"})
+        if "extends" not in layer:
+            return layers
+        if not isinstance(parent := layer["extends"], str):
+            raise SettingError(f'{path}: extends needs the name of a recipe, such as "long"')
+        path = locate(Path(parent), "recipes", path.parent)
+        layer = read_toml(path)
+    raise SettingError(f"{path}: extends goes in a circle, or through over {MOST_EXTENDED} recipes")

@@ -1,7 +1,7 @@
 """A run's settings."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
 from evo.genome.layout import Kind
 from evo.genome.mutation import Mutation
-from evo.network.layout import WIDTHS, Network, NetworkShape
+from evo.network.layout import WIDTHS, NetworkShape
 from evo.search.budget import LIMITS, Budget
 from evo.system.files import MEGABYTE
 from evo.workers import WORKER_MEMORY
@@ -22,21 +22,35 @@ StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-cli
 
 SMALLEST_CMA_POPULATION = 6
 MOST_NETWORKS = 16
+MOST_UNITS = 32
 LEARNING_WORKER_MEMORY, FOLDED_MEMORY, MOVE_BYTES = 300 * MEGABYTE, 5 * MEGABYTE, 4
 
 FIXED_SETTINGS = (
-    *("size", "rule", "genome", "start", "seed", "strategy", "population"),
+    *("size", "rule", "genome", "start", "seed", "strategy", "population", "hidden"),
     *NetworkShape._fields,
 )
-# What a strategy ignores, or reads only at the start, so that a run cannot change it.
-FIXED_BY_STRATEGY: dict[StrategyName, tuple[str, ...]] = {
-    "asexual": (),
-    "self-adaptive": ("aberrance",),
+# What a strategy reads only at the start, so that a run cannot change it.
+READ_ONCE: dict[str, tuple[str, ...]] = {"self-adaptive": ("aberrance",), "cma": ("step",)}
+
+# A learner's settings, as they stood for the stored runs and sweeps that do not name them.
+FIRST_LEARNING_DEFAULTS = {
+    "reuse": 8.0,
+    "window": 3_000_000,
+    "batch": 512,
+    "learning_rate": 0.003,
+    "weight_decay": 0.1,
+    "td_lambda": 0.875,
+    "policy_weight": 0.15,
+}
+LEARNING_SETTINGS = (*FIRST_LEARNING_DEFAULTS, "exploration", "networks", *NetworkShape._fields)
+_IGNORED_BY_STRATEGY: dict[str, tuple[str, ...]] = {
     "averaging": ("mutation", "survival"),
-    "cma": ("aberrance", "mutation", "step", "survival"),
+    "cma": ("aberrance", "mutation", "survival"),
     "hill-climbing": ("survival",),
     "annealing": ("survival",),
 }
+
+Layer = Mapping[str, Any]  # the settings that one recipe, command or call names
 
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
@@ -54,6 +68,7 @@ class Settings(BaseModel):
     size: int = Field(default=DEFAULT_SIZE, ge=MIN_SIZE, le=MAX_SIZE, strict=True)
     rule: Annotated[Rule, _ANY_CASE] = Rule.FREESTYLE
     genome: Annotated[Kind, _ANY_CASE] = Kind.TABLE
+    hidden: int | None = Field(default=None, ge=1, le=MOST_UNITS, strict=True)
     start: str | None = None
     seed: int = Field(default=0, ge=0, lt=2**63, strict=True)
 
@@ -75,13 +90,13 @@ class Settings(BaseModel):
     channels: Width | None = None
     units: Width | None = None
     regional_units: RegionalWidth | None = None
-    reuse: float = Field(default=8.0, gt=0, le=1000, strict=True)
-    window: int = Field(default=3_000_000, ge=1000, le=50_000_000, strict=True)
-    batch: int = Field(default=512, ge=16, le=65_536, strict=True)
-    learning_rate: float = Field(default=0.003, gt=0, le=1, strict=True)
-    weight_decay: Share = 0.1
-    td_lambda: Share = 0.875
-    policy_weight: float = Field(default=0.15, ge=0, le=100, strict=True)
+    reuse: float = Field(default=2.5, gt=0, le=1000, strict=True)
+    window: int = Field(default=6_000_000, ge=1000, le=50_000_000, strict=True)
+    batch: int = Field(default=1024, ge=16, le=65_536, strict=True)
+    learning_rate: float = Field(default=0.007, gt=0, le=1, strict=True)
+    weight_decay: Share = 0.07
+    td_lambda: Share = 0.8
+    policy_weight: float = Field(default=0.12, ge=0, le=100, strict=True)
     exploration: Share = 0.05
 
     depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
@@ -97,8 +112,9 @@ class Settings(BaseModel):
     generations: Count | None = DEFAULT_GENERATIONS
     minutes: float | None = Field(default=None, gt=0, strict=True)
     patience: int | None = Field(default=None, ge=1, le=1000, strict=True)
-    keep: Annotated[Literal["milestones", "all"], _ANY_CASE] = "milestones"
+    keep: Annotated[Literal["milestones", "all", "last"], _ANY_CASE] = "milestones"
     lineage: bool = Field(default=False, strict=True)
+    tensorboard: bool = Field(default=False, strict=True)
     save_games_every: int | None = Field(default=None, ge=1, strict=True)
 
     @model_validator(mode="after")
@@ -109,8 +125,6 @@ class Settings(BaseModel):
             raise ValueError("opponents need guest_games of 1 or more")
         if self.strategy == "cma" and self.population < SMALLEST_CMA_POPULATION:
             raise ValueError(f"cma needs a population of {SMALLEST_CMA_POPULATION} or more")
-        if self.networks > 1 and self.genome is not Kind.LEARNER:
-            raise ValueError('several networks need genome = "learner"')
         if self.networks > self.population:
             raise ValueError("networks cannot be more than the population")
         if self.networks > 1 and self.guest_games == self.games:
@@ -121,12 +135,52 @@ class Settings(BaseModel):
             raise ValueError("nodes is needed, unless depth alone limits the search")
         return self
 
-    def updated(self, changes: Mapping[str, Any]) -> "Settings":
-        plain = {name: _plain(value) for name, value in changes.items()}
+    def updated(self, *layers: Layer) -> "Settings":
+        """Later layers override earlier ones."""
+        plain = {name: _plain(value) for name, value in layered(self.model_dump(), *layers).items()}
         try:
-            return Settings.model_validate(layered(self.model_dump(), plain))
+            return Settings.model_validate(plain)
         except ValidationError as error:
             raise SettingError(_complaint(error)) from None
+
+    def ignored(self, hooks: Collection[str] = ()) -> dict[str, str]:
+        """The settings that have no effect on such a run, each with the one that is the cause."""
+        causes = {} if self.genome is Kind.LEARNER else dict.fromkeys(LEARNING_SETTINGS, "genome")
+        if self.genome is not Kind.LAYERED:
+            causes["hidden"] = "genome"
+        if self.final_nodes is None:
+            causes["growth_generations"] = "final_nodes"
+        if not self.guest_games and self.population % 2 == 0:  # or the odd one out meets a guest
+            causes["hall_of_fame"] = "guest_games"
+        if "strategy" not in hooks:  # which may read any setting
+            causes |= dict.fromkeys(_IGNORED_BY_STRATEGY.get(self.strategy, ()), "strategy")
+            if "mutation" in hooks:
+                causes |= dict.fromkeys(("aberrance", "step"), "mutation")
+        if self.genome is Kind.LEARNER and self.networks > 1:  # their genes mutate at this rate
+            causes.pop("aberrance", None)
+        return causes
+
+    def check_effect(
+        self, before: "Settings", layers: Sequence[Layer], hooks: Collection[str] = ()
+    ) -> None:
+        """Refuse a new value that has no effect, unless a later layer took its effect away."""
+        latest = {name: place for place, layer in enumerate(layers) for name in layer}
+        if self.final_nodes is None:  # which these two can lift
+            latest["final_nodes"] = max(latest.get(n, 0) for n in ("final_nodes", "depth", "nodes"))
+        latest |= dict.fromkeys(hooks, len(layers) - 1)
+        for name, cause in self.ignored(hooks).items():
+            is_new = getattr(self, name) != getattr(before, name)
+            if is_new and name in latest and latest[name] >= latest.get(cause, 0):
+                value = "a function" if cause in hooks else getattr(self, cause)
+                shown = "none" if value is None else value
+                raise SettingError(f"{name} has no effect when {cause} is {shown}")
+
+    @property
+    def fitness_scale(self) -> Literal["foresight", "opponents", "yardstick"]:
+        """What the fitness curve measures. Selection is relative, and this stays put."""
+        if self.opponents and self.guest_games == self.games and not self.hall_of_fame:
+            return "opponents"
+        return "foresight" if self.foresight else "yardstick"
 
     @property
     def mirrors_meet(self) -> bool:
@@ -138,21 +192,12 @@ class Settings(BaseModel):
         """In bytes. A learner's worker holds networks, and the window twice."""
         if self.genome is not Kind.LEARNER:
             return WORKER_MEMORY
-        blocks = NetworkShape(self.channels or NetworkShape().channels).blocks
-        folded = FOLDED_MEMORY * blocks * self.networks
+        folded = FOLDED_MEMORY * self.network_shape.blocks * self.networks
         return LEARNING_WORKER_MEMORY + folded + 2 * MOVE_BYTES * self.window
 
-    def shape_for(self, inherited: Network | None) -> NetworkShape:
-        """That of a new run's network."""
-        overrides = self.model_dump(include=set(NetworkShape._fields), exclude_none=True)
-        shape = inherited.shape if inherited else NetworkShape()
-        for name, width in overrides.items():
-            if inherited and width != getattr(shape, name):
-                raise SettingError(
-                    f"{name} cannot be {width}: the network of {self.start} has "
-                    f"{getattr(shape, name)}"
-                )
-        return shape._replace(**overrides)
+    @property
+    def network_shape(self) -> NetworkShape:
+        return NetworkShape(**self.model_dump(include=set(NetworkShape._fields), exclude_none=True))
 
     def budget_at(self, generation: int) -> Budget:
         """The search budget of training games, which grows steadily toward `final_nodes`."""
@@ -162,7 +207,7 @@ class Settings(BaseModel):
         return Budget(self.depth, round(self.nodes * (self.final_nodes / self.nodes) ** progress))
 
 
-def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
+def layered(*layers: Layer) -> dict[str, Any]:
     """Later layers override earlier ones. Naming one of two alternative limits lifts the other."""
     values: dict[str, Any] = {}
     for layer in layers:
@@ -171,6 +216,9 @@ def layered(*layers: Mapping[str, Any]) -> dict[str, Any]:
                 values |= dict.fromkeys(alternatives)
         if "depth" in layer and layer.get("nodes") is None:
             values["final_nodes"] = None
+        nodes, final_nodes = layer.get("nodes"), values.get("final_nodes")
+        if isinstance(nodes, int) and isinstance(final_nodes, int) and nodes > final_nodes:
+            values["final_nodes"] = None  # a budget that was to grow must not shrink
         values |= layer
     return values
 

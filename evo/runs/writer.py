@@ -6,16 +6,14 @@ appearance commits the generation; whatever lies beyond the newest one is set as
 
 import errno
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from evo.errors import RunError, SettingError
+from evo.errors import RunError
 from evo.genome.genome import Genome
 from evo.genome.storage import write_genome
-from evo.network.layout import NetworkShape
 from evo.records.record import Record
 from evo.records.sgf import sgf_text
 from evo.runs.checkpoint import Checkpoint
@@ -36,11 +34,11 @@ from evo.runs.layout import (
 )
 from evo.runs.lineage import write_lineage
 from evo.runs.lock import is_vacant, locked
-from evo.runs.manifest import Manifest, changes_between, is_same_source
+from evo.runs.manifest import Manifest, changes_between
 from evo.runs.ratings import RatingDate
 from evo.runs.recovery import has_begun, set_aside_after
 from evo.runs.run import Run
-from evo.runs.settings import FIXED_BY_STRATEGY, FIXED_SETTINGS, Settings
+from evo.runs.settings import Settings
 from evo.system.files import write_atomically
 
 RECENT = 10  # the newest populations, which are always kept
@@ -61,50 +59,16 @@ def is_milestone(generation: int) -> bool:
     return len(str(generation).rstrip("0")) <= 1
 
 
-def settings_for(folder: Path, overrides: Mapping[str, Any]) -> Settings:
-    """The settings to train with in `folder`: its own if it is a run, updated by `overrides`."""
-    if is_vacant(folder, MANIFEST):
-        return Settings().updated(overrides)
-    if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
-        raise RunError(f"{folder} holds something other than a run; choose another --out")
-    run = Run(folder)
-    settings = run.settings.updated(overrides)
-    if name := next(changed_fixed_settings(run, run.settings, settings), None):
-        old, new = getattr(run.settings, name), getattr(settings, name)
-        raise SettingError(
-            f"{name} cannot change from {old} to {new} in {folder}; choose another --out"
-        )
-    return settings.model_copy(
-        update={name: getattr(run.settings, name) for name in FIXED_SETTINGS}
-    )
-
-
-def changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iterator[str]:
-    """It is no change to spell a setting another way, or to name the value that it took."""
-    fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.folder, RATINGS))]
-    fixed += FIXED_BY_STRATEGY[before.strategy] if after.strategy == before.strategy else ()
-    for name in fixed:
-        old, new = getattr(before, name), getattr(after, name)
-        if old == new or (name == "start" and old and new and is_same_source(old, new)):
-            continue
-        if name == "rating_nodes" and new in (None, run.curve.nodes):
-            continue
-        if name in NetworkShape._fields and has_begun(run.folder):
-            learner = run.latest.learner
-            if learner and new in (None, getattr(learner.shape, name)):
-                continue
-        yield name
-
-
 @contextmanager
 def open_for_training(
-    folder: Path, overrides: Mapping[str, Any], hooks: HookNames
+    folder: Path, settings: Settings, stored: Settings | None, hooks: HookNames
 ) -> Iterator["RunWriter"]:
-    """Create or resume a run, and keep other trainers out of it."""
-    settings_for(folder, overrides)  # refuse before touching anything
+    """Create a run, or resume one whose settings are `stored`, and keep other trainers out."""
     try:
         with locked(folder, "trainer") as check_hold:
-            yield RunWriter(folder, settings_for(folder, overrides), hooks, check_hold)
+            if stored != (None if is_vacant(folder, MANIFEST) else Run(folder).settings):
+                raise RunError(f"another trainer has just changed {folder}; repeat the command")
+            yield RunWriter(folder, settings, hooks, check_hold)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise

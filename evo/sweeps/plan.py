@@ -17,10 +17,11 @@ from evo.errors import SettingError
 from evo.genome.layout import unevolved
 from evo.genome.mutation import Mutation
 from evo.runs.manifest import GOALS
-from evo.runs.recipes import read_toml
-from evo.runs.settings import Settings, layered
+from evo.runs.recipes import locate, read_toml, with_extended
+from evo.runs.settings import Layer, Settings
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.training.pairings import draw, split_into_leagues
+from evo.training.plan import new_settings
 
 MAX_CELLS = 200
 MAX_SEEDS = 100
@@ -80,10 +81,12 @@ class Plan(_Section):
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
         default=[1, 2, 3], min_length=1, max_length=MAX_SEEDS
     )
+    extends: str | None = None
     settings: dict[str, Any] = {}
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     variants: dict[str, dict[str, Any]] = {}
     measure: Measure = Measure()
+    _path: Path = Path("sweep")  # recipes that it extends lie beside it
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -105,7 +108,7 @@ class Plan(_Section):
         for section in (self.settings, self.grid, *self.variants.values()):
             if taken := sorted(section.keys() & _SET_BY_SWEEP.keys()):
                 raise ValueError(f"in a sweep, use {_SET_BY_SWEEP[taken[0]]} and not {taken[0]}")
-            if misplaced := sorted(section.keys() & Plan.model_fields.keys()):
+            if misplaced := sorted(section.keys() & Plan.model_fields.keys() - {"extends"}):
                 raise ValueError(f"{misplaced[0]} belongs above the first [section]")
         return self
 
@@ -117,23 +120,36 @@ class Plan(_Section):
     def cells(self) -> list[Cell]:
         """Every variant at every point of the grid."""
         cells: dict[Settings, Cell] = {}
-        for name, overrides in self._combinations():
+        shared = self._layers({"extends": self.extends} if self.extends else {}, self.settings)
+        for name, own in self._combinations():
             try:
-                cell = self._cell(name, Settings().updated(overrides))
+                cell = self._cell(name, new_settings([*shared, *own]))
+                cell.settings.check_effect(Settings(), own)
             except SettingError as error:
                 raise SettingError(f"cell {name!r:.100}: {error}") from None
             if (twin := cells.setdefault(cell.settings, cell)) is not cell:
                 raise SettingError(f"cells {twin.name!r} and {name!r} have the same settings")
             if cause := _why_no_mutation(cell.settings):
                 log.warning("Warning: cell %r can never mutate: %s.", name, cause)
+        for setting, value in self.settings.items():  # each must count in one cell at least
+            if all(setting in settings.ignored() for settings in cells):
+                next(iter(cells)).check_effect(Settings(), [{setting: value}])
         return list(cells.values())
 
-    def _combinations(self) -> Iterator[tuple[str, dict[str, Any]]]:
+    def _combinations(self) -> Iterator[tuple[str, list[Layer]]]:
         for variant, overrides in (self.variants or {"": {}}).items():
             for values in product(*self.grid.values()):
                 point = dict(zip(self.grid, values, strict=True))
                 words = [variant, *(f"{setting}={value}" for setting, value in point.items())]
-                yield " ".join(words).strip() or "base", layered(self.settings, overrides, point)
+                yield " ".join(words).strip() or "base", self._layers(overrides | point)
+
+    def _layers(self, *sections: Layer) -> list[Layer]:
+        """The sweep sets the seeds and the goals, so those of a recipe are left out."""
+        return [
+            {name: value for name, value in layer.items() if name not in _SET_BY_SWEEP}
+            for section in sections
+            for layer in with_extended(section, self._path)
+        ]
 
     def _cell(self, name: str, settings: Settings) -> Cell:
         games = _games_in_generation(settings)
@@ -148,11 +164,14 @@ class Plan(_Section):
         return Cell(name, settings, games, stops)
 
 
-def read_plan(path: Path) -> Plan:
+def read_plan(name: Path) -> Plan:
+    path = locate(name, "sweeps")
     try:
-        return Plan.model_validate(read_toml(path))
+        plan = Plan.model_validate(read_toml(path))
     except ValidationError as error:
-        raise SettingError(f"{path}: {_complaint(error)}") from None
+        raise SettingError(f"{name}: {_complaint(error)}") from None
+    plan._path = path
+    return plan
 
 
 def _complaint(error: ValidationError) -> str:

@@ -23,8 +23,9 @@ from evo.sweeps.plan import Plan
 from evo.sweeps.results import Difference, Result, Summary, Sweep
 from evo.sweeps.store import SUMMARY, Measurement, Store, facts_of, fingerprint
 from evo.sweeps.summary import Observation, compare, summarise
-from evo.training.founders import founders_named
+from evo.training.founders import founders_for
 from evo.training.hooks import Generation
+from evo.training.plan import plan_with
 from evo.training.runner import train_with
 from evo.workers import Workers
 
@@ -73,10 +74,8 @@ class Sweeper:
                 if not has_begun(folder) or Run(folder).generation < stop:
                     if workers is None:
                         break
-                    overrides = cell.settings.model_dump() | {"seed": seed, "generations": stop}
-                    train_with(
-                        workers, folder, overrides, on_generation=partial(self._report, number)
-                    )
+                    run = cell.settings.updated({"seed": seed, "generations": stop})
+                    train_with(workers, plan_with(folder, run), partial(self._report, number))
                 self._measure(number, stage, folder, store, workers)
 
     def _measure(
@@ -142,7 +141,7 @@ class Sweeper:
 
 def _origin(settings: Settings) -> str:
     """A fingerprint of the settings, and of the genomes that names among them stand for today."""
-    genes, network, *_ = founders_named(settings.start, settings)
+    genes, network, *_ = founders_for(settings)
     founders = hashlib.sha256(genes.tobytes()).hexdigest() + (network.digest if network else "")
     opponents = [_identity(player_named(name, settings.rule)) for name in settings.opponents]
     return fingerprint(facts_of(settings), founders, opponents)

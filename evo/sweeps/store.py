@@ -21,7 +21,7 @@ from pydantic import BaseModel, ValidationError
 from evo.arena.ratings import Evidence
 from evo.errors import RunError
 from evo.runs.lock import is_vacant, locked
-from evo.runs.settings import Settings
+from evo.runs.settings import FIRST_LEARNING_DEFAULTS, Settings
 from evo.sweeps.results import Difference, Result, Summary
 from evo.system.files import write_atomically
 
@@ -70,7 +70,12 @@ def fingerprint(*facts: object) -> str:
 def facts_of(settings: Settings) -> dict[str, object]:
     """Settings for a fingerprint, which stays the same when the product gains a new one."""
     first = settings.model_dump(mode="json", include=_FIRST_SETTINGS)
-    return first | settings.model_dump(mode="json", exclude_defaults=True)
+    later = settings.model_dump(mode="json", exclude_defaults=True)
+    for name, default in FIRST_LEARNING_DEFAULTS.items():
+        later[name] = getattr(settings, name)
+        if later[name] == default or name in settings.ignored():
+            del later[name]
+    return first | later
 
 
 class Store:

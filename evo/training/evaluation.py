@@ -8,12 +8,13 @@ from evo.genome.layout import Genes, Kind, centre_of
 from evo.players.player import Player
 from evo.roster import genome_named, opponent_named
 from evo.runs.settings import Settings
-from evo.training.fitness import Standings, as_guests, hold_tournament
+from evo.training.evolution import TOURNAMENT, rng_for
+from evo.training.fitness import Round, Standings, as_guests
 from evo.training.hooks import Hooks
-from evo.training.trainer import TOURNAMENT, rng_for, warm_up_training
+from evo.training.warm_up import warm_up_games
 from evo.workers import Workers
 
-_warm_up_once = cache(warm_up_training)
+_warm_up_once = cache(warm_up_games)
 
 
 def evaluate_with(
@@ -32,4 +33,4 @@ def evaluate_with(
     workers.prepare(partial(_warm_up_once, settings.genome))
     players, rng = as_guests(guests, settings.budget_at(0)), rng_for(settings, 0, TOURNAMENT)
     networks = [network] if network else []
-    return hold_tournament(genes, players, settings, 0, rng, workers, networks).standings
+    return Round(genes, players, settings, 0, rng, networks).play(workers).standings

@@ -1,9 +1,11 @@
 """A generation's tournament, and the fitness that comes of it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +26,7 @@ from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.training.learning.exploration import shifted
 from evo.training.pairings import draw, split_into_leagues
-from evo.training.trials import Trial, run_trial
+from evo.training.trials import Trial, TrialResults, run_trial
 from evo.workers import Workers
 
 CHEAP_NODES = 200  # games with a larger budget are worth sending in smaller batches
@@ -61,96 +63,112 @@ def as_guests(entries: Sequence[Player | Genome], budget: Budget) -> list[Player
     return guests
 
 
-def hold_tournament(
-    genes: Genes,
-    guests: Sequence[Player],
-    settings: Settings,
-    generation: int,
-    rng: np.random.Generator,
-    workers: Workers,
-    networks: Sequence[Network] = (),
-    ids: Integers | None = None,
-) -> Results:
-    """Learners are shared out among `networks`. Given their `ids`, it also records the games."""
-    openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
-    if networks:
-        openings = shifted(
-            openings, min(len(genes) * settings.games, MOST_SHIFTED), settings.size, rng
-        )
-    leagues = split_into_leagues(len(genes))
-    fixtures = [draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues]
-    # Mirrored neighbours, who meet each other, so get different networks.
-    teams = np.zeros(len(genes), np.intp)
-    if len(networks) > 1:
-        teams = np.resize(rng.permutation(len(networks)), len(genes))
-        fixtures = [
-            _by_teams(games, teams[rows]) for games, rows in zip(fixtures, leagues, strict=True)
+class Round:
+    """One generation's games: who meets whom, the workers' shares, and what comes of them."""
+
+    def __init__(
+        self,
+        genes: Genes,
+        guests: Sequence[Player],
+        settings: Settings,
+        generation: int,
+        rng: np.random.Generator,
+        networks: Sequence[Network] = (),
+        ids: Integers | None = None,
+    ) -> None:
+        """Learners are shared out among `networks`. Given their `ids`, it records the games."""
+        self._genes, self._guests, self._networks, self._ids = genes, guests, networks, ids
+        self._settings, self._generation = settings, generation
+        openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
+        if networks:
+            count = min(len(genes) * settings.games, MOST_SHIFTED)
+            openings = shifted(openings, count, settings.size, rng)
+        self._leagues = leagues = split_into_leagues(len(genes))
+        self._fixtures = [
+            draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues
         ]
-    budget = settings.budget_at(generation)
-    smallest = math.ceil(workers.smallest_batch * min(CHEAP_NODES / budget.likely_nodes, 1))
-    batches = list(_batches(leagues, fixtures, workers.count, smallest))
-    trials = (
-        Trial(
+        # Mirrored neighbours, who meet each other, so get different networks.
+        self._teams = np.zeros(len(genes), np.intp)
+        if len(networks) > 1:
+            self._teams = np.resize(rng.permutation(len(networks)), len(genes))
+            self._fixtures = [
+                _by_teams(games, self._teams[rows])
+                for games, rows in zip(self._fixtures, leagues, strict=True)
+            ]
+        self._batches: list[tuple[slice, list[Pairing]]] = []
+
+    def play(self, workers: Workers) -> Results:
+        return self.results(workers.map(call, self.trials(workers)))
+
+    def trials(self, workers: Workers) -> Iterator[Callable[[], TrialResults]]:
+        budget = self._settings.budget_at(self._generation)
+        smallest = math.ceil(workers.smallest_batch * min(CHEAP_NODES / budget.likely_nodes, 1))
+        self._batches = list(_batches(self._leagues, self._fixtures, workers.count, smallest))
+        return (partial(run_trial, self._trial(*batch, budget)) for batch in self._batches)
+
+    def _trial(self, league: slice, pairings: list[Pairing], budget: Budget) -> Trial:
+        settings, networks, teams = self._settings, self._networks, self._teams[league]
+        seats = [seat for pairing in pairings for seat in pairing[:2]]
+        return Trial(
             settings.size,
             settings.rule,
             budget,
-            genes[league],
-            {seat: guests[~seat] for pairing in pairings for seat in pairing[:2] if seat < 0},
+            self._genes[league],
+            {seat: self._guests[~seat] for seat in seats if seat < 0},
             pairings,
             settings.max_moves,
             tests_foresight=settings.foresight > 0,
             network=networks[0] if networks else None,
-            own_networks={
-                seat: networks[teams[league][seat]]
-                for pairing in pairings
-                for seat in pairing[:2]
-                if seat >= 0 and teams[league][seat]
-            },
+            own_networks={s: networks[teams[s]] for s in seats if s >= 0 and teams[s]},
             exploration=settings.exploration if networks else 0,
-            keeps_games=ids is not None,
+            keeps_games=self._ids is not None,
         )
-        for league, pairings in batches
-    )
-    points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
-    errors = np.zeros((len(genes), 2), np.int64)
-    tally = np.zeros((len(networks), 2))
-    experience: list[Experience] = []
-    records: list[Record] = []
-    for (league, pairings), results in zip(batches, workers.map(run_trial, trials), strict=True):
-        errors[league] += results.errors
-        experience += results.experience
-        if ids is not None:  # a guest's seat counts from the end
-            names = [f"#{each}" for each in ids[league]] + [each.name for each in guests[::-1]]
-            records += (
-                _record(game, names[black], names[white], settings)
-                for (black, white, *_), game in zip(pairings, results.games, strict=True)
-            )
-        for pairing, outcome in zip(pairings, results.outcomes, strict=True):
-            if len(networks) > 1 and min(pairing[:2]) >= 0:
-                sides = teams[league][list(pairing[:2])]
-                if sides[0] != sides[1]:
-                    tally[sides] += [(outcome.score_for(colour), 1) for colour in Colour]
-            for colour, seat in zip(Colour, pairing[:2], strict=True):
-                if seat >= 0:
-                    earned = outcome.score_for(colour)
-                    points[league.start + seat] += earned
-                    wins[league.start + seat] += earned == 1
 
-    score = points / settings.games
-    foresight = np.concatenate([_share_worse(errors[league]) for league in leagues])
-    fitness = score + settings.foresight * (foresight - score)
-    standings = Standings(generation, genes, wins, score, foresight, fitness)
-    return Results(standings, sum(map(len, fixtures)), joined(experience), records, tally)
+    def results(self, answers: Iterable[TrialResults]) -> Results:
+        """From the answers to `trials`, in their order."""
+        genes, settings, teams = self._genes, self._settings, self._teams
+        points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
+        errors = np.zeros((len(genes), 2), np.int64)
+        tally = np.zeros((len(self._networks), 2))
+        experience: list[Experience] = []
+        records: list[Record] = []
+        for (league, pairings), answer in zip(self._batches, answers, strict=True):
+            errors[league] += answer.errors
+            experience += answer.experience
+            records += self._records(league, pairings, answer.games)
+            for pairing, outcome in zip(pairings, answer.outcomes, strict=True):
+                if len(self._networks) > 1 and min(pairing[:2]) >= 0:
+                    sides = teams[league][list(pairing[:2])]
+                    if sides[0] != sides[1]:
+                        tally[sides] += [(outcome.score_for(colour), 1) for colour in Colour]
+                for colour, seat in zip(Colour, pairing[:2], strict=True):
+                    if seat >= 0:
+                        earned = outcome.score_for(colour)
+                        points[league.start + seat] += earned
+                        wins[league.start + seat] += earned == 1
+
+        score = points / settings.games
+        foresight = np.concatenate([_share_worse(errors[league]) for league in self._leagues])
+        fitness = score + settings.foresight * (foresight - score)
+        standings = Standings(self._generation, genes, wins, score, foresight, fitness)
+        games = sum(map(len, self._fixtures))
+        return Results(standings, games, joined(experience), records, tally)
+
+    def _records(self, league: slice, pairings: list[Pairing], games: list[Game]) -> list[Record]:
+        if self._ids is None:
+            return []
+        # A guest's seat counts from the end.
+        names = [f"#{each}" for each in self._ids[league]] + [g.name for g in self._guests[::-1]]
+        size, rule = self._settings.size, self._settings.rule
+        return [
+            Record(game.moves, size, rule, names[black], names[white], game.outcome, game.forfeit)
+            for (black, white, *_), game in zip(pairings, games, strict=True)
+        ]
 
 
 def _by_teams(pairings: list[Pairing], teams: Integers) -> list[Pairing]:
     """In an order that lets a batch do with few networks."""
     return sorted(pairings, key=lambda game: sorted(teams[seat] for seat in game[:2] if seat >= 0))
-
-
-def _record(game: Game, black: str, white: str, settings: Settings) -> Record:
-    size, rule = settings.size, settings.rule
-    return Record(game.moves, size, rule, black, white, game.outcome, game.forfeit)
 
 
 def _batches(

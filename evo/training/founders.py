@@ -1,19 +1,18 @@
-"""A new run's first population."""
+"""A new run's first population, and what else it inherits from the source that it starts from."""
 
-import logging
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from evo.board.rules import Rule
 from evo.errors import SettingError
-from evo.genome.genome import Genome
-from evo.genome.layout import Genes, Kind, as_kind, kind_of, unevolved
-from evo.network.layout import Network
+from evo.genome.layout import Genes, Kind, as_kind, kind_of
+from evo.genome.storage import read_origin
+from evo.network.layout import Network, NetworkShape
 from evo.roster import genome_named, population_named
 from evo.runs.run import Run
-from evo.runs.settings import Settings
-
-log = logging.getLogger(__name__)
+from evo.runs.settings import Layer, Settings
 
 
 class Founders(NamedTuple):
@@ -23,17 +22,29 @@ class Founders(NamedTuple):
     generation: int = 0
 
 
-def founders_named(name: str | None, settings: Settings) -> Founders:
-    """A new run's first population: another run's, fittest first, or copies of one genome."""
-    run, generation, is_whole = population_named(name) if name else (None, 0, False)
+def inheritance(start: str | None, rule: Rule) -> Layer:
+    """The source's kind of genome, and the game that it was trained for."""
+    if start is None:
+        return {}
+    if run := population_named(start)[0]:
+        return run.settings.model_dump(include={"genome", "size", "rule"})
+    origin = read_origin(Path(start).expanduser()) if start.lower().endswith(".json") else {}
+    game = {name: origin[name] for name in ("size", "rule") if name in origin}
+    return game | {"genome": kind_of(genome_named(start, rule).genes)}
+
+
+def founders_for(settings: Settings) -> Founders:
+    """Another run's population, fittest first, or copies of one genome."""
+    name = settings.start or "unevolved"
+    run, generation, is_whole = population_named(name)
     if run and is_whole:
         genomes = run.checkpoint(generation).fittest(settings.population)
     else:
-        genomes = [genome_named(name or "unevolved", settings.rule)]
-    genes = np.array([genome.genes for genome in genomes])
-    if kind_of(genes) is Kind.LAYERED and settings.genome is Kind.TABLE:
-        raise SettingError(f'start {name!r} is a network, so it needs genome = "network"')
-    if kind_of(genes) is Kind.LEARNER and settings.genome is not Kind.LEARNER:
-        log.warning('Warning: only genome = "learner" keeps the network of %s.', name)
-    rows = np.arange(settings.population) % len(genes)
-    return Founders(as_kind(genes, settings.genome)[rows], genomes[0].network, run, generation or 0)
+        genomes = [genome_named(name, settings.rule)]
+    network = genomes[0].network if settings.genome is Kind.LEARNER else None
+    for part in NetworkShape._fields if network else ():
+        assert network is not None
+        if (width := getattr(settings, part)) not in (None, theirs := getattr(network.shape, part)):
+            raise SettingError(f"{part} cannot be {width}: the network of {name} has {theirs}")
+    genes = as_kind(np.array([genome.genes for genome in genomes]), settings.genome)
+    return Founders(genes[np.arange(settings.population) % len(genes)], network, run, generation)

@@ -13,9 +13,11 @@ from evo.players.player import Player
 from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.population import Numbers, Population
-from evo.runs.settings import FIXED_BY_STRATEGY, Settings
+from evo.runs.settings import Settings
 from evo.training.fitness import Standings
-from evo.training.strategies.base import MutationFunction, Strategy, takes_founders
+from evo.training.strategies.base import MutationFunction, Strategy
+
+OWN_VARIATION = ("self-adaptive", "averaging", "cma")
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Hooks:
             raise SettingError("opponents need guest_games of 1 or more")
         if self.strategy is not None:
             _check_strategy(self.strategy)
-        elif self.mutation and {"mutation", "aberrance"} & {*FIXED_BY_STRATEGY[settings.strategy]}:
+        elif self.mutation and settings.strategy in OWN_VARIATION:
             raise SettingError(
                 f"{settings.strategy} varies genes in its own way, so it takes no mutation function"
             )
@@ -60,7 +62,7 @@ class Hooks:
     def names(self) -> dict[str, str]:
         names = {hook: _name_of(function) for hook, function in self._functions().items()}
         if self.strategy:
-            names["strategy"] = self.strategy.__name__
+            names["strategy"] = _name_of(self.strategy)
         if self.opponents:
             names["opponents"] = ", ".join(player.name for player in self.opponents)
         return names
@@ -68,6 +70,9 @@ class Hooks:
     def _functions(self) -> dict[str, object]:
         given = {hook: getattr(self, hook) for hook in ("mutation", "fitness", "on_generation")}
         return {hook: function for hook, function in given.items() if function is not None}
+
+
+NO_HOOKS = Hooks()
 
 
 def _check_strategy(kind: object) -> None:
@@ -81,10 +86,10 @@ def _check_strategy(kind: object) -> None:
     if getattr(kind, "__slots__", ()):
         raise SettingError(f"{kind.__name__}.__slots__ would not be saved; use plain attributes")
     try:
-        inspect.signature(kind).bind(*range(3 if takes_founders(kind) else 0))
+        inspect.signature(kind).bind()
     except TypeError:
         raise SettingError(
-            f"{kind.__name__}.__init__ must take (settings, founders, fitness), or nothing"
+            f"{kind.__name__}.__init__ must take nothing; the first tell brings the founders"
         ) from None
 
 

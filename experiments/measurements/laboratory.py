@@ -25,7 +25,7 @@ from evo.roster import genome_named
 from evo.runs.experience import Experience, first_game, joined
 from evo.runs.recipes import read_recipe
 from evo.runs.settings import Settings
-from evo.training.fitness import hold_tournament
+from evo.training.fitness import Round
 from evo.training.learning.gradient import Objective
 from evo.training.learning.optimiser import Optimiser, draw_batch, first_state
 from evo.workers import start_workers
@@ -39,7 +39,7 @@ GAMES, NODES = 2000, 1000
 
 
 def long_with(changes: dict[str, object]) -> Settings:
-    return Settings().updated(read_recipe(Path("long")) | changes)
+    return Settings().updated(*read_recipe(Path("long")), changes)
 
 
 def play(path: Path) -> None:
@@ -52,7 +52,7 @@ def play(path: Path) -> None:
     with start_workers(1) as workers:
         while sum(map(len, parts)) < MOVES + HELD_OUT:
             guests = [evo.Agent(teacher)]
-            results = hold_tournament(genes, guests, settings, 0, rng, workers, [teacher.network])
+            results = Round(genes, guests, settings, 0, rng, [teacher.network]).play(workers)
             parts.append(results.experience)
             print(f"{sum(map(len, parts)):,} moves", file=sys.stderr)
     np.save(path, joined(parts))

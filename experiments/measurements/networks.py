@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import evo
-from evo.runs.recipes import read_recipe
+from evo.runs.settings import Settings
 
 GENERATIONS, GAMES, NODES = 200, 1000, 1000
-SLOW = {"learning_rate": read_recipe(Path("long"))["learning_rate"] / 50}
+SLOW = {"learning_rate": Settings().learning_rate / 50}
 ARMS = {
     "one": {},
     "four": {"networks": 4},

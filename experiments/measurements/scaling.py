@@ -21,9 +21,11 @@ import psutil
 from distributed import LocalCluster
 
 import evo
-from evo.api.training import overrides_from, train_with
+from evo.api.training import layers_from
 from evo.arena.games import Batch
 from evo.training.learning.lessons import Lesson
+from evo.training.plan import plan_run
+from evo.training.runner import train_with
 from evo.training.trials import Trial
 from evo.workers.base import InProcess
 from evo.workers.cluster import Cluster
@@ -83,9 +85,11 @@ def serial(scratch: Path) -> None:
         workers, marks = TimedWorkers(), []
         train_with(
             workers,
-            scratch / f"{size}-{nodes}",
-            QUIET | {"population": size, "nodes": nodes, "generations": last},
-            on_generation=lambda _, w=workers, m=marks: m.append((time.perf_counter(), w.busy)),
+            plan_run(
+                scratch / f"{size}-{nodes}",
+                [QUIET, {"population": size, "nodes": nodes, "generations": last}],
+            ),
+            lambda _, w=workers, m=marks: m.append((time.perf_counter(), w.busy)),
         )
         whole, parallel = (
             (end - start) / last for start, end in zip(marks[0], marks[-1], strict=True)
@@ -240,16 +244,15 @@ def _sleep_through(nap):
 def hundred(scratch: Path) -> None:
     """`cluster` with eight networks on 100 simulated cores. Only the trainer and Dask work."""
     marks = []
-    overrides = overrides_from("cluster", {"start": "champion", "generations": 6, "networks": 8})
+    layers = layers_from("cluster", {"start": "champion", "generations": 6, "networks": 8})
     with (
         loopback_cluster(threads=50) as cluster,
         SleepingCluster(cluster.scheduler_address) as workers,
     ):
         train_with(
             workers,
-            scratch,
-            overrides,
-            on_generation=lambda _: marks.append((time.perf_counter(), workers.slept)),
+            plan_run(scratch, layers),
+            lambda _: marks.append((time.perf_counter(), workers.slept)),
         )
     wall, slept = np.subtract(marks[-2], marks[2])
     print(f"Generations 3 to 5, with a play-off: {slept:.0f} s of work in {wall:.0f} s,", end=" ")

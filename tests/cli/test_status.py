@@ -113,7 +113,7 @@ def test_the_live_display_shows_the_rating_and_says_once_that_it_is_level(traine
 
 
 def test_running_out_of_memory_gets_one_line(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("evo.api.training.train_with", lambda *_, **__: bytes(2**62))
+    monkeypatch.setattr("evo.training.runner.train_with", lambda *_, **__: bytes(2**62))
     recipe = write_recipe(tmp_path / "tiny.toml")
     assert "out of memory" in cli.error("train", recipe, "--workers", 1)
 

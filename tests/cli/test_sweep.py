@@ -60,9 +60,9 @@ def work(monkeypatch):
     done = {"trained": [], "measured": []}
     train_with = runner.train_with
 
-    def watched_training(workers, folder, overrides, **options):
-        done["trained"].append((overrides["population"], overrides["generations"]))
-        return train_with(workers, folder, overrides, **options)
+    def watched_training(workers, plan, watcher):
+        done["trained"].append((plan.settings.population, plan.settings.generations))
+        return train_with(workers, plan, watcher)
 
     class WatchedArena(Arena):
         def match(self, first, second, games):

@@ -54,8 +54,7 @@ def test_minutes_replace_the_recipes_generations(cli, tmp_path):
         ("start = 'nowhere'", "no player or run 'nowhere'"),
         ("strategy = 'cma'\npopulation = 2", "cma needs a population"),
         ("size = = 9", "line 1"),
-        pytest.param("a" + ".a" * 5000 + " = 1", "16 parts to a key", id="dotted"),
-        pytest.param("[a" + """ . "a".'b'""" * 9 + "]", "16 parts to a key", id="quoted"),
+        pytest.param("a" + ".a" * 50_000 + " = 1", "larger than the limit", id="dotted"),
         pytest.param("size = " + "9" * 5000, "not TOML", id="digits"),
     ],
 )

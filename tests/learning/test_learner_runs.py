@@ -59,13 +59,12 @@ def test_it_goes_on_from_a_learner_under_another_rule_and_size(reference, tmp_pa
     assert 0 < np.abs(run.latest.learner.weights - inherited.as_floats()).max() < 0.1
 
 
-def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path, caplog):
+def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path):
     genes = train(tmp_path / "learner", 0, start="champion1").champion().genes
     assert kind_of(genes) is Kind.LEARNER
     assert genes[:TABLE_GENES] == pytest.approx(genome_named("champion1").genes)
     table = train(tmp_path / "table", 0, start=str(reference.folder), genome="table")
     assert table.champion().network is None
-    assert "keeps the network" in caplog.text
 
 
 @pytest.mark.slow

@@ -133,7 +133,7 @@ def test_the_plot_shows_the_family_and_the_leaders_genes(reference):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"networks": 17}, "16"), ({"genome": "table"}, "learner"), ({"guest_games": 5}, "must meet")],
+    [({"networks": 17}, "16"), ({"guest_games": 5}, "must meet")],
 )
 def test_bad_settings_are_refused(changes, cause):
     with pytest.raises(evo.EvoError, match=cause):

@@ -1,5 +1,4 @@
 import pickle
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,11 +22,10 @@ def test_an_array_plays_and_is_saved_as_a_genome(tmp_path):
         agent.save(tmp_path / "mine.npy")
 
 
-@pytest.mark.parametrize("kind", ["table", "network", "learner"])
+@pytest.mark.parametrize("kind", ["table", "network"])
 def test_an_agents_genes_are_its_own_and_within_bounds(kind):
     genes = np.linspace(-1, 2, len(evo.gene_names(kind)))
-    with warnings.catch_warnings(action="ignore"):  # a learner's genes alone get one
-        agent = evo.Agent(genes, depth=1)
+    agent = evo.Agent(genes, depth=1)
     genes[:] = 0.5
     assert (agent.genes.min(), agent.genes.max()) == (0.05, 1.5)
     board = evo.Board(moves="h8 h9")

@@ -33,9 +33,6 @@ class Shrinking(evo.Strategy):
 
 
 class Copying(evo.Strategy):
-    def __init__(self, settings, founders, fitness):
-        self.genes = founders
-
     def tell(self, genes, fitness):
         self.genes = genes
 
@@ -178,7 +175,10 @@ def asking(answer):
     [
         ({"strategy": Shrinking()}, "a subclass of evo.Strategy itself"),
         ({"strategy": evo.Strategy}, "must define ask and tell"),
-        ({"strategy": type("Odd", (Copying,), {"__init__": lambda self, x: None})}, "or nothing"),
+        (
+            {"strategy": type("Odd", (Copying,), {"__init__": lambda self, x: None})},
+            "must take nothing",
+        ),
         ({"strategy": asking(lambda genes: genes[1:])}, r"Odd.ask .* 8 × \d+ genes, not 7 × "),
         ({"strategy": asking(lambda genes: genes * np.inf)}, "no NaN or infinity"),
         ({"strategy": asking(lambda genes: (genes, [8] * 8))}, "from 0 to 7"),

@@ -3,10 +3,13 @@ import pytest
 
 from evo.errors import SettingError
 from evo.genome.layout import unevolved
-from evo.runs.recipes import read_toml, shipped_recipes
+from evo.runs.recipes import shipped
+from evo.runs.settings import Settings
 from evo.sweeps.plan import read_plan
 from evo.sweeps.runner import Sweeper
+from evo.training.hooks import NO_HOOKS
 from evo.training.strategies import STRATEGIES
+from evo.training.strategies.breeder import Breeder
 
 BUDGET = "training_games = 10_000\n"
 
@@ -46,17 +49,20 @@ def test_stages_end_at_the_last_generation_within_their_games(cells_of):
 def test_a_cell_is_warned_of_just_if_it_never_mutates(
     cells_of, caplog, strategy, mutation, aberrance
 ):
-    settings = f"{strategy = }\n{mutation = }\n{aberrance = }\npopulation = 32"
+    named = {"strategy": strategy, "mutation": mutation, "aberrance": aberrance, "population": 32}
+    ignored = Settings(strategy=strategy).ignored()
+    settings = "\n".join(f"{name} = {named[name]!r}" for name in named.keys() - ignored)
     (cell,) = cells_of(f"{BUDGET}[settings]\n{settings}")
     founders = np.tile(unevolved(), (32, 1))
-    breeder = STRATEGIES[strategy](cell.settings, founders, np.zeros(32))
+    breeder = Breeder(cell.settings, NO_HOOKS)
+    breeder.begin(founders, np.zeros(32))
     is_frozen = (breeder.ask(np.random.default_rng(0)).genes == founders).all()
     assert ("cell 'base' can never mutate" in caplog.text) == is_frozen
 
 
 def test_the_shipped_sweeps_need_no_other_file(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
-    sweeps = [path for path in shipped_recipes().values() if "training_games" in read_toml(path)]
+    sweeps = shipped("sweeps").values()
     assert "hutia-rates" in [path.stem for path in sweeps]
     for path in sweeps:
         Sweeper(read_plan(path), None)
@@ -78,6 +84,9 @@ def test_the_shipped_sweeps_need_no_other_file(tmp_path, monkeypatch, caplog):
         (f"{BUDGET}[grid]\nstep = [0.1, 0.10]", "have the same settings"),
         (f"{BUDGET}[grid]\nstep = [0.1, 7]", "cell 'step=7': step should be less"),
         (f"{BUDGET}[grid]\naberance = [0.1]", "did you mean 'aberrance'?"),
+        (f"{BUDGET}[grid]\nlearning_rate = [0.1, 0.2]", "learning_rate has no effect when genome"),
+        (f"{BUDGET}[settings]\nunits = 16", "units has no effect when genome is table"),
+        (f"{BUDGET}extends = 'nowhere'", "no recipe of that name"),
         (f"{BUDGET}[grid]\nseed = [1]", "use seeds and not seed"),
         (f"{BUDGET}[grid]\nseeds = [1]", "seeds belongs above"),
         (f"{BUDGET}[grid]\nnodes = {[*range(1, 202)]}", "at most 200 cells, not 201"),
@@ -96,3 +105,17 @@ def test_mistakes_are_named(cells_of, text, cause):
     with pytest.raises(SettingError) as refusal:
         cells_of(text)
     assert cause in str(refusal.value)
+
+
+def test_a_sweep_extends_a_recipe_but_for_its_goal(cells_of):
+    text = "training_games = 9000\nextends = 'long'\n[grid]\nreuse = [1.0, 2.0]"
+    settings = [cell.settings for cell in cells_of(text)]
+    assert [(each.reuse, each.population, each.minutes) for each in settings] == [
+        (1, 128, None),
+        (2, 128, None),
+    ]
+
+
+def test_a_shared_setting_needs_an_effect_in_one_cell_only(cells_of):
+    variants = "[variants.plain]\n[variants.cma]\nstrategy = 'cma'"
+    assert len(cells_of(f"{BUDGET}[settings]\naberrance = 0.3\n{variants}")) == 2

@@ -92,13 +92,9 @@ def test_a_started_run_is_anchored_by_its_source_and_is_not_called_level(parent,
     assert run.curve.is_rising is not False
 
 
-def test_a_rating_of_another_game_is_not_inherited_and_the_change_is_named(
-    parent, tmp_path, caplog
-):
-    settings = {name: value for name, value in TINY.items() if name != "size"}
-    run = evo.train(tmp_path, generations=0, start=parent, workers=1, **settings)
+def test_a_rating_of_another_game_is_not_inherited(parent, tmp_path):
+    run = evo.train(tmp_path, generations=0, start=parent, workers=1, **TINY | {"size": 11})
     assert SOURCE not in run.curve.scale
-    assert "size 15, and the one that it starts from had 9" in caplog.text
 
 
 def test_a_fixed_setting_may_be_spelt_another_way(parent, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from evo.genome.layout import Kind, kind_of
 from evo.roster import BUILT_IN, genome_named
 from evo.runs.history import HEADER, line_of
 from evo.runs.run import checkpoint_path
-from evo.training.fitness import hold_tournament
+from evo.training.fitness import Round
 from tests.commands import python_engine
 from tests.runs import TINY, contents, write_recipe
 
@@ -222,10 +222,10 @@ def test_the_hall_of_fame_holds_the_centres_of_the_last_play_offs(reference, fol
 def test_guests_are_the_hall_of_fame_and_opponents_at_the_generations_budget(folder, monkeypatch):
     def watch(genes, guests, *rest):
         seen.append(guests)
-        return hold_tournament(genes, guests, *rest)
+        return Round(genes, guests, *rest)
 
     seen, hall = [], evo.Run(folder).latest.hall_of_fame
-    monkeypatch.setattr("evo.training.trainer.hold_tournament", watch)
+    monkeypatch.setattr("evo.training.evolution.Round", watch)
     opponents = ["unevolved", "unevolved,nodes=7"]
     train(folder, 9, opponents=opponents, final_nodes=50, growth_generations=9)
     (guests,) = seen
@@ -361,6 +361,6 @@ def test_a_version_3_checkpoint_and_genome_open_play_and_resume(tmp_path, caplog
 
 def test_a_later_version_is_refused_not_misread(folder):
     manifest = folder / "run.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 3}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 99}))
     with pytest.raises(RunError, match="needs a newer evo-gomoku"):
         evo.Run(folder)

@@ -18,7 +18,9 @@ def level(genes):
 
 def centres_on_hill(fitness, settings, founder, generations, scores=level):
     founders, rng = np.tile(founder, (settings.population, 1)), np.random.default_rng(0)
-    strategy = STRATEGIES[settings.strategy](settings, founders, fitness(founders))
+    strategy = STRATEGIES[settings.strategy]()
+    strategy.settings = settings
+    strategy.tell(founders, fitness(founders))
     for _ in range(generations):
         genes = strategy.ask(rng).genes
         strategy.tell_scores(genes, scores(genes))

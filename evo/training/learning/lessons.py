@@ -1,17 +1,25 @@
 """A generation's training of each network, as a task for any worker."""
 
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, islice, pairwise
+from operator import call
+from typing import Any
 
 import numpy as np
 
-from evo.genome.weights import Weights
+from evo.genome.layout import Genes
+from evo.genome.weights import Weights, express
+from evo.network.layout import Network
 from evo.runs.experience import Experience, joined, no_experience, window_of
 from evo.runs.learner_state import LearnerState
 from evo.runs.networks import NetworkPool
 from evo.runs.settings import Settings
+from evo.training.fitness import Results, Round
 from evo.training.learning.optimiser import Optimiser
-from evo.training.learning.selection import expressed
+from evo.training.learning.selection import expressed, resized, selected
+from evo.workers import Workers
 
 CHUNK = 1 << 17  # moves
 
@@ -29,6 +37,33 @@ class Lesson:
         optimiser = Optimiser(self.settings, state.shape)
         state = optimiser.train(state, self.table, np.random.default_rng(self.seed))
         return replace(state, experience=no_experience())
+
+
+def learn_and_play(
+    networks: NetworkPool,
+    centre: Genes,
+    round_for: Callable[[list[Network]], Round],
+    settings: Settings,
+    generation: int,
+    rng: np.random.Generator,
+    workers: Workers,
+) -> tuple[Results, NetworkPool, dict[str, float | None]]:
+    """The networks study the last generation's games while they play this one's.
+
+    Gives the results, the networks as they are afterwards, and the leader's losses.
+    """
+    networks, (table,) = resized(networks, settings, generation, rng), express(centre[None])
+    lessons = lessons_for(networks, settings, table, rng)
+    games = round_for([state.network for state in networks.states])
+    tasks: Iterable[Callable[[], Any]] = chain(lessons, games.trials(workers))
+    with closing(workers.map(call, tasks)) as answers:
+        taught = list(islice(answers, len(lessons)))
+        results = games.results(answers)
+    networks = after_lessons(networks, taught, results.experience, settings.window)
+    networks = replace(networks, tally=networks.tally + results.tally)
+    networks = selected(networks, settings, generation, rng)
+    leader = networks.states[0]
+    return results, networks, dict(Optimiser(settings, leader.shape).measure(leader, table, rng))
 
 
 def lessons_for(

@@ -4,17 +4,12 @@ import numpy as np
 
 from evo.genome.layout import Genes, centre_of
 from evo.runs.population import Brood, Integers, Numbers
-from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy, fittest_rows
 
 ABERRANCE_DRIFT = 0.2  # the standard deviation of a child's change in log aberrance
 
 
 class Asexual(Strategy):
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self.tell(founders, fitness)
-
     def tell(self, genes: Genes, fitness: Numbers) -> None:
         self.survivor_rows = fittest_rows(fitness, self.settings.survival)
         self.survivors = genes[self.survivor_rows]
@@ -41,9 +36,10 @@ class Asexual(Strategy):
 class SelfAdaptive(Asexual):
     """Each individual inherits an aberrance of its own, which drifts and is selected with it."""
 
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self.aberrances = np.full(len(founders), settings.aberrance)
+    def tell(self, genes: Genes, fitness: Numbers) -> None:
+        if not hasattr(self, "aberrances"):
+            self.aberrances = np.full(len(genes), self.settings.aberrance)
+        super().tell(genes, fitness)
 
     def _aberrances(
         self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator

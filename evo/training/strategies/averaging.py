@@ -12,7 +12,6 @@ from evo.genome.layout import TABLE_GENES, Genes, Kind, centre_of
 from evo.genome.tuning import FARTHEST_DEPTHS, USUAL
 from evo.genome.weights import TABLE_POWERS, search_numbers
 from evo.runs.population import Brood, Numbers
-from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
 
 LEARNING_RATE = 1.5
@@ -37,13 +36,11 @@ CAPPED_LOCI = [TABLE_GENES + list(USUAL).index(name) for name in FARTHEST_DEPTHS
 
 
 class Averaging(Strategy):
+    mean: Numbers
+    smoothed: Numbers
     # Learners alone have these.
     age = 0  # in generations
     velocity = np.zeros(TABLE_GENES)
-
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self.mean = self.smoothed = to_logs(centre_of(founders))
 
     def ask(self, rng: np.random.Generator) -> Brood:
         pairs, left_over = divmod(self.settings.population, 2)
@@ -69,7 +66,9 @@ class Averaging(Strategy):
             self.age += 1
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
-        if (gains := _gains(fitness)).any():
+        if not hasattr(self, "mean"):
+            self.mean = self.smoothed = to_logs(centre_of(genes))
+        elif (gains := _gains(fitness)).any():
             shares = gains / np.abs(gains).sum()
             if self._has_search_genes():
                 direction = _blend(genes[:, :TABLE_GENES], shares)

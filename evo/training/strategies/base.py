@@ -1,6 +1,5 @@
 """The ask-and-tell interface."""
 
-import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
@@ -20,21 +19,11 @@ MutationFunction = Callable[[Genes, np.random.Generator], ArrayLike]
 class Strategy(ABC):
     """A way to breed. Its attributes are its whole memory, and every checkpoint holds them.
 
-    The founders and their fitness go to `__init__` if a subclass defines one that takes them, and
-    otherwise to a first call of `tell`.
+    It is made with no arguments, and the first call of `tell` brings the founders.
     """
 
     settings: Settings
     _own_mutation: MutationFunction | None = None
-
-    def __init__(
-        self,
-        settings: Settings | None = None,
-        founders: Genes | None = None,
-        fitness: Numbers | None = None,
-    ) -> None:
-        if settings is not None:
-            self.settings = settings
 
     @abstractmethod
     def ask(self, rng: np.random.Generator) -> ArrayLike | tuple[ArrayLike, ArrayLike] | Brood:
@@ -75,14 +64,6 @@ class Strategy(ABC):
 
     def recall(self, memory: Memory) -> None:
         vars(self).update(unpacked(memory))
-
-
-def takes_founders(kind: type[Strategy]) -> bool:
-    """Whether its `__init__` wants any argument."""
-    return any(
-        parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
-        for parameter in inspect.signature(kind).parameters.values()
-    )
 
 
 def fittest_rows(fitness: Numbers, survival: float) -> Integers:

@@ -12,32 +12,27 @@ from evo.runs.population import NO_PARENT, Brood, Numbers
 from evo.runs.settings import Settings
 from evo.training.hooks import Hooks
 from evo.training.strategies import STRATEGIES
-from evo.training.strategies.base import fittest_rows, takes_founders
+from evo.training.strategies.base import fittest_rows
 
 
 class Breeder:
     """Methods are called through the class, since an attribute may be called `centre` too."""
 
-    def __init__(
-        self,
-        settings: Settings,
-        hooks: Hooks,
-        genes: Genes,
-        fitness: Numbers,
-        memory: Memory | None = None,
-    ) -> None:
-        """Begin with the founders, or else go on from a later population and its `memory`."""
-        self._settings, self._shape = settings, genes.shape
+    def __init__(self, settings: Settings, hooks: Hooks) -> None:
+        self._settings = settings
         self._is_own = hooks.strategy is not None
         self._kind = kind = hooks.strategy or STRATEGIES[settings.strategy]
         self._strategy = strategy = kind.__new__(kind)
         strategy.settings, strategy._own_mutation = settings, hooks.mutation
-        founders = genes.copy(), fitness.copy()
-        kind.__init__(strategy, *((settings, *founders) if takes_founders(kind) else ()))
-        if memory is not None:
-            kind.recall(strategy, _as_if_saved(memory))
-        elif not takes_founders(kind):
-            kind.tell(strategy, *founders)
+        kind.__init__(strategy)
+
+    def begin(self, genes: Genes, fitness: Numbers, memory: Memory | None = None) -> None:
+        """With the founders, or else with a later population and its `memory`."""
+        self._shape = genes.shape
+        if memory is None:
+            self._kind.tell(self._strategy, genes.copy(), fitness.copy())
+        else:
+            self._kind.recall(self._strategy, _as_if_saved(memory))
 
     def ask(self, rng: np.random.Generator) -> Brood:
         answer: Any = self._kind.ask(self._strategy, rng)

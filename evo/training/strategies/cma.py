@@ -6,7 +6,6 @@ from threadpoolctl import ThreadpoolController
 from evo.genome.layout import Genes, centre_of
 from evo.runs.checkpoint import Memory
 from evo.runs.population import Brood, Numbers
-from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy, to_genes, to_logs
 
 FULL_COVARIANCE_LIMIT = 300  # genes; beyond it only the diagonal is learnt
@@ -16,15 +15,16 @@ _LEARNT = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
 
 
 class Cma(Strategy):
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        import cmaes
-
-        super().__init__(settings, founders, fitness)
-        mean = to_logs(centre_of(founders))
-        optimiser = cmaes.CMA if len(mean) <= FULL_COVARIANCE_LIMIT else cmaes.SepCMA
-        self._optimiser = optimiser(mean, settings.step / 2, population_size=settings.population)
+    def __init__(self) -> None:
         self._samples: list[Numbers] = []
         self._blas = ThreadpoolController()  # its sums round differently on more threads
+
+    def _begin(self, mean: Numbers) -> None:
+        import cmaes
+
+        optimiser = cmaes.CMA if len(mean) <= FULL_COVARIANCE_LIMIT else cmaes.SepCMA
+        step, population = self.settings.step, self.settings.population
+        self._optimiser = optimiser(mean, step / 2, population_size=population)
 
     def ask(self, rng: np.random.Generator) -> Brood:
         self._optimiser.reseed_rng(rng.integers(2**32))
@@ -33,6 +33,9 @@ class Cma(Strategy):
         return Brood.orphans(to_genes(np.array(self._samples)))
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
+        if not self._samples:
+            self._begin(to_logs(centre_of(genes)))
+            return
         with self._blas.limit(limits=1):
             self._optimiser.tell(list(zip(self._samples, -fitness, strict=True)))
         # A mean beyond the genes' bounds would get no signal to come back.
@@ -45,4 +48,5 @@ class Cma(Strategy):
         return {name: np.asarray(getattr(self._optimiser, name)) for name in _LEARNT}
 
     def recall(self, memory: Memory) -> None:
+        self._begin(memory["_mean"])
         vars(self._optimiser).update({name: memory[name][()] for name in _LEARNT})

@@ -7,7 +7,6 @@ import numpy as np
 from evo.genome.layout import FIRST_GENE, Genes
 from evo.genome.mutation import Mutation, mutate
 from evo.runs.population import NO_PARENT, Brood, Numbers
-from evo.runs.settings import Settings
 from evo.training.strategies.base import Strategy
 
 PEAK_SHARE = 0.1  # a genome that fewer of its mutants beat counts as a peak
@@ -19,9 +18,7 @@ COOLING = 0.98  # each generation
 
 
 class _Walker(Strategy):
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self._move_to(founders, int(fitness.argmax()))
+    current: Genes
 
     def ask(self, rng: np.random.Generator) -> Brood:
         genes = np.tile(self.current, (self.settings.population, 1))
@@ -30,14 +27,11 @@ class _Walker(Strategy):
         return Brood(genes, np.full(len(genes), self.row), is_survivor)
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
-        self._move_to(genes, self._choose(fitness))
+        row = self._choose(fitness) if hasattr(self, "current") else int(fitness.argmax())
+        self.current, self.row = genes[row], np.array(row)
 
     def centre(self) -> Genes:
         return self.current
-
-    def _move_to(self, genes: Genes, row: int) -> None:
-        self.current: Genes = genes[row]
-        self.row = np.array(row)
 
     @abstractmethod
     def _choose(self, fitness: Numbers) -> int:
@@ -47,9 +41,7 @@ class _Walker(Strategy):
 class HillClimbing(_Walker):
     """Moves to the best mutant, and starts again from random genes when stuck on a peak."""
 
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self.stalls = np.array(0)
+    stalls = np.array(0)
 
     def ask(self, rng: np.random.Generator) -> Brood:
         if self.stalls >= PATIENCE:
@@ -67,10 +59,7 @@ class HillClimbing(_Walker):
 class Annealing(_Walker):
     """Moves to any genome with a chance that favours the fitter, more strictly as it cools."""
 
-    def __init__(self, settings: Settings, founders: Genes, fitness: Numbers) -> None:
-        super().__init__(settings, founders, fitness)
-        self.temperature = np.array(FIRST_TEMPERATURE)
-        self._luck = np.zeros(len(founders))
+    temperature = np.array(FIRST_TEMPERATURE)
 
     def ask(self, rng: np.random.Generator) -> Brood:
         self._luck = rng.gumbel(size=self.settings.population)

@@ -1,0 +1,126 @@
+"""From what was asked for to a run's settings. They are settled here, once, and nothing is written.
+
+A new run begins with the defaults and with what it inherits from `start`. A run that resumes
+begins with its own settings, and a fork with its parent's.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from evo.errors import RunError, SettingError
+from evo.genome.genome import Genome
+from evo.network.layout import NetworkShape
+from evo.players.player import Player
+from evo.roster import opponent_named, run_named
+from evo.runs.fork import fork_manifest, needs_copying, settings_at
+from evo.runs.layout import CHAMPIONS, MANIFEST, RATINGS, generations_in
+from evo.runs.lock import is_vacant
+from evo.runs.manifest import Fork, Manifest, is_same_source
+from evo.runs.recovery import has_begun
+from evo.runs.run import Run
+from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings
+from evo.training.founders import Founders, founders_for, inheritance
+from evo.training.hooks import NO_HOOKS, Hooks
+
+# A run cannot change these, and a fork can.
+OPEN_TO_FORKS = ("seed", "strategy", "population")
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    folder: Path
+    settings: Settings
+    stored: Settings | None  # those that the folder holds, once any fork is copied
+    hooks: Hooks
+    opponents: list[Player | Genome]  # a genome searches with the budget of each generation
+    founders: Founders | None  # if the run has no generation yet
+    fork: tuple[Run, Manifest] | None  # the parent, if it is still to be copied
+
+
+def plan_run(
+    folder: Path, layers: Sequence[Layer], hooks: Hooks = NO_HOOKS, fork: str | None = None
+) -> RunPlan:
+    """Every name is looked up, and every mistake is refused."""
+    to_copy = stored = None
+    if fork is not None and needs_copying(folder, fork):
+        to_copy = _plan_fork(fork, layers, hooks)
+        settings = stored = to_copy[1].settings
+    elif is_vacant(folder, MANIFEST):
+        settings = new_settings(layers)
+        settings.check_effect(Settings(), layers, hooks.names())
+    else:
+        stored, settings = _resumed_settings(folder, layers, hooks)
+    return _completed(folder, settings, stored, hooks, to_copy)
+
+
+def plan_with(folder: Path, settings: Settings) -> RunPlan:
+    """For settings that are settled already, as a sweep's are."""
+    stored = None if is_vacant(folder, MANIFEST) else Run(folder).settings
+    return _completed(folder, settings, stored, NO_HOOKS, None)
+
+
+def _completed(
+    folder: Path,
+    settings: Settings,
+    stored: Settings | None,
+    hooks: Hooks,
+    fork: tuple[Run, Manifest] | None,
+) -> RunPlan:
+    hooks.check(settings)
+    opponents = [opponent_named(name, settings.rule) for name in settings.opponents]
+    founders = None if fork or has_begun(folder) else founders_for(settings)
+    return RunPlan(folder, settings, stored, hooks, opponents, founders, fork)
+
+
+def new_settings(layers: Sequence[Layer]) -> Settings:
+    named = Settings().updated(*layers)
+    return Settings().updated(inheritance(named.start, named.rule), *layers)
+
+
+def _resumed_settings(
+    folder: Path, layers: Sequence[Layer], hooks: Hooks
+) -> tuple[Settings, Settings]:
+    if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
+        raise RunError(f"{folder} holds something other than a run; choose another --out")
+    run = Run(folder)
+    stored, settings = run.settings, run.settings.updated(*layers)
+    if name := next(_changed_fixed_settings(run, stored, settings), None):
+        old, new = getattr(stored, name), getattr(settings, name)
+        raise SettingError(
+            f"{name} cannot change from {old} to {new} in {folder}; choose another --out"
+        )
+    settings = settings.model_copy(update={name: getattr(stored, name) for name in FIXED_SETTINGS})
+    settings.check_effect(stored, layers, hooks.names())
+    return stored, settings
+
+
+def _plan_fork(name: str, layers: Sequence[Layer], hooks: Hooks) -> tuple[Run, Manifest]:
+    parent, generation = run_named(name)
+    fork = Fork(source=name, generation=parent.generation if generation is None else generation)
+    before = settings_at(parent, fork.generation)
+    settings = before.updated(*layers)
+    for fixed in _changed_fixed_settings(parent, before, settings):
+        if fixed not in OPEN_TO_FORKS:
+            raise SettingError(
+                f"a fork cannot change {fixed}; begin a new run with --start instead"
+            )
+    settings.check_effect(before, layers, hooks.names())
+    return parent, fork_manifest(parent, fork, before, settings)
+
+
+def _changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iterator[str]:
+    """It is no change to spell a setting another way, or to name the value that it took."""
+    fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.folder, RATINGS))]
+    fixed += READ_ONCE.get(before.strategy, ()) if after.strategy == before.strategy else ()
+    for name in fixed:
+        old, new = getattr(before, name), getattr(after, name)
+        if old == new or (name == "start" and old and new and is_same_source(old, new)):
+            continue
+        if name == "rating_nodes" and new in (None, run.curve.nodes):
+            continue
+        if name in NetworkShape._fields and has_begun(run.folder):
+            learner = run.latest.learner
+            if learner and new in (None, getattr(learner.shape, name)):
+                continue
+        yield name
