@@ -3,14 +3,15 @@
 import logging
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from evo.board.rules import Rule
-from evo.errors import SettingError
+from evo.board.rules import DEFAULT_SIZE, Rule, check_size
+from evo.errors import SettingError, whole_number
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
-from evo.genome.storage import read_genome
+from evo.genome.storage import read_genome, read_origin
 from evo.players.agent import Agent
 from evo.players.levels import SKILLS, Level
 from evo.players.player import Player
@@ -59,6 +60,41 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
     return Agent(
         genome_named(name, rule), own_budget or budget, name=text, threads=own_budget.threads
     )
+
+
+def game_for(
+    players: Iterable[str | Player], size: int | None = None, rule: str | None = None
+) -> tuple[int, Rule]:
+    """The size and rule to play: as given, or else what these players were trained for."""
+    game: dict[str, Any] = {"size": size, "rule": rule}
+    unsettled = [key for key, given in game.items() if given is None]
+    trained = [(each, _trained_for(each)) for each in players if unsettled]
+    disputes = []
+    for key in unsettled:
+        claims = {facts[key]: getattr(who, "name", who) for who, facts in trained if key in facts}
+        game[key] = next(iter(claims), {"size": DEFAULT_SIZE, "rule": Rule.FREESTYLE}[key])
+        if len(claims) > 1:
+            disputes.append(" or ".join(f"--{key} {it} ({who})" for it, who in claims.items()))
+    if disputes:
+        choices = ", and ".join(disputes)
+        raise SettingError(f"the players were trained for different games; choose {choices}")
+    check_size(size := whole_number("size", game["size"]))
+    return size, Rule.named(game["rule"])
+
+
+def _trained_for(player: str | Player) -> dict[str, Any]:
+    """Its size and rule, as far as it states them. Built-in players are at home in any game."""
+    if isinstance(player, Player):
+        return {}
+    name, _ = split_budget(player)
+    if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
+        return {}
+    if not _is_genome_file(name):
+        settings = run_named(name)[0].settings
+        return {"size": settings.size, "rule": settings.rule}
+    origin = read_origin(Path(name))
+    kinds = {"size": int, "rule": str}
+    return {key: origin[key] for key, kind in kinds.items() if isinstance(origin.get(key), kind)}
 
 
 def opponent_named(text: str, rule: Rule) -> Player | Genome:

@@ -6,22 +6,22 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from evo.arena.books import book
 from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.arena.ratings import Sprt
-from evo.arena.saving import check_save_place, hand_over, insist
+from evo.arena.saving import games_destination, hand_over, insist
 from evo.arena.swap2 import Swap2Arena
-from evo.board.rules import DEFAULT_SIZE, Rule, check_size
+from evo.board.rules import Rule
 from evo.errors import SettingError, whole_number
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.openings import read_openings
-from evo.roster import genome_named, name_of, player_named
+from evo.roster import game_for, genome_named, name_of, player_named
 from evo.search.budget import Budget
+from evo.system.files import FileName, user_path
 from evo.system.machine import usable_cores
 from evo.workers import start_workers
 
@@ -54,30 +54,33 @@ def match(
     second: PlayerLike,
     games: int = 100,
     *,
-    size: int = DEFAULT_SIZE,
-    rule: str = Rule.FREESTYLE,
-    openings: str | os.PathLike[str] | None = None,
+    size: int | None = None,
+    rule: str | None = None,
+    openings: FileName | None = None,
     swap2: bool = False,
     seed: int = 0,
     sprt: Sprt | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    save: str | os.PathLike[str] | None = None,
+    save: FileName | None = None,
+    force: bool = False,
     on_progress: Callable[[Match], object] | None = None,
     on_result: Callable[[Match], object] | None = None,
 ) -> Match:
     """Play each opening with both colours, for `games` games or until `sprt` has its answer.
 
+    `size` and `rule` are those that the players were trained for, or else 15 and freestyle.
     With `swap2` the players make their own openings, and take the first seat in turn.
     If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
+    Only `force` lets `save` replace a file.
     """
     if swap2 and openings is not None:
         raise SettingError("under Swap2 the players make the openings, so give no file of them")
+    size, rule = game_for(map(name_or_player, (first, second)), size, rule)
     players, games = (player(first, rule), player(second, rule)), whole_number("games", games)
     if workers is None and games <= FEW_GAMES and not any(each.is_slow for each in players):
         workers = 1
-    if save is not None:
-        check_save_place(Path(save), games, openings)
+    path = None if save is None else games_destination(save, games, force, [openings])
     so_far: Match | None = None
 
     def follow(match: Match) -> None:
@@ -91,7 +94,7 @@ def match(
             so_far = arena.match(*players, games, sprt, follow)
     finally:
         if so_far:
-            insist(partial(hand_over, so_far, save, on_result))
+            insist(partial(hand_over, so_far, path, force, on_result))
     return so_far
 
 
@@ -99,18 +102,16 @@ def match(
 def open_arena(
     players: Sequence[Player],
     size: int,
-    rule: str,
-    openings: str | os.PathLike[str] | None,
+    rule: Rule,
+    openings: FileName | None,
     seed: int,
     workers: int | None,
     scheduler: str | None,
     swap2: bool = False,
 ) -> Iterator[Arena]:
     """An arena ready for these players. A seed other than 0 shuffles the evaluation book."""
-    size, seed = whole_number("size", size), whole_number("seed", seed)
-    check_size(size)
-    rule = Rule.named(rule)
-    chosen = None if openings is None else read_openings(Path(openings), size, rule)
+    seed = whole_number("seed", seed)
+    chosen = None if openings is None else read_openings(user_path(openings), size, rule)
     with start_workers(_beside_threads(players, workers, scheduler), scheduler) as pool:
         if swap2:
             adviser = Agent(genome_named("champion", rule))

@@ -1,21 +1,20 @@
 """Playing a tournament."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from evo.api.matches import PlayerLike, name_or_player, open_arena, player
-from evo.arena.saving import check_save_place, hand_over
+from evo.arena.saving import games_destination, hand_over
 from evo.arena.tournaments import Tournament, play_tournament, schedule
-from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.errors import SettingError, whole_number
 from evo.players.player import Player
 from evo.report.crosstable import plot_tournament
-from evo.report.figures import check_plot_name
-from evo.roster import BUILT_IN, ENGINE_PREFIX, split_budget
+from evo.roster import BUILT_IN, ENGINE_PREFIX, game_for, split_budget
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
+from evo.system.destinations import PLOT, destination
+from evo.system.files import FileName, user_path
 
 LONE_RUN_CHAMPIONS = 6
 
@@ -25,14 +24,15 @@ def tournament(
     games: int = 100,
     gauntlet: bool = False,
     champions: int | None = None,
-    size: int = DEFAULT_SIZE,
-    rule: str = Rule.FREESTYLE,
-    openings: str | os.PathLike[str] | None = None,
+    size: int | None = None,
+    rule: str | None = None,
+    openings: FileName | None = None,
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
-    save: str | os.PathLike[str] | None = None,
-    plot: str | os.PathLike[str] | None = None,
+    save: FileName | None = None,
+    plot: FileName | None = None,
+    force: bool = False,
     on_progress: Callable[[float, str], object] | None = None,
     on_result: Callable[[Tournament], object] | None = None,
 ) -> Tournament:
@@ -40,24 +40,23 @@ def tournament(
 
     With `champions`, each run among the players enters that many of its champions, from its first
     to its last. A run that is the only player does so anyway. Ratings put the first player at 0.
-    If Ctrl-C or an error ends it early, the games so far still go to `on_result` and to `save`.
+    The other keywords are as in `match`.
     """
     names, games = tuple(map(name_or_player, players)), whole_number("games", games)
+    size, rule = game_for(names, size, rule)
     if champions is None and len(names) == 1 and _is_run(names[0]):
         champions = LONE_RUN_CHAMPIONS
     if champions is not None:
         names = _with_champions(names, whole_number("champions", champions))
     entrants = [player(name, rule) for name in names]
     pairs = schedule(entrants, games, gauntlet)
-    if save is not None:
-        check_save_place(Path(save), games * len(pairs), openings)
-    if plot is not None:
-        _check_plot_place(Path(plot))
-    keep = partial(hand_over, save=save, on_result=on_result)
+    path = None if save is None else games_destination(save, games * len(pairs), force, [openings])
+    picture = None if plot is None else destination(plot, PLOT, force)
+    keep = partial(hand_over, save=path, force=force, on_result=on_result)
     with open_arena(entrants, size, rule, openings, seed, workers, scheduler) as arena:
         result = play_tournament(arena, entrants, pairs, games, on_progress, keep)
-    if plot is not None:
-        plot_tournament(result, Path(plot))
+    if picture is not None:
+        plot_tournament(result, picture)
     return result
 
 
@@ -65,7 +64,7 @@ def _is_run(entry: str | Player) -> bool:
     if isinstance(entry, Player) or entry.startswith(ENGINE_PREFIX):
         return False
     name, _ = split_budget(entry)
-    return name.lower() not in ("", *BUILT_IN) and Path(name).expanduser().is_dir()
+    return name.lower() not in ("", *BUILT_IN) and user_path(name).is_dir()
 
 
 def _with_champions(players: tuple[str | Player, ...], count: int) -> tuple[str | Player, ...]:
@@ -84,13 +83,6 @@ def _with_champions(players: tuple[str | Player, ...], count: int) -> tuple[str 
 def _champions_of(text: str, most: int) -> list[str]:
     """Spread evenly over the promotions, since the generations between them share a champion."""
     folder, budget = split_budget(text)
-    promotions = Run(Path(folder).expanduser()).promotions
+    promotions = Run(user_path(folder)).promotions
     limits = f",{budget}" if str(budget) else ""
     return [f"{Path(folder)}@{generation}{limits}" for generation in evenly(promotions, most)]
-
-
-def _check_plot_place(path: Path) -> None:
-    """A bad place should cost no games."""
-    check_plot_name(path)
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise SettingError(f"{path}: the plot needs a file name in a folder that can be written")

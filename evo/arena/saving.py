@@ -1,15 +1,17 @@
 """Saving the games of a match or a tournament, which may have taken hours."""
 
 import logging
-import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from evo.errors import EvoError, SettingError
+from evo.errors import EvoError
 from evo.records.formats import check_writable, write_records
 from evo.records.record import Record
+from evo.records.rows import Rows
+from evo.system.destinations import GAMES, destination
+from evo.system.files import FileName
 
 
 class _Played(Protocol):
@@ -22,11 +24,13 @@ Outcome = TypeVar("Outcome")
 log = logging.getLogger(__name__)
 
 
-def check_save_place(path: Path, games: int, openings: str | os.PathLike[str] | None) -> None:
-    """A bad place should cost no games."""
+def games_destination(
+    name: FileName, games: int, force: bool = False, sources: Iterable[FileName | None] = ()
+) -> Path:
+    """As `destination`, for a file that has to hold so many games."""
+    path = destination(name, GAMES, force, sources)
     check_writable(path, games)
-    if openings and Path(openings).exists() and path.exists() and path.samefile(openings):
-        raise SettingError(f"{path} holds the openings; save the games under another name")
+    return path
 
 
 def insist(step: Callable[[], Outcome]) -> Outcome:
@@ -39,9 +43,7 @@ def insist(step: Callable[[], Outcome]) -> Outcome:
 
 
 def hand_over(
-    result: Result,
-    save: str | os.PathLike[str] | None,
-    on_result: Callable[[Result], object] | None,
+    result: Result, save: Path | None, force: bool, on_result: Callable[[Result], object] | None
 ) -> None:
     """Neither step is lost because the other fails."""
     try:
@@ -49,13 +51,13 @@ def hand_over(
             on_result(result)
     finally:
         if save is not None:
-            _save_games(Path(save), result.records())
+            save_games(save, result.records(), force)
 
 
-def _save_games(path: Path, records: Sequence[Record]) -> None:
-    """If `path` has become unusable, the error says where the games went instead."""
+def save_games(path: Path, records: Sequence[Record], force: bool, rows: Rows = Rows.DOWN) -> None:
+    """If `path` has become unusable or taken, the error says where the games went instead."""
     try:
-        write_records(path, records)
+        write_records(destination(path, GAMES, force), records, rows)
     except (OSError, EvoError) as error:
         cause = f"{path}: {error.strerror}" if isinstance(error, OSError) else str(error)
         try:

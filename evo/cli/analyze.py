@@ -59,10 +59,11 @@ def analyze(
 ) -> None:
     """Find the best moves of a position, and the points forbidden to Black."""
     from evo.cli.board_view import BoardView
-    from evo.roster import player_named
+    from evo.roster import game_for, player_named
     from evo.search.budget import LIMITS, Budget
 
-    board = read_position(file, pos, black, white, to_move, size, rule, game, move, encoding, rows)
+    position = file, pos, black, white, to_move, size, rule, game, move, encoding, rows
+    board = read_position(*position, usual=game_for([player]))
     view = BoardView(board, rows)
     budget = Budget(ms=LIMITS["ms"]) if infinite else Budget(nodes=DEFAULT_NODES)
     choices: list[Thought] = []

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evo.board.rules import DEFAULT_SIZE, Colour, Rule
+from evo.board.rules import Colour
 from evo.cli import options
 from evo.cli.output import print_json
 from evo.cli.progress import progress, reporting
@@ -25,8 +25,8 @@ def match(
     games: Annotated[
         int | None, Option(help=f"[default: {DEFAULT_GAMES}, or at most {SPRT_GAMES} with --sprt]")
     ] = None,
-    size: options.Size = DEFAULT_SIZE,
-    rule: options.RuleName = Rule.FREESTYLE,
+    size: options.PlayersSize = None,
+    rule: options.PlayersRule = None,
     openings: options.OpeningsFile = None,
     seed: options.Seed = 0,
     sprt: Annotated[bool, Option("--sprt", help="Stop once the answer is known.")] = False,
@@ -35,6 +35,7 @@ def match(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     save: options.SaveFile = None,
+    force: options.Force = False,
     as_json: options.AsJson = False,
     swap2: Annotated[
         bool, Option("--swap2", help="Open by Swap2. A and B take the first seat in turn.")
@@ -69,9 +70,14 @@ def match(
             workers=workers,
             scheduler=scheduler,
             save=save,
+            force=force,
             on_progress=lambda so_far: show(len(so_far.games) / total, _tally(so_far)),
             on_result=on_result,
         )
+
+
+def game_text(result: "Match") -> str:
+    return f"{result.size}x{result.size} {result.rule}"
 
 
 def _tally(result: "Match") -> str:
@@ -80,6 +86,8 @@ def _tally(result: "Match") -> str:
 
 def _facts(result: "Match") -> dict[str, Any]:
     return {
+        "size": result.size,
+        "rule": result.rule,
         "wins": result.wins,
         "draws": result.draws,
         "losses": result.losses,
@@ -97,7 +105,7 @@ def _facts(result: "Match") -> dict[str, Any]:
 
 
 def _print_result(result: "Match") -> None:
-    print("{} against {}:".format(*result.names), _tally(result))
+    print("{} against {}:".format(*result.names), _tally(result), f"({game_text(result)})")
     print(
         "Score {:.3f} (95% interval {:.3f} to {:.3f})".format(result.score, *result.score_interval)
     )

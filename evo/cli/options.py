@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from evo.board.rules import MAX_SIZE, MIN_SIZE, Rule
+from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 
 PLAYER_HELP = (
     "level1 to level10, tg1, tg2, tg3, random, unevolved, champion, champion1, champion2, RUN, "
@@ -17,6 +17,21 @@ SIZE = Option(min=MIN_SIZE, max=MAX_SIZE, help="The board's width and height.")
 RULE = Option(case_sensitive=False, help="What counts as a win.")
 
 Size = Annotated[int, SIZE]
+PlayersSize = Annotated[
+    int | None,
+    Option(
+        min=MIN_SIZE,
+        max=MAX_SIZE,
+        help=f"The board's width and height.  [default: a trained player's, or {DEFAULT_SIZE}]",
+    ),
+]
+PlayersRule = Annotated[
+    Rule | None,
+    Option(
+        case_sensitive=False,
+        help="What counts as a win.  [default: a trained player's, or freestyle]",
+    ),
+]
 RuleName = Annotated[Rule, RULE]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
@@ -34,4 +49,5 @@ OpeningsFile = Annotated[
     Path | None,
     Option(metavar="FILE", help="Openings to play in order.  [default: the evaluation book]"),
 ]
+Force = Annotated[bool, Option("--force", help="Replace a file that exists, whatever it holds.")]
 SaveFile = Annotated[Path | None, Option(metavar="FILE.sgf", help="Save the games.")]

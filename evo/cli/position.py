@@ -25,6 +25,7 @@ class Side(StrEnum):
     WHITE = "white"
 
 
+USUAL_GAME = DEFAULT_SIZE, Rule.FREESTYLE
 FORMATS = ".sgf, .psq, .pos, .txt, .rec, .rif or .sav"
 
 RecordFile = Annotated[Path | None, Argument(metavar="FILE", help=f"A record: {FORMATS}.")]
@@ -74,8 +75,12 @@ def read_position(
     move: int | None = None,
     encoding: str = DEFAULT_ENCODING,
     rows: Rows = Rows.DOWN,
+    usual: tuple[int, Rule] = USUAL_GAME,
 ) -> "Board":
-    """The board that the options above describe. Its game may be over."""
+    """The board that the options above describe. Its game may be over.
+
+    The `usual` size and rule apply where neither the options nor the record state one.
+    """
     from evo.records.record import Record
 
     has_stones = black is not None or white is not None
@@ -86,13 +91,14 @@ def read_position(
     if has_stones:
         if move is not None:
             raise SettingError("--move needs a record file or --pos")
-        return rows.board(_set_up(black or "", white or "", to_move, size or DEFAULT_SIZE, rule))
+        game_kind = size or usual[0], rule or usual[1]
+        return rows.board(_set_up(black or "", white or "", to_move, *game_kind))
 
     if file is None:
-        record = Record(tuple(_points("--pos", pos or "")), size or DEFAULT_SIZE, rule)
+        record = Record(tuple(_points("--pos", pos or "")), size or usual[0], rule or usual[1])
         board = rows.board(cut_short(record, move).board())
     else:
-        games = stream_games(file, size, rule, game, encoding, rows)
+        games = stream_games(file, size, rule, game, encoding, rows, usual)
         record = next(games)
         if others := sum(1 for _ in games):
             raise SettingError(f"{file}: holds {others + 1:,} games; choose one with --game")
@@ -102,11 +108,6 @@ def read_position(
     return board
 
 
-def read_games(file: Path, size: int | None, rule: Rule | None, game: int | None) -> "list[Record]":
-    """Every game of a file, or just the one that `--game` names."""
-    return list(stream_games(file, size, rule, game))
-
-
 def stream_games(
     file: Path,
     size: int | None,
@@ -114,18 +115,20 @@ def stream_games(
     game: int | None,
     encoding: str = DEFAULT_ENCODING,
     rows: Rows = Rows.DOWN,
+    usual: tuple[int, Rule] = USUAL_GAME,
 ) -> "Iterator[Record]":
-    """As `read_games`, one at a time. An archive is read no further than it has to be."""
+    """Every game of a file, or just the one that `--game` names, which ends the reading."""
     from evo.records.formats import Reader
 
     number = 0
-    with closing(Reader(rule, size or DEFAULT_SIZE, encoding, rows).read(file)) as records:
+    with closing(Reader(rule, size or usual[0], encoding, rows).read(file)) as records:
         for number, record in enumerate(records, 1):
             if game in (None, number):
                 if size not in (None, record.size):
                     cause = f"its board is {record.size} wide, but --size is {size}"
                     raise SettingError(f"{file}: {cause}")
-                yield record
+                is_ruled = record.rule or usual[1] is Rule.FREESTYLE
+                yield record if is_ruled else replace(record, rule=usual[1])
             if game == number:
                 return
     if game is not None:
@@ -141,13 +144,13 @@ def cut_short(record: "Record", move: int | None) -> "Record":
     return replace(record, moves=record.moves[:move], result=None, forfeit="", resigned=False)
 
 
-def _set_up(black: str, white: str, to_move: Side | None, size: int, rule: Rule | None) -> "Board":
+def _set_up(black: str, white: str, to_move: Side | None, size: int, rule: Rule) -> "Board":
     from evo.board.board import Board
 
     blacks = [(point, Colour.BLACK) for point in _points("--black", black)]
     whites = [(point, Colour.WHITE) for point in _points("--white", white)]
     mover = Colour[to_move.name] if to_move else Colour(len(blacks) > len(whites))
-    return Board.from_stones(blacks + whites, mover, size, rule or Rule.FREESTYLE)
+    return Board.from_stones(blacks + whites, mover, size, rule)
 
 
 def _points(option: str, text: str) -> list[Point]:

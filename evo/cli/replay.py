@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from typer import Argument, Option
 
-from evo.cli.options import AsJson
+from evo.cli.options import AsJson, Force
 from evo.cli.output import print_table
 from evo.cli.position import (
     FORMATS,
@@ -25,6 +25,7 @@ from evo.cli.position import (
 from evo.errors import SettingError
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.rows import Rows
+from evo.system.destinations import destination
 
 if TYPE_CHECKING:
     from evo.board.board import Board
@@ -54,6 +55,7 @@ def replay(
     save: Annotated[
         Path | None, Option(metavar="FILE.sgf", help="Write the games as .sgf, .psq or .pos.")
     ] = None,
+    force: Force = False,
     as_json: AsJson = False,
     encoding: Encoding = DEFAULT_ENCODING,
     rows: RowOrder = Rows.DOWN,
@@ -68,12 +70,7 @@ def replay(
     )
     if save or out:
         games = list(games)
-        if save:
-            _check_save(save, files, len(games))
-        if out:
-            _draw(games, out, rows)
-        if save:
-            _save(games, save, rows)
+        _write(games, out, save, force, rows)
 
     games = iter(games)
     first_two = list(islice(games, 2))
@@ -87,28 +84,26 @@ def replay(
         print_table(COLUMNS, (_row(each, rows) for each in games))
 
 
-def _draw(games: list[FiledGame], out: Path, rows: Rows) -> None:
-    from evo.report.diagram_picture import draw_game
-
-    if len(games) > 1:
-        raise SettingError(f"--out draws one game, not {len(games):,}; give one file and --game")
-    draw_game(rows.record(games[0].record), out)
-
-
-def _check_save(save: Path, files: list[Path], games: int) -> None:
-    from evo.records.formats import check_writable
-
-    check_writable(save, games)
-    if save.exists() and any(save.samefile(file) for file in files):
-        raise SettingError(f"{save}: --save would overwrite a file that is being read")
-
-
-def _save(games: list[FiledGame], save: Path, rows: Rows) -> None:
+def _write(
+    games: list[FiledGame], out: Path | None, save: Path | None, force: bool, rows: Rows
+) -> None:
+    from evo.arena.saving import games_destination
     from evo.records.formats import write_records
 
     records = [game.record for game in games]
-    judged = [replace(record, result=record.result or record.board().outcome) for record in records]
-    write_records(save, judged, rows)
+    if save:
+        games_destination(save, len(records), force, {game.file for game in games})
+    if out:
+        from evo.report.diagram_picture import PICTURE, draw_game
+
+        if len(records) > 1:
+            raise SettingError(
+                f"--out draws one game, not {len(records):,}; give one file and --game"
+            )
+        draw_game(rows.record(records[0]), destination(out, PICTURE, force))
+    if save:
+        judged = [replace(each, result=each.result or each.board().outcome) for each in records]
+        write_records(save, judged, rows)
 
 
 def _summary(game: FiledGame, rows: Rows) -> dict[str, object]:

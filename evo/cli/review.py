@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from evo.cli.options import AsJson
+from evo.cli.options import AsJson, Force
 from evo.cli.output import print_json
 from evo.cli.position import (
     FORMATS,
@@ -21,11 +21,13 @@ from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.rows import Rows
+from evo.system.destinations import FileKind, destination
 from evo.system.files import write_atomically
 
 if TYPE_CHECKING:
     from evo.reviews.results import Review
 
+REVIEWED_GAMES = FileKind("a review", (".sgf",))
 ANALYST_HELP = "The agent that judges: champion, champion1, RUN, RUN@GENERATION or GENOME.json."
 
 
@@ -44,6 +46,7 @@ def review(
         Path | None,
         Option(metavar="FILE.png", help="Draw the game and its chances, as PNG or SVG."),
     ] = None,
+    force: Force = False,
     as_json: AsJson = False,
     rule: PositionRule = None,
     size: PositionSize = None,
@@ -53,13 +56,17 @@ def review(
     """Find where a game turned, and what would have been better."""
     from evo.cli.review_view import print_review, review_with_progress
     from evo.reviews.notes import reviews_sgf
+    from evo.roster import game_for
 
-    records = list(stream_games(file, size, rule, game, encoding, rows))
+    records = list(stream_games(file, size, rule, game, encoding, rows, game_for([player])))
     if out and len(records) > 1:
         raise SettingError(f"--out draws one game, not {len(records):,}; choose it with --game")
-    for option, path, suffixes in (("--save", save, [".sgf"]), ("--out", out, [".png", ".svg"])):
-        if path:
-            _check_place(option, path, suffixes, file)
+    if save:
+        destination(save, REVIEWED_GAMES, force, [file])
+    if out:
+        from evo.report.diagram_picture import PICTURE
+
+        destination(out, PICTURE, force)
 
     reviews: list[Review] = []
     with stoppable():
@@ -80,16 +87,6 @@ def review(
             from evo.report.review_picture import draw_review
 
             draw_review(reviews[0], out, rows)
-
-
-def _check_place(option: str, path: Path, suffixes: list[str], source: Path) -> None:
-    from evo.records.formats import check_place
-
-    if path.suffix.lower() not in suffixes:
-        raise SettingError(f"{path}: the name for {option} must end in {' or '.join(suffixes)}")
-    check_place(path)
-    if path.exists() and path.samefile(source):
-        raise SettingError(f"{path}: {option} would overwrite the file that is being read")
 
 
 def _facts(review: "Review", rows: Rows) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from evo.board.board import Board
 from evo.board.diagram import STONES
@@ -10,28 +9,23 @@ from evo.board.points import Point, parse_point, point_name
 from evo.board.rules import Colour, Outcome
 from evo.cli.board_view import BoardView
 from evo.cli.review_view import print_review, review_with_progress
-from evo.errors import EvoError, IllegalMoveError, SettingError
+from evo.errors import EvoError, IllegalMoveError
 from evo.players.agent import Agent
 from evo.players.chances import percent
 from evo.players.levels import would_resign
 from evo.players.player import Forfeit, Player
-from evo.records.formats import check_writable, write_records
+from evo.records.formats import write_records
 from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.report.fouls import foul_name
 from evo.report.untrusted import one_line
 from evo.roster import genome_named
 from evo.search.budget import Budget
+from evo.system.destinations import GAMES, destination
 
 HELP = "Type a point such as h8, or undo, hint, review, save FILE.sgf or quit."
 HINTS = 3
 PERSON = "human"  # in a saved game
-
-
-def check_new_file(path: Path) -> None:
-    check_writable(path, 1)
-    if path.exists():
-        raise SettingError(f"{path} exists already; choose another name")
 
 
 class TerminalGame:
@@ -70,15 +64,11 @@ class TerminalGame:
                     print(one_line(str(error), 200))
         print()
 
-    def save(self, path: Path) -> None:
-        write_records(path, [self._record()], self.view.rows)
-        print(f"Saved {path}.")
-
     def _greeting(self) -> str:
         stone, name = STONES[self.colour], one_line(self.opponent.name)
         return f"You are {self.colour} ({stone}) against {name}, {self.board.rule}."
 
-    def _record(self) -> Record:
+    def record(self) -> Record:
         board, names = self.board, [PERSON, self.opponent.name]
         black, white = names if self.colour is Colour.BLACK else reversed(names)
         result = Outcome.win_for(self.colour) if self.forfeit or self.resigned else board.outcome
@@ -102,16 +92,20 @@ class TerminalGame:
             case "hint", []:
                 self._hint()
             case "review", []:
-                review = review_with_progress(self._record(), "Review")
+                review = review_with_progress(self.record(), "Review")
                 print_review(review, "Review", self.view.rows)
             case "save", [name]:
-                path = Path(name.strip("\"'")).expanduser()
-                check_new_file(path)
-                self.save(path)
+                self._save(name)
             case "save", []:
                 print("Name the file, as in: save game.sgf")
             case _:
                 self._move(parse_point(line))
+
+    def _save(self, words: str) -> None:
+        name = words.removesuffix("--force")
+        path = destination(name.strip("\"' "), GAMES, force=name != words)
+        write_records(path, [self.record()], self.view.rows)
+        print(f"Saved {path}.")
 
     def _move(self, typed: Point) -> None:
         self._check_under_way()

@@ -39,8 +39,8 @@ class Swap2Game(TerminalGame):
             )
         return "take black or white, or add two stones> " if self._may_add else "black or white> "
 
-    def _record(self) -> Record:
-        return replace(super()._record(), comment=self._comment)
+    def record(self) -> Record:
+        return replace(super().record(), comment=self._comment)
 
     def _obey(self, line: str) -> None:
         word = line.lower().removeprefix("take").strip()

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
-from evo.cli.match import DEFAULT_GAMES
+from evo.cli.match import DEFAULT_GAMES, game_text
 from evo.cli.output import print_json, print_table
 from evo.cli.progress import progress, reporting
 from evo.cli.stopping import stoppable
@@ -26,8 +25,8 @@ def tournament(
     champions: Annotated[
         int | None, Option(help="Enter this many of each RUN's champions, first to last.")
     ] = None,
-    size: options.Size = DEFAULT_SIZE,
-    rule: options.RuleName = Rule.FREESTYLE,
+    size: options.PlayersSize = None,
+    rule: options.PlayersRule = None,
     openings: options.OpeningsFile = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
@@ -36,6 +35,7 @@ def tournament(
     plot: Annotated[Path, Option(metavar="FILE", help="A PNG, SVG or PDF.")] = Path(
         "tournament.png"
     ),
+    force: options.Force = False,
     as_json: options.AsJson = False,
 ) -> None:
     """Rate several players, or one run's generations. The first player stands at 0 Elo."""
@@ -45,6 +45,7 @@ def tournament(
             print_json(_facts(result) | {"plot": str(plot) if is_plotted else None})
             return
         _print_cross_table(result)
+        print(f"The games were {game_text(result.matches[0])}.")
         _print_caveats(result)
         if is_plotted:
             print(f"Plot: {plot}")
@@ -65,6 +66,7 @@ def tournament(
             scheduler=scheduler,
             save=save,
             plot=plot,
+            force=force,
             on_progress=show,
             on_result=on_result,
         )
@@ -86,6 +88,8 @@ def _facts(result: "Tournament") -> dict[str, Any]:
         for rating in result.ratings
     ]
     return {
+        "size": result.matches[0].size,
+        "rule": result.matches[0].rule,
         "players": players,
         "cross_table": [[result.score(row, column) for column in names] for row in names],
         "games": sum(len(match.games) for match in result.matches),

@@ -16,14 +16,14 @@ from evo.board.board import Board
 from evo.board.diagram import ACCENT, INK, PAPER, WOOD
 from evo.board.points import Point, coordinates
 from evo.board.rules import Colour
-from evo.errors import SettingError
 from evo.records.record import Record
 from evo.report.fonts import choose_fonts, drawable
 from evo.report.untrusted import one_line
 from evo.report.verdict import verdict_text
+from evo.system.destinations import PLOT, FileKind
 from evo.system.files import write_atomically
 
-SUFFIXES = (".png", ".svg")
+PICTURE = FileKind("a picture", (".png", ".svg"), PLOT.mark)
 
 STONE_RADIUS = 0.46
 CELL_INCHES = 0.42
@@ -40,8 +40,6 @@ def draw_game(record: Record, path: Path) -> None:
 
 
 def write_picture(record: Record, path: Path, figure_of: Callable[[Record], Figure]) -> None:
-    if path.suffix.lower() not in SUFFIXES:
-        raise SettingError(f"{path}: a picture's name must end in {' or '.join(SUFFIXES)}")
     picture = io.BytesIO()
     # Names are not formulas, and text stays text in an SVG. The salt makes its ids repeatable.
     with (

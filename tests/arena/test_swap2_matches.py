@@ -35,7 +35,16 @@ def test_scores_follow_the_players_and_records_keep_the_seats(monkeypatch, answe
 
 def test_the_seed_alone_decides_the_offers(cli, tmp_path):
     def games(seed):
-        options = "--swap2", "--games", 4, "--seed", seed, "--save", tmp_path / "games.sgf"
+        options = (
+            "--swap2",
+            "--games",
+            4,
+            "--seed",
+            seed,
+            "--save",
+            tmp_path / "games.sgf",
+            "--force",
+        )
         assert "The second seat took" in cli("match", "unevolved,depth=1", "tg1", *options)
         return read_records(tmp_path / "games.sgf")
 

@@ -56,7 +56,7 @@ def test_ctrl_c_prints_and_saves_the_result_so_far(capsys, monkeypatch, command,
 def test_ctrl_c_before_any_game_leaves_an_older_file(monkeypatch, command):
     Path("games.sgf").write_text("mine")
     before_batch(monkeypatch, 1, interrupt)
-    assert run([*command, *SMALL, "--save", "games.sgf"]) == 130
+    assert run([*command, *SMALL, "--save", "games.sgf", "--force"]) == 130
     assert Path("games.sgf").read_text() == "mine"
 
 
@@ -96,5 +96,5 @@ def test_a_save_that_fails_at_the_end_goes_elsewhere(capsys, monkeypatch, comman
 def test_the_openings_are_not_overwritten(cli, tmp_path, command):
     Path("book.txt").write_text("e5d4\n")
     both = "--openings", "book.txt", "--save", tmp_path / "book.txt"
-    assert "holds the openings" in cli.error(*command, *SMALL, *both)
+    assert "being read" in cli.error(*command, *SMALL, *both, "--force")
     assert Path("book.txt").read_text() == "e5d4\n"

@@ -79,7 +79,7 @@ def test_the_function_takes_players_and_plots_only_when_asked(tmp_path):
         (["tg1", "tg2", "tg3", "--games", 400_000], "from 1 to 333,333"),
         (["tg1", "tg2", "--champions", 3], "needs a run's folder"),
         (["tg1", "tg2", "--plot", "a.bmp"], "must end in"),
-        (["tg1", "tg2", "--plot", "nowhere/a.png"], "folder that can be written"),
+        (["tg1", "tg2", "--plot", "nowhere/a.png"], "there is no folder"),
         (["tg1", "tg2", "--save", "a.psq"], "holds one game"),
     ],
 )
