@@ -2,14 +2,15 @@
 
 import { ask, eachLine } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, option } from "./dom.js";
+import { byId, capitalised, option, showStatus } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { boardOf, FIRST_GAME } from "./game.js";
 import { chanceMarks, showLines } from "./lines.js";
 import { linkedGame, playOnLink, recalled, remember, takeLinkedGame } from "./memory.js";
-import { attempt, frame, shortcuts, showAlert, showStatus } from "./page.js";
+import { attempt, frame, showAlert } from "./page.js";
 import { fileOf, remarksOn } from "./pasting.js";
 import { cleared, steppedTo, withClick, withMover } from "./placing.js";
+import { shortcuts } from "./presses.js";
 import { Queue } from "./queue.js";
 import { offerRows, renamed, rowsDirection, rowsGoUp } from "./rows.js";
 import { sizeOptions } from "./setup.js";

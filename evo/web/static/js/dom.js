@@ -20,6 +20,12 @@ export const facts = (entries) =>
     .filter(([, text]) => text)
     .flatMap(([term, text]) => [html("dt", {}, term), html("dd", {}, text)]);
 
+/** The heading beside a board, with a stone of `colour` if that is black or white. */
+export function showStatus(text, colour) {
+  byId("status").textContent = text;
+  byId("status").className = ["black", "white"].includes(colour) ? `stone-mark ${colour}` : "";
+}
+
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();

@@ -1,7 +1,7 @@
-// What every page has: the navigation bar, a line for errors, and keyboard shortcuts.
+// What every page has: the navigation bar, and a line for errors.
 
 import { NO_ANSWER, request } from "./api.js";
-import { byId, html } from "./dom.js";
+import { html } from "./dom.js";
 import { guardDoubleClicks } from "./presses.js";
 
 const PAGES = {
@@ -12,7 +12,6 @@ const PAGES = {
   Runs: "runs.html",
   "Test-bed": "testbed.html",
 };
-const TEXT_FIELDS = "textarea, input:not([type=file], [type=range], [type=checkbox])";
 const RETRY_MS = 1000;
 
 const alertLine = html("p", { id: "alert", role: "alert" });
@@ -53,23 +52,4 @@ export function attempt(action) {
       if (error.name !== "AbortError") showAlert(error.message);
     }
   };
-}
-
-/** Let keys press buttons, which are given by id. A focused list keeps its letters, ↑ and ↓. */
-export function shortcuts(buttons) {
-  addEventListener("keydown", (event) => {
-    const button = byId(buttons[event.key.toLowerCase()]);
-    const isLetter = event.key.length === 1; // or any other sign that types
-    const isTyping = event.target.matches(isLetter ? `${TEXT_FIELDS}, select` : TEXT_FIELDS);
-    const isChord = event.ctrlKey || event.metaKey || event.altKey;
-    if (!button?.offsetParent || isTyping || isChord || event.defaultPrevented) return;
-    event.preventDefault();
-    if (!(isLetter && event.repeat)) button.click();
-  });
-}
-
-/** The heading beside a board, with a stone of `colour` if that is black or white. */
-export function showStatus(text, colour) {
-  byId("status").textContent = text;
-  byId("status").className = ["black", "white"].includes(colour) ? `stone-mark ${colour}` : "";
 }

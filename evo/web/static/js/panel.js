@@ -1,10 +1,9 @@
 // The play page's heading and buttons.
 
-import { byId, capitalised } from "./dom.js";
+import { byId, capitalised, showStatus } from "./dom.js";
 import { COLOURS } from "./drawing.js";
 import { boardOf, isWatched, playerDue, recordOf, undone } from "./game.js";
 import { linkTo } from "./memory.js";
-import { showStatus } from "./page.js";
 import { renamed } from "./rows.js";
 import { bargainOf } from "./swap2.js";
 

@@ -1,5 +1,9 @@
-// A double click is one wish. Its second half must not press what its first half brought there.
+// Presses of keys and buttons. A double click is one wish: its second half must not press what its
+// first half brought there.
 
+import { byId } from "./dom.js";
+
+const TEXT_FIELDS = "textarea, input:not([type=file], [type=range], [type=checkbox])";
 const CONTROLS = "label, a, button, select, input, textarea, .board";
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PIXELS = 24;
@@ -38,4 +42,17 @@ export function guardDoubleClicks() {
   addEventListener("mousedown", judge, true);
   addEventListener("click", swallowStray, true);
   addEventListener("keydown", swallowHeldKey, true);
+}
+
+/** Let keys press buttons, which are given by id. A focused list keeps its letters, ↑ and ↓. */
+export function shortcuts(buttons) {
+  addEventListener("keydown", (event) => {
+    const button = byId(buttons[event.key.toLowerCase()]);
+    const isLetter = event.key.length === 1; // or any other sign that types
+    const isTyping = event.target.matches(isLetter ? `${TEXT_FIELDS}, select` : TEXT_FIELDS);
+    const isChord = event.ctrlKey || event.metaKey || event.altKey;
+    if (!button?.offsetParent || isTyping || isChord || event.defaultPrevented) return;
+    event.preventDefault();
+    if (!(isLetter && event.repeat)) button.click();
+  });
 }

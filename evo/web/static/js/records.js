@@ -2,10 +2,11 @@
 
 import { ask, BadRequest } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, facts, html, option } from "./dom.js";
+import { byId, capitalised, facts, html, option, showStatus } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { linkTo, playOnLink, recalled, remember } from "./memory.js";
-import { attempt, frame, shortcuts, showStatus } from "./page.js";
+import { attempt, frame } from "./page.js";
+import { shortcuts } from "./presses.js";
 import { offerRows, renamed, rowsDirection, rowsGoUp } from "./rows.js";
 
 const FILE_LIMIT = 2 ** 20; // which leaves room for Base64 under the server's own

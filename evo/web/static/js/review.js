@@ -2,12 +2,13 @@
 
 import { ask, eachLine } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, download, html } from "./dom.js";
+import { byId, download, html, showStatus } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { boardOf, FIRST_GAME } from "./game.js";
 import { Graph } from "./graph.js";
 import { playOnLink, recalled, remember, takeLinkedGame } from "./memory.js";
-import { attempt, frame, shortcuts, showAlert, showStatus } from "./page.js";
+import { attempt, frame, showAlert } from "./page.js";
+import { shortcuts } from "./presses.js";
 import { offerRows, rowsDirection, rowsGoUp } from "./rows.js";
 import { commentOn, isMistake, summaryOf, titleOf } from "./verdicts.js";
 

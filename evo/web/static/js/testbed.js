@@ -2,9 +2,10 @@
 
 import { ask } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, facts, html } from "./dom.js";
+import { byId, capitalised, facts, html, showStatus } from "./dom.js";
 import { KINDS, showMarks } from "./marks.js";
-import { attempt, frame, shortcuts, showAlert, showStatus } from "./page.js";
+import { attempt, frame, showAlert } from "./page.js";
+import { shortcuts } from "./presses.js";
 import { forgetTurn, interruptTurn, startTurn, turnSoFar } from "./turnclock.js";
 
 const SLOW_MS = 400;
