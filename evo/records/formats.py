@@ -20,7 +20,7 @@ from evo.records.rif import stream_rif
 from evo.records.rows import Rows
 from evo.records.sav import parse_sav
 from evo.records.sgf import parse_sgf, sgf_text
-from evo.system.files import MEGABYTE, write_atomically
+from evo.system.files import MEGABYTE, user_path, write_atomically
 
 WRITTEN_SUFFIXES = (".sgf", ".psq", ".pos", ".txt")
 ARCHIVE_SUFFIXES = (".rif", ".xml")
@@ -42,7 +42,7 @@ class Reader:
     warn: Warn = log_warning
 
     def read(self, path: Path) -> Generator[Record, None, None]:
-        _suffix(str(path), SUFFIXES)
+        _suffix(str(path := user_path(path)), SUFFIXES)
         try:
             with path.open("rb") as file:
                 yield from self._stream(file, str(path), os.fstat(file.fileno()).st_size)
@@ -136,21 +136,11 @@ def write_records(path: Path, records: Sequence[Record], rows: Rows = Rows.DOWN)
 
 
 def check_writable(path: Path, games: int) -> None:
-    """Refuse now, before they are played, a place where so many games could not be saved."""
+    """Refuse now, before they are played, more games than the file could hold."""
     if _suffix(str(path), WRITTEN_SUFFIXES) == ".psq" and games > 1:
         raise SettingError(f"{path}: a .psq file holds one game, not {games:,}; use .sgf")
     if games > MAX_GAMES:
         raise SettingError(f"{path}: a file holds at most {MAX_GAMES:,} games, not {games:,}")
-    check_place(path)
-
-
-def check_place(path: Path) -> None:
-    if path.is_dir():
-        raise SettingError(f"{path}: is a folder")
-    if not path.parent.is_dir():
-        raise SettingError(f"{path}: there is no folder {path.parent}")
-    if not os.access(path.parent, os.W_OK):
-        raise SettingError(f"{path}: no permission to write in {path.parent}")
 
 
 def _only_games(records: Iterable[Record], name: str) -> list[Record]:

@@ -10,7 +10,6 @@ from itertools import takewhile
 from evo.board.points import Point, coordinates, point_at
 from evo.board.rules import DEFAULT_SIZE, Outcome, Rule
 from evo.errors import NotationError
-from evo.records.reading import MAX_LINES as MAX_LINES
 from evo.records.reading import (
     Line,
     Warn,

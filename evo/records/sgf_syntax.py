@@ -28,8 +28,6 @@ _NODES = re.compile(rf"(?:[\s;]++|{_NAME}{_VALUES})*+", re.DOTALL)
 # Prose may surround the games, but a property out there is the wreck of one.
 _GAME_OR_WRECK = re.compile(r"(?P<game>\(\s*+;)|\b[A-Z]{1,2}\[")
 _ROOT = re.compile(r"\(\s*+;\s*+(?:FF|GM|CA|AP|SZ|RU|PB|PW|EV|GN|DT)\[")
-# In Shift-JIS and GBK a letter's second byte may be a backslash. Misread, it escapes nothing.
-_HALF_A_LETTER = re.compile(r"\\(?<=[^\0-\x7f]\\)(?=\]\s*+(?:[;()]|[A-Z]{1,2}\[))")
 _NEEDS_UNESCAPING = re.compile(r"[\\\t\v\f\r\ud800-\udfff]")
 
 
@@ -47,8 +45,6 @@ def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node] | Notat
 
     Nodes without properties are left out. A wreck gives its fault in place of its nodes.
     """
-    if "\ufffd" in text:
-        text = _HALF_A_LETTER.sub("", text)
     scanner, wrecks = _Scanner(text, source), 0
     while found := _GAME_OR_WRECK.search(text, scanner.offset):
         scanner.advance(found.start())

@@ -1,7 +1,5 @@
 """The route for live analysis: the best moves after each depth, until the page lets go."""
 
-import json
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from typing import Literal
@@ -19,7 +17,7 @@ from evo.report.verdict import verdict_text
 from evo.roster import genome_named
 from evo.search.budget import LIMITS, Budget
 from evo.web.games import SentGame, facts_of
-from evo.web.searches import Enlist, Searches
+from evo.web.searches import Enlist, Searches, Send
 
 MOST_LINES = 9
 
@@ -35,23 +33,20 @@ def analysis_routes(searches: Searches) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/analysis")
-    async def analyse(wish: AnalysisRequest) -> StreamingResponse:
-        board = await run_in_threadpool(wish.board)  # which may refuse, while it still can
+    async def analyse(request: AnalysisRequest) -> StreamingResponse:
+        board = await run_in_threadpool(request.board)  # which may refuse, while it still can
         if board.outcome:
             raise IllegalMoveError(f"the game is over: {verdict_text(board)}")
-        reports = searches.stream(partial(_analyse, board, wish))
-        return StreamingResponse(reports, media_type="application/x-ndjson")
+        return searches.stream(partial(_analyse, board, request))
 
     return routes
 
 
-def _analyse(
-    board: Board, wish: AnalysisRequest, enlist: Enlist, send: Callable[[str], None]
-) -> None:
+def _analyse(board: Board, request: AnalysisRequest, enlist: Enlist, send: Send) -> None:
     def report(best: Thought) -> None:
-        send(json.dumps({"lines": list(map(facts_of, (best, *best.runners_up)))}) + "\n")
+        send({"lines": list(map(facts_of, (best, *best.runners_up)))})
 
-    budget = Budget(ms=max(wish.ms // wish.lines, 1), threads=wish.threads)
-    with closing(Agent(genome_named(wish.player, wish.rule), budget)) as agent:
+    budget = Budget(ms=max(request.ms // request.lines, 1), threads=request.threads)
+    with closing(Agent(genome_named(request.player, request.rule), budget)) as agent:
         enlist(agent)
-        report(agent.think(board, runners_up=wish.lines - 1, on_depth=report))
+        report(agent.think(board, runners_up=request.lines - 1, on_depth=report))

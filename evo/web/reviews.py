@@ -1,8 +1,7 @@
 """The route that reviews a game. It takes seconds, so each move is sent as soon as it is judged."""
 
-import json
-from collections.abc import Iterator
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
@@ -18,7 +17,7 @@ from evo.reviews.results import Review
 from evo.roster import player_named
 from evo.search.budget import Budget
 from evo.web.games import NamedGame
-from evo.web.searches import Searches
+from evo.web.searches import Enlist, Halt, Searches, Send
 
 LONGEST_MS = 1000  # for one search; a dropped review ends only between two moves
 
@@ -33,22 +32,26 @@ def review_routes(searches: Searches) -> APIRouter:
     routes = APIRouter()
 
     @routes.post("/review")
-    async def review_game(wish: ReviewRequest) -> StreamingResponse:
-        record = await run_in_threadpool(wish.named_record)  # which may refuse, while it still can
-        lines = (json.dumps(finding) + "\n" for finding in _findings(record, wish))
-        return StreamingResponse(searches.follow(lines), media_type="application/x-ndjson")
+    async def review_game(request: ReviewRequest) -> StreamingResponse:
+        record = await run_in_threadpool(
+            request.named_record
+        )  # which may refuse, while it still can
+        return searches.stream(partial(_review, record, request))
 
     return routes
 
 
-def _findings(record: Record, wish: ReviewRequest) -> Iterator[dict[str, Any]]:
-    budget = Budget(ms=wish.ms) or DEFAULT_BUDGET
-    analyst = Analyst(player_named(wish.player, wish.rule, budget))
+def _review(record: Record, request: ReviewRequest, enlist: Enlist, send: Send) -> None:
+    analyst = Analyst(
+        player_named(request.player, request.rule, Budget(ms=request.ms) or DEFAULT_BUDGET)
+    )
+    enlist(halt := Halt())
     moves = []
     for move in judge_moves(record, analyst):
+        if halt.is_called:
+            return
         moves.append(move)
-        yield move.facts(record.size)
+        send(move.facts(record.size))
     review = Review(record, analyst.name, tuple(reversed(moves)))
     turn = review.turning_point
-    texts = {rows: reviews_sgf([review], rows) for rows in Rows}  # a reader may switch later
-    yield {"turning_point": turn and turn.number, "sgf": texts[wish.rows], "sgf_by_rows": texts}
+    send({"turning_point": turn and turn.number, "sgf": reviews_sgf([review], request.rows)})

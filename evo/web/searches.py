@@ -1,20 +1,35 @@
 """Searches run in threads, a few at a time, and only for as long as somebody waits for them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+import json
+from collections.abc import AsyncIterator, Callable
 from http import HTTPStatus
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 from fastapi import HTTPException, Request
-from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
-
-from evo.players.player import Player
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
 
 MOST_SEARCHES = 8  # at once: far fewer than the server has threads, so pages always find one
 SECONDS_BETWEEN_LOOKS = 0.02
 
+
+class Stoppable(Protocol):
+    def stop(self) -> None: ...
+
+
 Result = TypeVar("Result")
-Enlist = Callable[[Player], None]
+Enlist = Callable[[Stoppable], None]
+Send = Callable[[dict[str, Any]], None]
+
+
+class Halt:
+    """Stops work that goes in steps, and looks at `is_called` between them."""
+
+    is_called = False
+
+    def stop(self) -> None:
+        self.is_called = True
 
 
 class Searches:
@@ -25,7 +40,7 @@ class Searches:
         """`work` enlists its player, which is stopped if the page cancels or goes away."""
         self._check_room()
         self._under_way += 1
-        players: list[Player] = []
+        players: list[Stoppable] = []
         try:
             working = asyncio.ensure_future(run_in_threadpool(work, players.append))
             while not working.done():
@@ -37,32 +52,16 @@ class Searches:
         finally:
             self._under_way -= 1
 
-    def follow(self, steps: Iterator[Result]) -> AsyncIterator[Result]:
-        """Work in short steps, which end when their results are no longer taken."""
+    def stream(self, work: Callable[[Enlist, Send], None]) -> StreamingResponse:
+        """What `work` sends, as lines of JSON. Its player is stopped once nobody takes them."""
 
-        async def results() -> AsyncIterator[Result]:
-            self._under_way += 1
-            try:
-                async for result in iterate_in_threadpool(steps):
-                    yield result
-            finally:
-                self._under_way -= 1
-
-        self._check_room()
-        return results()
-
-    def stream(
-        self, work: Callable[[Enlist, Callable[[Result], None]], None]
-    ) -> AsyncIterator[Result]:
-        """What `work` sends, as it comes. Its player is stopped when that is no longer taken."""
-
-        async def results() -> AsyncIterator[Result]:
+        async def lines() -> AsyncIterator[str]:
             loop = asyncio.get_running_loop()
-            players: list[Player] = []
-            sent: asyncio.Queue[Result | None] = asyncio.Queue()
+            players: list[Stoppable] = []
+            sent: asyncio.Queue[str | None] = asyncio.Queue()
 
-            def send(result: Result) -> None:
-                loop.call_soon_threadsafe(sent.put_nowait, result)
+            def send(facts: dict[str, Any]) -> None:
+                loop.call_soon_threadsafe(sent.put_nowait, json.dumps(facts) + "\n")
 
             def end(_: object) -> None:
                 self._under_way -= 1
@@ -78,14 +77,14 @@ class Searches:
             working = asyncio.ensure_future(run_in_threadpool(work, players.append, send))
             working.add_done_callback(end)
             try:
-                while (result := await sent.get()) is not None:
-                    yield result
+                while line := await sent.get():
+                    yield line
                 working.result()
             finally:
                 stop()
 
         self._check_room()
-        return results()
+        return StreamingResponse(lines(), media_type="application/x-ndjson")
 
     def _check_room(self) -> None:
         if self._under_way >= MOST_SEARCHES:

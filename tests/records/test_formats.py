@@ -105,13 +105,10 @@ def test_blank_lines_and_comments_cost_no_memory_of_their_own():
         ("a.rif", 1, "must end in one of .sgf, .psq, .pos, .txt$"),
         ("a.psq", 2, "holds one game, not 2"),
         ("a.doc", 1, "must end in one of .sgf"),
-        ("missing/a.sgf", 1, "there is no folder"),
-        ("folder.sgf", 1, "is a folder"),
         ("a.sgf", 100_001, "at most 100,000 games"),
     ],
 )
 def test_a_bad_place_to_save_is_refused_beforehand(tmp_path, name, games, cause):
-    (tmp_path / "folder.sgf").mkdir()
     with pytest.raises(EvoError, match=cause):
         check_writable(tmp_path / name, games)
 

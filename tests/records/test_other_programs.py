@@ -128,18 +128,20 @@ def test_a_fault_names_its_file_place_and_cause(name, text, cause):
         read(name, text)
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("gbk", "黑方"), ("shift_jis", "この表")])
+@pytest.mark.parametrize(("encoding", "name"), [("gbk", "黑方"), ("shift_jis", "くろの表")])
 def test_another_encoding_costs_only_the_names_until_it_is_given(encoding, name):
-    content = f"(;PB[{name}]PW[{name}];B[cb];W[ao];B[oa])".encode(encoding)
-    assert read("a.sgf", content, encoding=encoding) == [Record(MOVES, black=name, white=name)]
+    content = f"(;PB[{name}]PW[白];B[cb];W[ao];B[oa])".encode(encoding)
+    assert read("a.sgf", content, encoding=encoding) == [Record(MOVES, black=name, white="白")]
     warnings = []
     assert read("a.sgf", content, warnings)[0].moves == MOVES
     assert ["--encoding" in warning for warning in warnings] == [True]
 
 
 def test_a_refusal_that_the_encoding_may_have_caused_names_the_flag():
-    with pytest.raises(EvoError, match="--encoding"):
-        read("a.sgf", "(;B[aa])".encode("utf-16"))
+    # In Shift-JIS, the second byte of 表 is a backslash.
+    for content in ("(;B[aa])".encode("utf-16"), "(;PB[表];B[aa];W[bb])".encode("shift_jis")):
+        with pytest.raises(EvoError, match="--encoding"):
+            read("a.sgf", content)
     for encoding in ("nonsense", "hex", "a\0"):
         with pytest.raises(EvoError, match="unknown encoding"):
             read("a.sgf", "(;)", encoding=encoding)

@@ -16,8 +16,8 @@ const MEMORY = "evo-gomoku review 1";
 
 const board = new Board(byId("board"));
 const graph = new Graph(byId("graph"), goTo);
-// { game, seats, moves, outcome, chosen }. `moves` are judged from the last, `outcome` comes after
-// them all, and `chosen` is the number of the move that the person has turned to.
+// { game, seats, rows, moves, outcome, chosen }. `moves` are judged from the last, `outcome` comes
+// after them all, and `chosen` is the number of the move that the person has turned to.
 let review = recalled(MEMORY);
 let showsLine = false;
 let judging = null; // the errand that fills `moves`, while it runs
@@ -36,9 +36,10 @@ function change(changes) {
 async function judge() {
   judging?.abort();
   const own = (judging = new AbortController());
-  change({ moves: [], outcome: null });
+  const rows = rowsDirection();
+  change({ moves: [], outcome: null, rows });
   try {
-    for await (const found of eachLine("review", review.game, own.signal)) {
+    for await (const found of eachLine("review", { ...review.game, rows }, own.signal)) {
       change(found.number ? { moves: [found, ...review.moves] } : { outcome: found });
     }
   } finally {
@@ -144,9 +145,10 @@ async function followLink() {
   else render();
 }
 
-function save() {
-  const { sgf, sgf_by_rows: versions } = review.outcome;
-  download("review.sgf", new Blob([versions?.[rowsDirection()] ?? sgf]));
+/** The comments name points, so they are asked for again if rows are now counted the other way. */
+async function save() {
+  if (review.rows !== rowsDirection()) await judge();
+  download("review.sgf", new Blob([review.outcome.sgf]));
 }
 
 const step = (number) => attempt(() => goTo(number()));
