@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -29,6 +30,9 @@ MAX_RECORDS_BYTES = 64 * MEGABYTE
 MAX_ARCHIVE_BYTES = 256 * MEGABYTE  # of a .rif, which is never held whole
 MAX_WARNINGS = 5  # for one file
 LONGEST_BINARY_POS = 256
+PASTED = "pasted text"  # its name in a message
+
+_SIGNS = {".sgf": re.compile(r"\(\s*;"), ".psq": re.compile(r"\A\W*piskvorky", re.IGNORECASE)}
 
 
 @dataclass(frozen=True)
@@ -42,19 +46,28 @@ class Reader:
     warn: Warn = log_warning
 
     def read(self, path: Path) -> Generator[Record, None, None]:
-        _suffix(str(path := user_path(path)), SUFFIXES)
+        path = user_path(path)
+        suffix = _suffix(str(path), SUFFIXES)
         try:
             with path.open("rb") as file:
-                yield from self._stream(file, str(path), os.fstat(file.fileno()).st_size)
+                yield from self._stream(file, str(path), suffix, os.fstat(file.fileno()).st_size)
         except OSError as error:
             raise EvoError(f"{path}: {error.strerror}") from error
 
-    def parse(self, content: bytes, name: str) -> list[Record]:
-        return list(self._stream(io.BufferedReader(io.BytesIO(content)), name, len(content)))
+    def parse(self, content: bytes, name: str | None = None) -> list[Record]:
+        """Without a file's `name`, it is pasted text, whose format is told by its look."""
+        if name is None:
+            text = content.decode(errors="replace")
+            suffix = next((suffix for suffix, sign in _SIGNS.items() if sign.search(text)), ".txt")
+        else:
+            suffix = _suffix(name, SUFFIXES)
+        file = io.BufferedReader(io.BytesIO(content))
+        return list(self._stream(file, name or PASTED, suffix, len(content)))
 
-    def _stream(self, file: io.BufferedReader, name: str, length: int) -> Iterator[Record]:
+    def _stream(
+        self, file: io.BufferedReader, name: str, suffix: str, length: int
+    ) -> Iterator[Record]:
         """Warnings wait for the end, so that a file which is refused costs one line."""
-        suffix = _suffix(name, SUFFIXES)
         limit = MAX_ARCHIVE_BYTES if suffix in ARCHIVE_SUFFIXES else MAX_RECORDS_BYTES
         decoded = DecodedFile(file, name, self.encoding, limit)
         decoded.check_length(length)
@@ -99,7 +112,8 @@ class Reader:
             case _ if is_playok(text):
                 yield from parse_playok(text, name, rule, size, warn)
             case _:
-                yield from map(self.rows.record, parse_pos(text, name, rule, size, warn))
+                games = parse_pos(text, name, rule, size, warn, is_pasted=name == PASTED)
+                yield from map(self.rows.record, games)
 
 
 def read_records(
@@ -133,6 +147,8 @@ def write_records(path: Path, records: Sequence[Record], rows: Rows = Rows.DOWN)
         case _:
             text = pos_text(map(rows.record, records))
     write_atomically(path, text.encode(errors="replace"))
+    if suffix != ".sgf" and any(record.sgf for record in records):
+        log_warning(f"{path}: only .sgf keeps a game's comments, variations, event and date")
 
 
 def check_writable(path: Path, games: int) -> None:

@@ -1,6 +1,7 @@
 """Piskvork's files, each of one game with one move a line.
 
 A .psq has a header, counts from 1 and ends in a trailer. A .rec has two names, and counts from 0.
+The moves of an opening that the manager has set take no time.
 """
 
 import re
@@ -49,9 +50,12 @@ def parse_psq(
             rule = rule or rule_named(gomocup["league"], source, warn)
     black, white = _pop_names(body)
     record = _parse_moves(body, source, Record((), size, rule, black, white), origin=1)
+    untimed = len(list(takewhile(_UNTIMED_MOVE.fullmatch, (line for _, line in body))))
+    if untimed < len(body):  # or else the file keeps no times at all
+        record = replace(record, opening=untimed)
 
     if gomocup:
-        return [replace(record, result=_gomocup_result(record, int(gomocup["seat"]), body))]
+        return [replace(record, result=_gomocup_result(record, int(gomocup["seat"]), untimed))]
     if _SECOND_SEAT_STARTS.search(header):  # Piskvork itself names the seats, and says who began
         return [replace(record, black=white, white=black)]
     return [record]
@@ -116,7 +120,7 @@ def _parse_move(line: str, size: int, origin: int) -> Point:
     return point_at(column - origin, row - origin)
 
 
-def _gomocup_result(record: Record, winning_seat: int, moves: list[Line]) -> Outcome:
+def _gomocup_result(record: Record, winning_seat: int, opening: int) -> Outcome:
     """Gomocup's first seat moves first after the opening, so it may hold either colour.
 
     A win on the board shows which. Failing that, the opening is the moves that took no time.
@@ -126,8 +130,7 @@ def _gomocup_result(record: Record, winning_seat: int, moves: list[Line]) -> Out
     outcome = record.board().outcome
     if outcome in (Outcome.BLACK, Outcome.WHITE):
         return outcome
-    opening = list(takewhile(_UNTIMED_MOVE.fullmatch, (line for _, line in moves)))
-    first_is_black = len(opening) % 2 == 0
+    first_is_black = opening % 2 == 0
     return Outcome.BLACK if (winning_seat == 1) == first_is_black else Outcome.WHITE
 
 

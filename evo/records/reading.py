@@ -79,6 +79,10 @@ def log_warning(message: str) -> None:
     log.warning("warning: %s", message)
 
 
+def no_warning(message: str) -> None:
+    """For reading again what has been warned of."""
+
+
 def fault(source: str, line: int, cause: object) -> NotationError:
     return NotationError(f"{source}, line {line}: {cause}")
 

@@ -22,6 +22,9 @@ class Record:
     comment: str = ""
     resigned: bool = field(default=False, kw_only=True)  # whether the loser did
     result_text: str = field(default="", kw_only=True)  # SGF's, where it says more than the above
+    opening: int = field(default=0, kw_only=True)  # how many first moves were set before play
+    # The game as its file had it, with what no field above holds: comments, variations, the date.
+    sgf: str = field(default="", kw_only=True, compare=False, repr=False)
 
     def board(self, rule: Rule | None = None) -> Board:
         """Replay the moves under `rule`, or else the record's own, or else freestyle."""

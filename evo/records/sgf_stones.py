@@ -1,7 +1,7 @@
 """The stones of an SGF main line: those that are set up, and the moves that follow them."""
 
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, takewhile, zip_longest
 from string import ascii_lowercase
 
 from evo.board.points import Point, all_points, coordinates, point_at, point_name
@@ -16,11 +16,17 @@ MAX_EDITS = 2_000_000  # points set up or cleared in a file; a rectangle is shor
 
 COLOURS = {"B": Colour.BLACK, "W": Colour.WHITE}
 EDITS = {"AB": Colour.BLACK, "AW": Colour.WHITE, "AE": None}
+OPENING_MOVE = "opening move"  # the comment on a stone that was set before play, as in c-gomoku-cli
 MOVERS = COLOURS | {"1": Colour.BLACK, "2": Colour.WHITE}  # the digits are FF[3]'s
 
 
 def letters_of(point: Point) -> str:
     return "".join(ascii_lowercase[place] for place in coordinates(point))
+
+
+def move_node(ply: int, point: Point) -> Node:
+    """Even plies are Black's."""
+    return Node([Property("BW"[ply % 2], [letters_of(point)])])
 
 
 _POINTS = {letters_of(point): point for point in all_points(MAX_SIZE)}
@@ -40,7 +46,8 @@ class MainLine:
         self.stones: dict[Point, Colour] = {}  # as of the last set-up
         self.first_mover: Colour | None = None
         self.moves: list[Point] = []
-        self.lines: list[int] = []
+        self.lines: list[int] = []  # of each move
+        self.nodes: list[Node] = []  # of each move
         self.ending: Property | None = None  # a pass or a resignation, which no move may follow
 
     def read_all(self, nodes: list[Node], warn: Warn) -> Record:
@@ -56,19 +63,19 @@ class MainLine:
         return self.record()
 
     def _read(self, node: Node) -> None:
-        if edits := [found for found in node if found.name in EDITS]:
+        if edits := node.named(EDITS):
             self._set_up(edits)
-        if moves := [found for found in node if found.name in COLOURS]:
+        if moves := node.named(COLOURS):
             for found in moves:
                 for value in found.values:
-                    self._move(found, value)
-        elif turns := [found for found in node if found.name == "PL"]:
+                    self._move(node, found, value)
+        elif turns := node.named(["PL"]):
             self._give_turn(turns[0])
 
     def record(self) -> Record:
         """A position that no game in turn leads to is a Puzzle."""
         if not self.stones and self.first_mover is not Colour.WHITE:
-            return checked(replace(self.heading, moves=tuple(self.moves)), self.source, self.lines)
+            return self._with_moves(self.heading)
         puzzle = self._puzzle()
         blacks, whites = (
             [point for point, owner in self.stones.items() if owner is colour] for colour in Colour
@@ -81,11 +88,19 @@ class MainLine:
     def _puzzle(self) -> Record:
         stones = tuple(self.stones.items())
         puzzle = Puzzle(**vars(self.heading), stones=stones, first_mover=self._first_mover)
-        return checked(replace(puzzle, moves=tuple(self.moves)), self.source, self.lines)
+        return self._with_moves(puzzle)
+
+    def _with_moves(self, start: Record) -> Record:
+        marked = takewhile(lambda node: node.text("C").startswith(OPENING_MOVE), self.nodes)
+        record = replace(start, moves=tuple(self.moves), opening=len(list(marked)))
+        return checked(record, self.source, self.lines)
 
     def _as_game(self, moves: tuple[Point, ...], puzzle: Record) -> Record:
         """Engines' managers set up an opening. It is a game, unless playing it out would foul."""
-        game, cause = playable(replace(self.heading, moves=moves, rule=puzzle.rule))
+        opening = len(self.stones) + puzzle.opening
+        game, cause = playable(
+            replace(self.heading, moves=moves, rule=puzzle.rule, opening=opening)
+        )
         return puzzle if cause or game.board().outcome != puzzle.board().outcome else game
 
     @property
@@ -95,7 +110,7 @@ class MainLine:
             return self.first_mover
         return Colour(2 * sum(self.stones.values()) < len(self.stones))
 
-    def _move(self, found: Property, value: str) -> None:
+    def _move(self, node: Node, found: Property, value: str) -> None:
         letters, colour = value.strip().lower(), COLOURS[found.name]
         is_tt_pass = letters == "tt" and self.heading.size <= LAST_SIZE_WITH_TT_PASS
         if letters in ("", "pass", "resign") or is_tt_pass:
@@ -115,6 +130,7 @@ class MainLine:
             raise self._fault(found._replace(values=[value]), cause)
         self.moves.append(_POINTS[letters])
         self.lines.append(found.line)
+        self.nodes.append(node)
 
     def _give_turn(self, found: Property) -> None:
         letter = found.values[0].strip().upper()[:1]
@@ -152,7 +168,7 @@ class MainLine:
         if self.moves:
             self.stones = dict(self._puzzle().board().stones())
             self._count_edits(len(self.stones), self.lines[-1])
-            self.first_mover, self.moves, self.lines = None, [], []
+            self.first_mover, self.moves, self.lines, self.nodes = None, [], [], []
         self.ending = None
 
     def _listed_points(self, value: str) -> list[Point]:

@@ -1,11 +1,12 @@
-"""SGF text as the nodes of each game's main line.
+"""SGF text as the nodes of each game's main line, and back. Variations stay as they are written.
 
-sgfmill's parser is not used: it cannot say on which line a fault lies, and it passes in silence
-over a game whose opening bracket is lost.
+sgfmill's parser is not used: it cannot say on which line a fault lies, it refuses renju's property
+5A, and it passes in silence over a game whose opening bracket is lost.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sgfmill.sgf_grammar import escape_text, text_value
@@ -13,6 +14,7 @@ from sgfmill.sgf_grammar import escape_text, text_value
 from evo.errors import NotationError
 from evo.records.reading import LimitError, fault
 
+MOVES_A_LINE = 14
 MAX_PARTS = 50_000  # nodes and values in a main line
 MAX_VALUE = 1_000_000  # characters in a property of a main line
 MAX_VARIATIONS = 1_000_000  # in a file
@@ -34,17 +36,35 @@ _NEEDS_UNESCAPING = re.compile(r"[\\\t\v\f\r\ud800-\udfff]")
 class Property(NamedTuple):
     name: str
     values: list[str]
-    line: int
+    line: int = 0
 
 
-Node = list[Property]
+@dataclass(slots=True, eq=False)
+class Node:
+    properties: list[Property] = field(default_factory=list)
+    variations: list[str] = field(default_factory=list)  # each is played in place of this node
+
+    def named(self, names: Container[str]) -> list[Property]:
+        return [found for found in self.properties if found.name in names]
+
+    def text(self, name: str) -> str:
+        return "\n".join(value for found in self.named([name]) for value in found.values)
+
+    def drop(self, names: Container[str]) -> None:
+        self.properties = [found for found in self.properties if found.name not in names]
+
+    def put(self, name: str, *values: str) -> None:
+        self.drop([name])
+        self.properties.append(Property(name, list(values)))
 
 
-def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node] | NotationError]]:
-    """Each game's first line in the file, and its nodes, following every first variation.
+class GameTree(NamedTuple):
+    text: str
+    nodes: list[Node]  # of the main line, which follows every first variation
 
-    Nodes without properties are left out. A wreck gives its fault in place of its nodes.
-    """
+
+def game_trees(text: str, source: str) -> Iterator[tuple[int, GameTree | NotationError]]:
+    """Each game, after its first line in the file. A wreck gives its fault in place of a tree."""
     scanner, wrecks = _Scanner(text, source), 0
     while found := _GAME_OR_WRECK.search(text, scanner.offset):
         scanner.advance(found.start())
@@ -63,11 +83,21 @@ def main_lines(text: str, source: str) -> Iterator[tuple[int, list[Node] | Notat
             scanner.offset, scanner.line = found.start(), line
             scanner.advance(root.start() if root else len(text))
         else:
-            yield line, nodes
+            yield line, GameTree(text[found.start() : scanner.offset], nodes)
 
 
-def property_text(name: str, value: object) -> str:
-    return f"{name}[{escape_text(_encoded(str(value))).decode()}]"
+def tree_text(nodes: Sequence[Node]) -> str:
+    pieces, endings = ["("], [")"]
+    for index, node in enumerate(nodes):
+        if index % MOVES_A_LINE == 1 or (index and len(node.properties) > 1):
+            pieces.append("\n")
+        if node.variations:  # they follow the whole of the line that they leave
+            pieces.append("(")
+            endings.append("\n".join([")", *node.variations]))
+        pieces.append(";")
+        for name, values, _ in node.properties:
+            pieces += [name, *(f"[{escape_text(_encoded(value)).decode()}]" for value in values)]
+    return "".join([*pieces, *reversed(endings)])
 
 
 class _Scanner:
@@ -88,26 +118,33 @@ class _Scanner:
     def read_game(self) -> list[Node]:
         """The main line is all that comes before the first ')'."""
         nodes: list[Node] = []
-        first_line, depth, parts = self.line, 0, 0
+        forks: list[int] = []  # the node that follows each '('
+        first_line, parts = self.line, 0
+
+        def follow(marks: str) -> None:
+            for mark in marks:
+                if mark == ";":
+                    nodes.append(Node())
+                elif mark == "(":
+                    forks.append(len(nodes))
+
         while found := _PROPERTY.match(self.text, self.offset):
             marks, name, values = found.groups()
             self.advance(found.start(2))
-            if "(" in marks:
-                depth += marks.count("(")
-                if marks.rfind("(") > marks.rfind(";"):
-                    raise self.fault(f"property {name[:12]} needs a ';' before it")
-            if ";" in marks:
-                nodes.append([])
-            parts += marks.count(";") + values.count("[")
+            if marks.rfind("(") > marks.rfind(";"):
+                raise self.fault(f"property {name[:12]} needs a ';' before it")
+            parts += marks.count(";") + marks.count("(") + values.count("[")
             self._check_size(parts, len(values))
+            follow(marks)
             contents = list(map(_unescaped, _VALUE.findall(values)))
-            nodes[-1].append(Property(_short_name(name), contents, self.line))
+            nodes[-1].properties.append(Property(_short_name(name), contents, self.line))
             self.advance(found.end())
         marks = self._skip(_MARKS)
-        self._check_size(parts + marks.count(";"), 0)
+        self._check_size(parts + marks.count(";") + marks.count("("), 0)
         if not self.text.startswith(")", self.offset):
             raise self._stuck(first_line)
-        self._skip_variations(depth + marks.count("("), first_line)
+        follow(marks + ";" * (marks.rfind("(") > marks.rfind(";")))
+        self._read_variations([nodes[fork] for fork in forks], first_line)
         return nodes
 
     def _check_size(self, parts: int, characters: int) -> None:
@@ -116,12 +153,20 @@ class _Scanner:
         if characters > MAX_VALUE:
             raise self.fault(f"a property is longer than the limit of {MAX_VALUE:,} characters")
 
-    def _skip_variations(self, depth: int, first_line: int) -> None:
+    def _read_variations(self, forks: list[Node], first_line: int) -> None:
+        """Those that follow the end of a fork's own line belong to that fork."""
+        fork, start, depth = forks[-1], 0, 0
         while (bracket := self.text[self.offset : self.offset + 1]) in ("(", ")"):
+            start = start if depth else self.offset
             self.offset += 1
-            depth += 1 if bracket == "(" else -1
-            if depth == 0:
-                return
+            if bracket == "(":
+                depth += 1
+            elif not depth:
+                fork = forks.pop()
+                if not forks:
+                    return
+            elif not (depth := depth - 1):
+                fork.variations.append(self.text[start : self.offset])
             self._variations += 1
             if self._variations > 2 * MAX_VARIATIONS:
                 cause = f"past the limit of {MAX_VARIATIONS:,} variations in a file"

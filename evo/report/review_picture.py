@@ -12,10 +12,10 @@ from evo.board.points import coordinates
 from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.report.diagram_picture import STONE_RADIUS, game_figure, write_picture
-from evo.reviews.notes import summary
+from evo.reviews.notes import ending, summary
 from evo.reviews.results import Review, Verdict
 
-GRAPH_INCHES = 2.9
+GRAPH_INCHES = 3.1
 MARKS = {
     Verdict.INACCURACY: ("#d98a00", "o"),
     Verdict.BLUNDER: ("#d62728", "X"),
@@ -34,10 +34,10 @@ def draw_review(review: Review, path: Path, rows: Rows = Rows.DOWN) -> None:
             colour = MARKS[move.verdict][0]
             figure.axes[0].add_artist(Circle(centre, STONE_RADIUS, fill=False, ec=colour, lw=3))
         inch = 1 / figure.get_figheight()
-        graph = figure.add_axes((0.12, 0.75 * inch, 0.84, (GRAPH_INCHES - 1.15) * inch))
+        graph = figure.add_axes((0.12, 0.75 * inch, 0.84, (GRAPH_INCHES - 1.35) * inch))
         _draw_chances(graph, review, set_up)
-        height = (GRAPH_INCHES - 0.2) * inch
-        figure.text(0.5, height, summary(review, rows), ha="center", size=10, color=INK)
+        height, words = (GRAPH_INCHES - 0.4) * inch, f"{ending(review)}\n{summary(review, rows)}"
+        figure.text(0.5, height, words, ha="center", size=10, color=INK)
         return figure
 
     write_picture(rows.record(review.record), path, figure_of)

@@ -37,8 +37,12 @@ def judge_moves(record: Record, analyst: Analyst) -> Iterator[ReviewedMove]:
     analyst.start(board)
     for number in range(len(record.moves), 0, -1):
         point = board.undo()
-        verdict, played, best, off = _judge(analyst, board, analyst.outlook_with(board, point))
-        analyst.revise(board, _in_hindsight(analyst.outlook(board), best))
+        played = analyst.outlook_with(board, point)
+        if number <= record.opening:
+            verdict, best, off = Verdict.OPENING, played, 0
+        else:
+            verdict, played, best, off = _judge(analyst, board, played)
+            analyst.revise(board, _in_hindsight(analyst.outlook(board), best))
         colour = board.to_move
         line = best.line[:LONGEST_GUESS] if 0 < best.chance < 1 else best.line
         black_wins, at_best = (chance_for(colour, each.chance) for each in (played, best))

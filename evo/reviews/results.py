@@ -8,6 +8,9 @@ from evo.board.rules import Colour, Outcome
 from evo.records.record import Record
 from evo.records.rows import Rows
 
+DECISIVE = 0.1  # the least chance that a mistake must cost to have turned a game
+LOSING = 0.25  # a side that ends with more than this did not lose on the board
+
 
 class Verdict(StrEnum):
     BEST = "best"  # nothing better was found
@@ -17,6 +20,7 @@ class Verdict(StrEnum):
     MISSED_WIN = "missed_win"  # which the solver has proved
     SLOWER_WIN = "slower_win"
     ALREADY_LOST = "already_lost"  # and the move brings the end nearer
+    OPENING = "opening"  # a stone that was set before play
 
     @property
     def is_mistake(self) -> bool:
@@ -93,20 +97,27 @@ class Review:
         return [move for move in self.moves if move.verdict.is_mistake]
 
     @property
-    def turning_point(self) -> ReviewedMove | None:
-        """The costliest mistake of the side that ended worse, or of either in an even game.
-
-        Those that left it behind for good come before all others.
-        """
-        if not self.mistakes:
+    def loser(self) -> Colour | None:
+        """The side that lost, or in an unfinished game the side that stands worse."""
+        if self.result is Outcome.DRAW or not self.moves:
             return None
-        result = self.result
-        end = result.score_for(Colour.BLACK) if result else self.moves[-1].black_wins
-        costly = [
-            move for move in self.mistakes if move.cost and chance_for(move.colour, end) <= 0.5
-        ]
-        lasting = [move for move in costly if self._lasts(move)]
-        return max(lasting or costly, key=lambda move: move.cost, default=None)
+        end = self.result.score_for(Colour.BLACK) if self.result else self.moves[-1].black_wins
+        return Colour.BLACK if end < 0.5 else Colour.WHITE
+
+    @property
+    def turning_point(self) -> ReviewedMove | None:
+        """The costliest mistake that left the loser behind for good, if one decided the game.
+
+        A drawn game turned where the last forced win was let go.
+        """
+        loser = self.loser
+        if loser is None:
+            wins = [move for move in self.mistakes if move.chance_at_best == 1]
+            return wins[-1] if wins else None
+        if chance_for(loser, self.moves[-1].black_wins) > LOSING:
+            return None
+        own = [move for move in self.mistakes if move.colour is loser and move.cost >= DECISIVE]
+        return max(filter(self._lasts, own), key=lambda move: move.cost, default=None)
 
     def _lasts(self, mistake: ReviewedMove) -> bool:
         since = self.moves[mistake.number - 1 :]

@@ -18,9 +18,10 @@ from evo.players.levels import would_resign
 from evo.players.player import Player, Thought
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.formats import Reader
+from evo.records.playok import is_playok
 from evo.records.record import Puzzle, Record
 from evo.records.rows import Rows
-from evo.records.sgf import sgf_text
+from evo.records.sgf import main_line_of, sgf_text
 from evo.report.fouls import foul_name
 from evo.report.verdict import verdict_text
 from evo.roster import BUILT_IN, genome_named, player_named
@@ -91,19 +92,19 @@ class NamedGame(SentGame):
     result: Outcome | None = None  # for a game that the board does not decide
     resigned: bool = False
     result_text: Name = ""
+    opening: int = Field(default=0, ge=0)
+    sgf: str = ""  # as a file had it
 
     def named_record(self) -> Record:
-        outcome = self.board().outcome
-        return replace(
-            self.record(),
-            **self.model_dump(include={"black", "white", "comment", "forfeit", "result_text"}),
-            result=outcome or self.result,
-            resigned=self.resigned and not outcome,
-        )
+        outcome, record = self.board().outcome, self.record()
+        facts = self.model_dump(include=NamedGame.model_fields.keys() - SentGame.model_fields)
+        facts |= {"result": self.result or outcome, "resigned": self.resigned and not outcome}
+        main_line_of(record := replace(record, **facts))  # which refuses a broken `sgf`
+        return record
 
 
 class RecordFile(Body):
-    name: Name
+    name: Name | None = None  # none for pasted text
     text: str = ""
     content: Base64Bytes = b""  # in place of `text`, for a file in any encoding or in none
     encoding: Name = DEFAULT_ENCODING
@@ -160,7 +161,8 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
         except NotationError as error:
             raise NotationError(_without_flags(str(error))) from None
         games = [_game_in(record, file.usual_rule) for record in records]
-        return {"games": games, "warnings": [*map(_without_flags, warnings)]}
+        warnings = list(map(_without_flags, warnings))
+        return {"games": games, "warnings": warnings, "is_playok": is_playok(file.text)}
 
     return routes
 

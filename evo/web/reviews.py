@@ -12,7 +12,7 @@ from evo.records.record import Record
 from evo.records.rows import Rows
 from evo.reviews.analyst import DEFAULT_BUDGET, Analyst
 from evo.reviews.judging import judge_moves
-from evo.reviews.notes import reviews_sgf
+from evo.reviews.notes import ending, reviews_sgf, summary
 from evo.reviews.results import Review
 from evo.roster import player_named
 from evo.search.budget import Budget
@@ -54,4 +54,5 @@ def _review(record: Record, request: ReviewRequest, enlist: Enlist, send: Send) 
         send(move.facts(record.size))
     review = Review(record, analyst.name, tuple(reversed(moves)))
     turn = review.turning_point
-    send({"turning_point": turn and turn.number, "sgf": reviews_sgf([review], request.rows)})
+    words, sgf = f"{ending(review)} {summary(review)}", reviews_sgf([review], request.rows)
+    send({"turning_point": turn and turn.number, "summary": words, "sgf": sgf})

@@ -37,7 +37,10 @@ def test_json_has_a_line_for_each_game(cli):
 
 def test_the_text_names_the_turn_and_lists_the_mistakes(cli):
     printed = cli("review", "a.sgf", *JUDGE)
-    assert "Black won in 11 moves.\nThe game turned at move 8: o1 left White 0%" in printed
+    assert (
+        "Black won in 11 moves, with five in a row.\nThe game turned at move 8: o1 left White 0%"
+        in printed
+    )
     assert "7     black  a15    missed win" in printed
     assert " ! " in printed
 

@@ -20,6 +20,8 @@ SAMPLES = {
     "a.psq": "Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,120\n7,9\nAnn\nBo\n-1\n1,Renju\n",
     "a.pos": "h8i9g7\n# note\na1 a3 b1 b3 c1 c3 e1 e3 f1 f3 d1\n",
     "b.sgf": "(;AB[aa:ca][hh]AW[bb]PL[W];W[ii];AE[aa]AB[oo];B[dd];PL[B];B[ee];W[resign])",
+    "c.sgf": "(;B[aa]C[x]W[bb](;(;B[cc];W[])(;B[dd](;W[ee])(;W[ff])))(;B[gg]C[y]))",
+    "b.txt": "1. h8 i9   3. a1 b2\n2. g7 h6   4. c3 1-0\n1) a1 # note\n2) a2",
     "a.rec": "Ann\nBo\n0,0,10\n19,19,20\n7,9\n-1\n",
     "a.sav": "15\n15\n3\n7 7\n0 14\n8 8\n" + "\n" * 9,
     "a.txt": '[Black "a"]\n[GameType "61,15"]\n\n1. h8 i9 2. a1 white 3. -- o15 0-1\n\n1. b2 *',

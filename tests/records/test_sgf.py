@@ -178,5 +178,5 @@ def test_a_rule_is_known_by_name_or_gets_a_warning(name, rule):
 )
 def test_a_resignation_is_kept(properties, written):
     (record,) = parse_sgf(f"(;{properties})", "a.sgf")
-    assert written in sgf_text([record])
+    assert written in sgf_text([replace(record, sgf="")])
     assert record.resigned == written.endswith("R]")

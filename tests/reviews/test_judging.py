@@ -3,8 +3,9 @@ import pytest
 import evo
 from evo.board.points import parse_points, point_names
 from evo.board.rules import Colour
+from evo.records.formats import parse_records
 from evo.records.record import Puzzle, Record
-from evo.reviews.notes import remark
+from evo.reviews.notes import ending, remark, summary
 from evo.reviews.results import ReviewedMove, Verdict
 from evo.search.solver import solve
 from tests.boards import setup
@@ -73,7 +74,7 @@ def test_reviews_of_weak_games_hold_together(rule):
         for move in review.moves:
             verdicts.add(move.verdict)
             before = record.moves[: move.number - 1]
-            assert (move.best == move.point) == (move.verdict == "best")
+            assert (move.best == move.point) == (move.verdict in ("best", "opening"))
             assert move.cost >= 0
             end = evo.Board(rule=rule, moves=(*before, *move.line))
             if move.verdict == "missed_win":
@@ -126,3 +127,37 @@ def test_ignoring_a_three_in_a_lost_game_is_not_good():
     found = judged("h8 i8 j8 d3 d4 d5", "a1 c1 e1 o3 o5", "o15", to_move="white")
     assert (found.verdict, found.was_lost, found.moves_off) == ("already_lost", True, 2)
     assert remark(found, 15).endswith("holds out 2 moves longer")
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        (
+            "RE[W+T];B[hh];W[aa];B[ii]",
+            "White won in 3 moves, on time. No mistake decided the game:",
+        ),
+        (
+            "RE[W+];B[hh];W[aa];B[ii]",
+            "as the record says. No mistake decided the game: Black ended",
+        ),
+        ("RE[B+R];B[hh];W[hi];B[ih];W[ii];B[jh];W[aa]", "resignation. The game turned at move 6"),
+        ("RE[0];B[hh];W[hi];B[ih];W[ii];B[jh];W[aa];B[ao];W[kh]", "The game turned at move 7"),
+        (
+            "AB[hh][ih][jh]AW[aa][ca][ea];B[kh];W[lh];B[gh]",
+            "with five in a row. No mistake decided the game: the opening left White 0%.",
+        ),
+        ("RU[4]AB[eh][fh][gf][gg]AW[aa][ca][ea][ga];B[gh]", "by Black's forbidden move. The game"),
+    ],
+)
+def test_it_says_who_won_and_how_and_whether_a_mistake_decided(game, words):
+    review = evo.review(*parse_records(f"(;{game})", "a.sgf"), player=JUDGE)
+    assert words in f"{ending(review)} {summary(review)}"
+    assert (review.turning_point is None) == ("No mistake" in words)
+    assert {move.verdict for move in review.moves[: review.record.opening]} <= {"opening"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "turn"), [("5_0_7_1", None), ("1_3_4_1", 18)])
+def test_gomocups_set_openings_and_losses_off_the_board_are_no_turn(corpus, name, turn):
+    review = evo.review(corpus / f"games/standard/{name}.psq")
+    assert getattr(review.turning_point, "number", None) == turn

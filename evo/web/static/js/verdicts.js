@@ -6,7 +6,7 @@ import { lineText, percent } from "./words.js";
 
 const MISTAKES = { inaccuracy: "an inaccuracy", blunder: "a blunder", missed_win: "a missed win" };
 const DECIDED = { slower_win: "a slower win", already_lost: "too late: the game was lost" };
-const VERDICTS = { best: "best", good: "good", ...DECIDED, ...MISTAKES };
+const VERDICTS = { best: "best", good: "good", opening: "a set opening stone", ...DECIDED, ...MISTAKES };
 
 export const isMistake = (move) => move.verdict in MISTAKES;
 
