@@ -1,11 +1,8 @@
 """What all kinds of workers offer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Sequence
-from contextlib import closing
-from functools import partial
-from itertools import chain, islice
-from typing import Any, Self, TypeVar
+from collections.abc import Callable, Generator, Iterable
+from typing import Self, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -48,28 +45,3 @@ class InProcess(Workers):
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
         return (function(task) for task in tasks)
-
-
-class WithChores(Workers):
-    """The first to be free do some chores, and the others start on the tasks of `map`."""
-
-    def __init__(self, workers: Workers, chores: Sequence[Callable[[], Any]]) -> None:
-        self._workers, self._chores = workers, chores
-        self.smallest_batch = workers.smallest_batch
-        self.results: list[Any] = []  # of the chores
-
-    @property
-    def count(self) -> int:
-        return self._workers.count
-
-    def map(
-        self, function: Callable[[Task], Result], tasks: Iterable[Task]
-    ) -> Generator[Result, None, None]:
-        calls: Iterable[Callable[[], Any]] = (partial(function, task) for task in tasks)
-        with closing(self._workers.map(_call, chain(self._chores, calls))) as results:
-            self.results = list(islice(results, len(self._chores)))
-            yield from results
-
-
-def _call(work: Callable[[], Any]) -> Any:
-    return work()
