@@ -10,7 +10,8 @@ from typing import NamedTuple
 from evo.arena.games import Batch, Game, Pairing, play_batch
 from evo.arena.ratings import Evidence, Interval, SequentialTest
 from evo.board.rules import Colour, Rule
-from evo.errors import SettingError
+from evo.errors import EvoError, SettingError
+from evo.players.engine import Engine
 from evo.players.player import Player
 from evo.records.record import Opening, Record
 from evo.workers import Workers
@@ -18,6 +19,13 @@ from evo.workers import Workers
 MAX_GAMES = 1_000_000
 MAX_BATCH_PAIRS = 64
 TESTED_BATCH_PAIRS = 8  # when a verdict may make the rest of a batch needless
+MOST_OPENING_FORFEITS = 6  # an engine that has finished no game by then does not work here
+
+
+class Tally(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
 
 
 @dataclass
@@ -52,6 +60,22 @@ class Match:
                 self._seen.add((colour, game.moves))
                 fresh.append(score)
         self.evidence.add(fresh)
+
+    @property
+    def as_black(self) -> Tally:
+        return self._tally_as(Colour.BLACK)
+
+    @property
+    def as_white(self) -> Tally:
+        return self._tally_as(Colour.WHITE)
+
+    def _tally_as(self, colour: Colour) -> Tally:
+        scores = [
+            game.outcome.score_for(colour)
+            for number, game in enumerate(self.games)
+            if game.colour_of(Colour(number % 2)) is colour
+        ]
+        return Tally(*map(scores.count, (1, 0.5, 0)))
 
     @property
     def score(self) -> float:
@@ -129,19 +153,28 @@ class Arena:
             raise SettingError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
         match = Match((first.name, second.name), self.size, self.rule)
         began = time.perf_counter()
+        has_engine = isinstance(first, Engine) or isinstance(second, Engine)
         largest = TESTED_BATCH_PAIRS if sprt else MAX_BATCH_PAIRS
         batches = self._batches(Fixture(first, second, games), range(games), games, largest)
         with closing(self.workers.map(play_batch, batches)) as results:
             for played in results:
-                for start in range(0, len(played), 2):
-                    match.add_pair(self._opening(len(match.games)), played[start : start + 2])
-                    match.seconds = time.perf_counter() - began
-                    match.verdict = sprt.verdict(match.evidence) if sprt else None
-                    if match.verdict is not None:
-                        return match
-                if on_progress:
+                self._count(match, played, sprt)
+                match.seconds = time.perf_counter() - began
+                if has_engine and all(game.forfeit for game in match.games):
+                    _check_forfeits(match, games)
+                elif match.verdict is not None:
+                    break
+                elif on_progress:
                     on_progress(match)
         return match
+
+    def _count(self, match: Match, played: list[Game], sprt: SequentialTest | None) -> None:
+        """Add a batch's games, as far as the opening that brings a verdict."""
+        for start in range(0, len(played), 2):
+            match.add_pair(self._opening(len(match.games)), played[start : start + 2])
+            match.verdict = sprt.verdict(match.evidence) if sprt else None
+            if match.verdict is not None:
+                return
 
     def matches(self, fixtures: Sequence[Fixture]) -> list[Match]:
         """Play several matches with no pause between them, each on openings of its own."""
@@ -187,3 +220,12 @@ class Arena:
 
     def _seed(self, game_number: int) -> int:
         return self.seed * MAX_GAMES + game_number
+
+
+def _check_forfeits(match: Match, games: int) -> None:
+    """For a match in which every game so far was forfeited."""
+    if len(match.games) >= min(games, MOST_OPENING_FORFEITS):
+        raise EvoError(
+            "every game was forfeited, so there is nothing to rate. "
+            f"The first was lost by {match.games[0].forfeit}"
+        )

@@ -13,7 +13,7 @@ from evo.cli.stopping import stoppable
 from evo.records.bargain import Bargain
 
 if TYPE_CHECKING:
-    from evo.arena.matches import Match
+    from evo.arena.matches import Match, Tally
 
 DEFAULT_GAMES = 100
 SPRT_GAMES = 2000
@@ -80,7 +80,7 @@ def game_text(result: "Match") -> str:
     return f"{result.size}x{result.size} {result.rule}"
 
 
-def _tally(result: "Match") -> str:
+def _tally(result: "Match | Tally") -> str:
     return f"{result.wins} wins, {result.draws} draws, {result.losses} losses"
 
 
@@ -91,6 +91,8 @@ def _facts(result: "Match") -> dict[str, Any]:
         "wins": result.wins,
         "draws": result.draws,
         "losses": result.losses,
+        "as_black": result.as_black._asdict(),
+        "as_white": result.as_white._asdict(),
         "score": result.score,
         "score_low": result.score_interval.low,
         "score_high": result.score_interval.high,
@@ -106,6 +108,7 @@ def _facts(result: "Match") -> dict[str, Any]:
 
 def _print_result(result: "Match") -> None:
     print("{} against {}:".format(*result.names), _tally(result), f"({game_text(result)})")
+    print(f"As Black: {_tally(result.as_black)}. As White: {_tally(result.as_white)}.")
     print(
         "Score {:.3f} (95% interval {:.3f} to {:.3f})".format(result.score, *result.score_interval)
     )

@@ -1,10 +1,12 @@
 """Starting a program so that neither it nor its children can outlive this process."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
@@ -30,14 +32,16 @@ if sys.platform == "win32":
             ("memory", ctypes.c_size_t * 4),
         )
 
-    def _launch(arguments: list[str], cleanup: ExitStack) -> Popen[bytes]:
+    def _launch(arguments: list[str], folder: Path | None, cleanup: ExitStack) -> Popen[bytes]:
         """Windows ends the processes of a job when the last handle to the job closes."""
         kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
         kernel32.CreateJobObjectW.restype = wintypes.HANDLE
         job = wintypes.HANDLE(kernel32.CreateJobObjectW(None, None))
         cleanup.callback(kernel32.CloseHandle, job)
         limits = _JobLimits(flags=_KILL_ON_JOB_CLOSE)
-        process = Popen(arguments, creationflags=subprocess.CREATE_NO_WINDOW, **_STREAMS)
+        process = Popen(
+            arguments, cwd=folder, creationflags=subprocess.CREATE_NO_WINDOW, **_STREAMS
+        )
         if not (
             kernel32.SetInformationJobObject(
                 job, _EXTENDED_LIMITS, ctypes.byref(limits), ctypes.sizeof(limits)
@@ -51,7 +55,7 @@ if sys.platform == "win32":
 else:
     _GUARD = "import os, signal; os.read(0, 1); os.killpg(0, signal.SIGKILL)"
 
-    def _launch(arguments: list[str], cleanup: ExitStack) -> Popen[bytes]:
+    def _launch(arguments: list[str], folder: Path | None, cleanup: ExitStack) -> Popen[bytes]:
         """A guard leads the program's process group, and kills it when our pipe to it closes.
 
         Linux's parent-death signal would miss grandchildren, and fires when a *thread* ends.
@@ -65,7 +69,7 @@ else:
         )
         cleanup.enter_context(guard)
         cleanup.callback(_kill_group, guard.pid)
-        return Popen(arguments, process_group=guard.pid, **_STREAMS)
+        return Popen(arguments, cwd=folder, process_group=guard.pid, **_STREAMS)
 
     def _kill_group(leader: int) -> None:
         with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
@@ -73,8 +77,16 @@ else:
 
 
 def launch(arguments: list[str], cleanup: ExitStack) -> Popen[bytes]:
-    """Start a program with pipes to it and from it. Closing `cleanup` ends all that it started."""
-    process = _launch(arguments, cleanup)
+    """Start a program with pipes to it and from it. Closing `cleanup` ends all that it started.
+
+    It starts in its own folder, where engines look for their weights and settings. But arguments
+    may be paths from the current folder, so a program that has any starts there.
+    """
+    folder = None
+    if len(arguments) == 1:
+        program = Path(shutil.which(arguments[0]) or arguments[0]).absolute()
+        arguments, folder = [str(program)], program.parent
+    process = _launch(arguments, folder, cleanup)
     cleanup.callback(process.wait)
     cleanup.callback(process.kill)
     return process

@@ -14,6 +14,7 @@ from evo.system.files import MEGABYTE
 MOST_OUTPUT = MEGABYTE  # between one command and the next
 LINE_COST = 16  # counted for each line, so that empty ones flood too
 SECONDS_TO_EXIT = 0.5
+TICK_SECONDS = 0.1
 
 
 class EngineProcess:
@@ -29,26 +30,33 @@ class EngineProcess:
         self._commands: SimpleQueue[str | None] = SimpleQueue()
         self._lines: SimpleQueue[str | Forfeit] = SimpleQueue()
         self._output = 0
-        self._seconds = self._deadline = 0.0
+        self._seconds = self._seconds_left = 0.0
         for work in (self._write, self._read):
             Thread(target=work, daemon=True).start()
 
     def send(self, lines: list[str], seconds: float) -> None:
         """Send commands whose reply is due within `seconds`."""
         self._output = 0
-        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+        self._seconds = self._seconds_left = seconds
         self._commands.put("".join(f"{line}\r\n" for line in lines))
 
     def receive(self) -> str:
-        try:
-            line = self._lines.get(timeout=max(self._deadline - time.monotonic(), 0))
-        except Empty:
-            if self._process.poll() is not None:  # a child of it holds the pipe open
-                raise self._ending() from None
-            raise Forfeit(f"gave no answer within {self._seconds:g} s") from None
-        if isinstance(line, Forfeit):
-            raise line
-        return line
+        """The clock runs in ticks, so a job that was suspended loses only one of them."""
+        while True:
+            began, tick = time.monotonic(), min(max(self._seconds_left, 0), TICK_SECONDS)
+            try:
+                line = self._lines.get(timeout=tick)
+            except Empty:
+                line = None
+            self._seconds_left -= min(time.monotonic() - began, TICK_SECONDS)
+            if isinstance(line, Forfeit):
+                raise line
+            if line is not None:
+                return line
+            if self._seconds_left <= 0:
+                if self._process.poll() is not None:  # a child of it holds the pipe open
+                    raise self._ending()
+                raise Forfeit(f"gave no answer within {self._seconds:g} s")
 
     def end(self) -> None:
         """Give the engine a moment to leave by itself."""

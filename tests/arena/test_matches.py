@@ -95,3 +95,20 @@ def test_an_sprt_errs_about_as_rarely_as_it_says(elo, truth):
             evidence.add(paired_games(rng, score_of(elo), 0.2))
         errors += sprt.verdict(evidence) is not truth
     assert errors / 300 < 0.08
+
+
+@pytest.mark.parametrize("swap2", [False, True])
+def test_the_result_is_split_by_the_colour_that_was_played(swap2):
+    match = evo.match("tg2", "unevolved,depth=1", 15, size=7, swap2=swap2, workers=1)
+    for colour, other in (("black", "white"), ("white", "black")):
+        results = [each.result for each in match.records() if getattr(each, colour) == "tg2"]
+        assert results
+        assert getattr(match, f"as_{colour}") == tuple(map(results.count, (colour, "draw", other)))
+
+
+def test_the_command_gives_the_split(cli):
+    match = "match", "tg3", "random", "--games", 3
+    facts = cli.json(*match)
+    assert facts["as_black"] == {"wins": 2, "draws": 0, "losses": 0}
+    assert facts["as_white"] == {"wins": 1, "draws": 0, "losses": 0}
+    assert "As Black: 2 wins" in cli(*match)

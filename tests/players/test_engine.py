@@ -1,4 +1,6 @@
 import copy
+import itertools
+import os
 import pickle
 import subprocess
 import sys
@@ -6,17 +8,19 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+import evo
 from evo.arena.games import Batch, Pairing, play_batch, play_game
 from evo.arena.swap2 import play_swap2
 from evo.board.board import Board
 from evo.board.points import parse_point, parse_points
 from evo.board.rules import Colour, Outcome, Rule
-from evo.errors import SettingError
-from evo.players import engine
+from evo.errors import EvoError, SettingError
+from evo.players import engine, engine_process
 from evo.players.player import Forfeit
 from evo.roster import player_named
 from tests.commands import python_engine
@@ -224,3 +228,40 @@ def test_an_engine_that_makes_no_offer_forfeits(mock, reply):
         game = play_swap2(Board(9), player, player_named("tg1"), player_named("unevolved"))
     assert (game.outcome, game.bargain) == (Outcome.WHITE, None)
     assert game.forfeit.startswith("engine:")
+
+
+def test_time_in_which_the_job_was_suspended_does_not_count(mock, monkeypatch):
+    def clock():
+        """Each look at it finds that a minute has passed."""
+        return next(minutes) * 60
+
+    minutes = itertools.count()
+    monkeypatch.setattr(engine_process, "time", SimpleNamespace(monotonic=clock))
+    assert not any(game.forfeit for game in two_games(mock, "chatter"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it needs sh")
+def test_an_engine_starts_in_its_own_folder_unless_it_has_arguments(tmp_path, monkeypatch):
+    (program := tmp_path / "rival/pbrain").parent.mkdir()
+    program.write_text("#!/bin/sh\nread line; touch was-here; echo OK\n")
+    program.chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    for name, folder in (("engine:rival/pbrain", "rival"), ("engine:rival/pbrain a.cfg", ".")):
+        with closing(player_named(name)) as player:
+            player.start(Board(), 0)
+        Path(folder, "was-here").unlink()
+
+
+@pytest.mark.parametrize("games", [2, 1000])
+def test_an_engine_that_forfeits_every_game_gets_no_rating(games):
+    broken, results = python_engine("-S", "-c", "pass"), []
+    with pytest.raises(EvoError, match=r"nothing to rate.*exited with status 0"):
+        evo.match("tg1", broken, games, workers=1, on_result=results.append)
+    assert not results
+
+
+def test_a_tournament_rates_those_that_played_before_a_broken_engine():
+    broken, results = python_engine("-S", "-c", "pass"), []
+    with pytest.raises(EvoError, match="nothing to rate"):
+        evo.tournament("tg1", "tg2", broken, games=2, workers=1, on_result=results.append)
+    assert [rating.name for rating in results[0].ratings] == ["tg1", "tg2"]
