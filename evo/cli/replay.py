@@ -50,7 +50,8 @@ def replay(
         bool | None, Option(help="Show each board.  [default: when there is one game]")
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE.png", help="Draw the game, numbered, as PNG or SVG.")
+        Path | None,
+        Option(metavar="FILE.png", help="Draw the game as PNG or SVG, or animate it as GIF."),
     ] = None,
     save: Annotated[
         Path | None, Option(metavar="FILE.sgf", help="Write the games as .sgf, .psq or .pos.")
@@ -94,16 +95,25 @@ def _write(
     if save:
         games_destination(save, len(records), force, {game.file for game in games})
     if out:
-        from evo.report.diagram_picture import PICTURE, draw_game
-
         if len(records) > 1:
             raise SettingError(
                 f"--out draws one game, not {len(records):,}; give one file and --game"
             )
-        draw_game(rows.record(records[0]), destination(out, PICTURE, force))
+        _draw(rows.record(records[0]), out, force)
     if save:
         judged = [replace(each, result=each.result or each.board().outcome) for each in records]
         write_records(save, judged, rows)
+
+
+def _draw(record: "Record", out: Path, force: bool) -> None:
+    from evo.report.animation import ANIMATION, animate_game
+    from evo.report.diagram_picture import PICTURE, draw_game
+
+    if out.suffix.lower() in ANIMATION.suffixes:
+        animate_game(record, destination(out, ANIMATION, force))
+    else:
+        either = PICTURE._replace(suffixes=PICTURE.suffixes + ANIMATION.suffixes)
+        draw_game(record, destination(out, either, force))
 
 
 def _summary(game: FiledGame, rows: Rows) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -22,12 +23,18 @@ def check_plot_name(path: Path) -> None:
 
 def save_figure(figure: Figure, path: Path) -> None:
     check_plot_name(path)
+    dots = max(110, NARROWEST_PNG / figure.get_figwidth())
+    write_atomically(path, rendered(figure, path.suffix[1:].lower(), dpi=dots))
+
+
+def rendered(figure: Figure, file_format: str, **options: Any) -> bytes:
+    """As `savefig` would write it, but never through TeX, whatever the user's settings say."""
     choose_fonts(figure)
     picture = io.BytesIO()
-    dots = max(110, NARROWEST_PNG / figure.get_figwidth())
-    with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
-        figure.savefig(picture, format=path.suffix[1:].lower(), dpi=dots)
-    write_atomically(path, picture.getvalue())
+    # Publishers refuse a PDF's default fonts, which are of Type 3.
+    with rc_context({"text.usetex": False, "pdf.fonttype": 42}):
+        figure.savefig(picture, format=file_format, **options)
+    return picture.getvalue()
 
 
 def plain(text: str) -> str:

@@ -25,6 +25,7 @@ def drawable(text: str) -> str:
 def choose_fonts(figure: Figure) -> None:
     """Let each text of the figure fall back on the fonts that it needs. Few have a bold face."""
     for text in figure.findobj(Text):
+        text.set_usetex(False)  # TeX may be missing, and would stumble over % and ×
         if needed := _fonts_for(text.get_text())[0]:
             families = list(dict.fromkeys([*text.get_fontfamily(), *needed]))
             text.set(fontfamily=families, fontweight=REGULAR)

@@ -65,7 +65,7 @@ def test_converting_adds_the_result_and_can_stop_at_a_move(cli, tmp_path):
         ("missing.sgf", "missing.sgf: No such file"),
         ("games.pos --size 4", "--size"),
         ("games.pos --out a.png", "--out draws one game, not 2"),
-        ("odd.sgf --out a.gif --save a.sgf", "must end in .png or .svg"),
+        ("odd.sgf --out a.bmp --save a.sgf", "must end in .png or .svg"),
         ("odd.sgf --out a.png --save odd.sgf", "would overwrite"),
         ("games.pos --save a.psq", "holds one game, not 2"),
     ],
