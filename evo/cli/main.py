@@ -1,17 +1,20 @@
-"""The `evo-gomoku` command."""
+"""The `evo-gomoku` command. Slow imports wait until Ctrl-C is taken care of."""
 
 import atexit
 import gc
-import io
 import logging
+import os
+import re
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from evo.cli.output import StandardErrorHandler
+from evo.cli.output import StandardErrorHandler, outlive_the_terminal
+from evo.cli.stopping import stoppable
 from evo.errors import EvoError
+
+if TYPE_CHECKING:
+    from typer import Typer
 
 USER_MISTAKE = 2
 
@@ -37,44 +40,36 @@ COMMANDS = (
 )
 
 
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
+def build_app() -> "Typer":
+    from typer import Typer
 
-        print("evo-gomoku", version("evo-gomoku"))
-        raise typer.Exit
+    from evo.cli.options import before_any_command
 
-
-def _options(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(
+    app = Typer(
         help="Evolve Gomoku agents, then play them against bots, engines and people.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(_options)
+    app.callback()(before_any_command)
     for name in COMMANDS:
         command = getattr(import_module(f"evo.cli.{name}"), name)
-        if isinstance(command, typer.Typer):
+        if isinstance(command, Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            # Left to find its own summary, typer cuts it off at the edge of the terminal.
+            app.command(name, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status. A mistake costs one line, not a traceback."""
+    from typer import TyperException
+
+    arguments = list(map(_with_home, arguments))
     try:
         status = build_app()(arguments or ["--help"], "evo-gomoku", standalone_mode=False)
-    except typer.TyperException as error:
+    except TyperException as error:
         message = error.format_message()
     except EvoError as error:
         message = str(error)
@@ -88,10 +83,19 @@ def run(arguments: list[str]) -> int:
     return USER_MISTAKE
 
 
+def _with_home(argument: str) -> str:
+    """A shell leaves `~` alone in quotes and after `--out=`, and Windows leaves it everywhere."""
+    home = os.path.expanduser("~")  # noqa: PTH111, since Path's own raises if there is no home
+    return re.sub(r"^(--[\w-]+=|)~(?=[/\\]|$)", lambda found: found[1] + home, argument)
+
+
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
-    logging.getLogger("evo").addHandler(StandardErrorHandler())
-    logging.getLogger("evo").setLevel(logging.INFO)
-    atexit.register(gc.freeze)  # or Python ends by sifting numba's many objects
-    sys.exit(run(sys.argv[1:]))
+    with stoppable():
+        outlive_the_terminal()
+        # No command opens a window, and the backend that a notebook hands down may be missing here.
+        os.environ.pop("MPLBACKEND", None)
+        logging.getLogger("evo").addHandler(StandardErrorHandler())
+        logging.getLogger("evo").setLevel(logging.INFO)
+        atexit.register(gc.freeze)  # or Python ends by sifting numba's many objects
+        if status := run(sys.argv[1:]):
+            sys.exit(status)

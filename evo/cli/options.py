@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 
@@ -51,3 +51,19 @@ OpeningsFile = Annotated[
 ]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists, whatever it holds.")]
 SaveFile = Annotated[Path | None, Option(metavar="FILE.sgf", help="Save the games.")]
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print("evo-gomoku", version("evo-gomoku"))
+        raise Exit
+
+
+def before_any_command(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass

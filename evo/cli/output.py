@@ -1,9 +1,12 @@
 """Results go to standard output; progress and logs go to standard error."""
 
+import io
 import json
 import logging
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, TextIO
 
 
 def print_json(content: object) -> None:
@@ -30,7 +33,32 @@ class StandardErrorHandler(logging.Handler):
             self.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
 
     def emit(self, record: logging.LogRecord) -> None:
-        try:
-            print(self.format(record), file=sys.stderr, flush=True)
-        except OSError:
-            self.handleError(record)  # a closed terminal or a full log must not end a run
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
+def outlive_the_terminal() -> None:
+    """A closed terminal or a full log must not end a job. A result that misses its file must."""
+    sys.stderr = _Forgiving(sys.stderr or io.StringIO())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
+        if sys.stdout.isatty():
+            sys.stdout = _Forgiving(sys.stdout)
+
+
+class _Forgiving:
+    """A stream that drops what it cannot write."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._stream.flush()

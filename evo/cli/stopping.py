@@ -1,4 +1,4 @@
-"""Ending a long command in good order, at Ctrl-C or SIGTERM."""
+"""Ending a command in good order, at Ctrl-C, at SIGTERM or when its terminal closes."""
 
 import _thread
 import signal
@@ -9,13 +9,12 @@ from contextlib import contextmanager
 
 from evo.errors import EvoError
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 REPEAT_SECONDS = 0.2
 
 
 @contextmanager
 def stoppable(advice: str = "") -> Iterator[None]:
-    """Ctrl-C or SIGTERM ends the command with `advice`. A second one cannot spoil the clean-up."""
+    """A signal ends the command with `advice`. A second one cannot spoil the clean-up."""
     received: list[int] = []
 
     def stop(number: int, _: object) -> None:
@@ -24,21 +23,29 @@ def stoppable(advice: str = "") -> Iterator[None]:
         if not is_cleaning_up:
             raise KeyboardInterrupt
 
-    handlers = [signal.signal(each, stop) for each in STOP_SIGNALS]
+    handlers = {each: signal.signal(each, stop) for each in _stop_signals()}
     try:
         with _insisting(received):
             yield
     except BaseException as error:
         if not received:
             raise
-        handlers = [signal.SIG_IGN] * len(STOP_SIGNALS)
+        handlers = dict.fromkeys(handlers, signal.SIG_IGN)
         if isinstance(error, EvoError):  # the clean-up itself went wrong
             print("error:", error, file=sys.stderr)
         print(f"Stopped. {advice}".strip(), file=sys.stderr)
         sys.exit(128 + received[0])
     finally:
-        for each, handler in zip(STOP_SIGNALS, handlers, strict=True):
-            signal.signal(each, handler)
+        for each, handler in handlers.items():
+            if signal.getsignal(each) is stop:  # or else an inner one has stopped the command
+                signal.signal(each, handler)
+
+
+def _stop_signals() -> Iterator[signal.Signals]:
+    """Windows has no hang-up, and a job under `nohup` must go on ignoring it."""
+    yield from (signal.SIGINT, signal.SIGTERM)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        yield signal.SIGHUP
 
 
 @contextmanager
@@ -48,7 +55,7 @@ def _insisting(received: list[int]) -> Iterator[None]:
 
     def repeat() -> None:
         while not has_ended.wait(REPEAT_SECONDS):
-            if received:
+            if received and not has_ended.wait(REPEAT_SECONDS):
                 _thread.interrupt_main(signal.Signals(received[0]))
 
     def report_others(dropped: "sys.UnraisableHookArgs") -> None:

@@ -55,7 +55,7 @@ class TerminalGame:
     def play(self) -> None:
         """Go on until the person leaves. A finished game can still be saved or taken back."""
         print(self._greeting(), HELP)
-        with suppress(EOFError, KeyboardInterrupt):
+        with suppress(EOFError):
             self._go_on(is_new_line=True)
             while (line := input(self._prompt()).strip()).lower() not in ("quit", "q", "exit"):
                 try:

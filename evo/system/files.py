@@ -35,7 +35,8 @@ def read_text(path: Path, limit: int) -> str:
     except UnicodeDecodeError as error:
         raise NotationError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     if len(text) > limit:
-        raise NotationError(f"{path}: larger than the limit of {limit / MEGABYTE:g} MB")
+        most = f"{limit / MEGABYTE:g} MB" if limit >= MEGABYTE else f"{limit // 1024} kB"
+        raise NotationError(f"{path}: larger than the limit of {most}")
     return text
 
 

@@ -172,14 +172,15 @@ def _ready(pipes: list[Connection]) -> list[Connection]:
 
 @contextmanager
 def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers started in here are born deaf to Ctrl-C."""
-    can_mask = hasattr(signal, "pthread_sigmask")
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]) if can_mask else set()
+    """Workers started in here are born deaf to Ctrl-C and to a hang-up. The parent ends them."""
+    if sys.platform == "win32":
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     try:
         yield
     finally:
-        if can_mask:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _unwrap(message: bytes) -> Any:
