@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from evo.board.diagram import Diagram, board_svg, board_text
 from evo.board.points import (
     NO_POINT,
-    STEPS,
     Point,
     all_points,
     coordinates,
@@ -177,15 +176,8 @@ class Board:
 
     def winning_line(self) -> list[Point]:
         """The stones of the latest five, in order along their line; empty if there is none."""
-        point, direction = latest_five(self.position)
-        if point == NO_POINT:
-            return []
-        first, last, step, colour = point, point, STEPS[direction], self.stone_at(Point(point))
-        while self.stone_at(Point(first - step)) is colour:
-            first -= step
-        while self.stone_at(Point(last + step)) is colour:
-            last += step
-        return [Point(cell) for cell in range(first, last + 1, step)]
+        first, last, step = latest_five(self.position)
+        return [] if first == NO_POINT else [Point(cell) for cell in range(first, last + 1, step)]
 
     def refresh(self) -> None:
         """Work out the patterns that the kernels of `evo.board.threats` read."""

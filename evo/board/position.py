@@ -150,14 +150,19 @@ def shape_at(position: Position, point: int, direction: int, colour: int) -> int
 
 
 @kernel
-def latest_five(position: Position) -> tuple[int, int]:
-    """The last stone that is part of a five, and the five's direction; or NO_POINT."""
+def latest_five(position: Position) -> tuple[int, int, int]:
+    """The ends of the latest five and the step along it; or NO_POINT for both."""
     for index in range(integer(position.count) - 1, -1, -1):
-        point = integer(position.moves[index])
-        for direction in range(DIRECTIONS):
-            if shape_at(position, point, direction, position.stones[point]) == Shape.FIVE:
-                return point, direction
-    return NO_POINT, 0
+        first = last = integer(position.moves[index])
+        colour = position.stones[first]
+        for direction, step in enumerate(STEP_ARRAY):
+            if shape_at(position, first, direction, colour) == Shape.FIVE:
+                while position.stones[first - step] == colour:
+                    first -= step
+                while position.stones[last + step] == colour:
+                    last += step
+                return first, last, step
+    return NO_POINT, NO_POINT, 1
 
 
 @inlined
