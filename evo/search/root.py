@@ -1,13 +1,10 @@
 """The search at its root: aspiration windows and iterative deepening."""
 
-from typing import cast
-
-import numpy as np
-
 from evo.board.patterns import Threat
-from evo.board.points import NO_POINT
-from evo.board.position import Position
-from evo.board.threats import find_threat, refresh
+from evo.board.points import NO_POINT, ORIGIN, STRIDE
+from evo.board.position import EMPTY, Position
+from evo.board.referee import is_forbidden
+from evo.board.threats import board_end, find_threat, refresh
 from evo.compiling.clock import NODES_BETWEEN_CLOCKS
 from evo.compiling.jit import integer, kernel
 from evo.genome.tuning import PLY
@@ -20,7 +17,6 @@ from evo.search.tactics import list_moves, settled_score
 from evo.search.transpositions import Transpositions
 
 NO_SCORE = 2 - WIN  # of a position in which every move that the search considers loses at once
-_HAS_CLOCK = cast(bool, np.True_)  # a plain True would compile `begin` a second time
 
 
 @kernel
@@ -82,6 +78,25 @@ def search_root(
 
 
 @kernel
+def unsearched_move(position: Position) -> int:
+    """The centre of an empty board. In a lost position, stand in the way of the worst threat."""
+    if position.count == 0:
+        return ORIGIN + integer(position.size // 2) * (STRIDE + 1)
+    mover = integer(position.mover)
+    for threat in (Threat.FIVE, Threat.OPEN_FOUR):
+        point = find_threat(position, 1 - mover, threat)
+        if point != NO_POINT and not is_forbidden(position, point, mover):
+            return point
+    first_empty = NO_POINT
+    for point in range(ORIGIN, board_end(position)):
+        if position.stones[point] == EMPTY:
+            if not is_forbidden(position, point, mover):
+                return point
+            first_empty = first_empty if first_empty else point
+    return first_empty
+
+
+@kernel
 def choose_move(
     search: Search,
     position: Position,
@@ -92,8 +107,10 @@ def choose_move(
     max_nodes: int,
     deadline: float,
 ) -> tuple[int, int, int, int]:
-    """A whole search for a game: its move or NO_POINT, its score, its depth and its nodes."""
-    has_choice = begin(search, position, weights, max_nodes, deadline, _HAS_CLOCK) > 1
+    """A whole search for a game: its move, its score, its depth and its nodes."""
+    if position.count == 0:
+        return unsearched_move(position), 0, 0, 0
+    has_choice = begin(search, position, weights, max_nodes, deadline, True) > 1
     if not take_plain_win(search, position):
         search.best_move, search.best_score = NO_POINT, NO_SCORE
         for depth in range(1, max_depth + 1):
@@ -103,4 +120,5 @@ def choose_move(
             search.depth = depth
             if abs(search.best_score) >= PROVEN or not has_choice:
                 break
-    return search.best_move, search.best_score, search.depth, search.nodes
+    move = unsearched_move(position) if search.best_move == NO_POINT else search.best_move
+    return move, search.best_score, search.depth, search.nodes

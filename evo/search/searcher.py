@@ -9,7 +9,7 @@ import numpy as np
 
 from evo.board.board import Board
 from evo.board.patterns import Threat
-from evo.board.points import MAX_POINTS, NO_POINT, Point, point_at
+from evo.board.points import MAX_POINTS, NO_POINT, Point
 from evo.board.position import Position
 from evo.board.rules import Rule
 from evo.board.threats import find_threat, refresh
@@ -22,13 +22,8 @@ from evo.network.layout import Network
 from evo.search.analysis import Deepening, Variation, best_of, helping
 from evo.search.budget import LIMITS, Budget
 from evo.search.moves import priority_of, turn_of
-from evo.search.root import NO_SCORE, choose_move
-from evo.search.state import (
-    PROVEN,
-    SEARCH,
-    WIN,
-    Search,
-)
+from evo.search.root import NO_SCORE, choose_move, unsearched_move
+from evo.search.state import PROVEN, SEARCH, WIN, Search
 from evo.search.tactics import list_moves
 from evo.search.transpositions import ENTRY, Transpositions, entry_for, recall
 
@@ -69,7 +64,7 @@ class Searcher:
         self._helpers: list[Search] = []
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
         self._folded: Folded = None
-        self._tt = np.zeros(1 << min(_table_bits(budget), USUAL_TABLE_BITS), ENTRY)
+        self._tt = np.zeros(first_table_length(budget), ENTRY)
 
     def forget(self) -> None:
         if len(self._tt) > 1 << USUAL_TABLE_BITS:
@@ -84,10 +79,9 @@ class Searcher:
     def think(self, board: Board, budget: Budget | None = None) -> SearchResult:
         """Choose a move in a game, where an only move needs no search."""
         budget = budget or self.budget
-        if (budget.threads or 1) > 1 or board.outcome is not None or not board.moves:
+        if (budget.threads or 1) > 1 or board.outcome is not None:
             return SearchResult(*self.analyse(board, budget, in_game=True)[0][:4])
-        result = self._run(board, budget)
-        return result._replace(move=_last_stand(board)) if result.move == NO_POINT else result
+        return self._run(board, budget)
 
     def analyse(
         self,
@@ -102,7 +96,7 @@ class Searcher:
         if board.outcome is not None:
             raise IllegalMoveError("the game is over, so there is no move to find")
         if not board.moves:
-            centre = point_at(board.size // 2, board.size // 2)
+            centre = Point(unsearched_move(board.position))
             return [Variation(centre, 0, 0, 0, (centre,))]
         max_depth, max_nodes, deadline = _limits(budget)
         main, *helpers = team = self._team_for(board, budget)
@@ -121,7 +115,7 @@ class Searcher:
                 if on_depth and main.best and on_depth(so_far()) is True:
                     break
         if not (lines := so_far()):
-            move = _last_stand(board)
+            move = Point(unsearched_move(board.position))
             return [Variation(move, NO_SCORE, 1, int(self._search["nodes"]), (move,))]
         return lines
 
@@ -132,7 +126,7 @@ class Searcher:
             while len(results) < count and board.moves:
                 self._search["is_excluded"][results[-1].move] = True
                 result = self._run(board, self.budget)
-                if result.move == NO_POINT:
+                if self._search["best_move"] == NO_POINT:
                     break
                 results.append(result)
         finally:
@@ -207,6 +201,11 @@ def _limits(budget: Budget) -> tuple[int, int, float]:
     return budget.depth or LIMITS["depth"], budget.nodes or LIMITS["nodes"], deadline
 
 
+def first_table_length(budget: Budget) -> int:
+    """Of a new searcher's transposition table. Only a very long search makes it grow."""
+    return 1 << min(_table_bits(budget), USUAL_TABLE_BITS)
+
+
 def _table_bits(budget: Budget) -> int:
     """Room for a few quick moves' positions, or for those that one long search stores."""
     bits = budget.likely_nodes.bit_length()
@@ -217,15 +216,6 @@ def is_forced(board: Board) -> bool:
     """Whether the search would consider one move at most."""
     board.refresh()
     return list_moves(board.position, np.zeros(MAX_POINTS, np.int32)) <= 1
-
-
-def _last_stand(board: Board) -> Point:
-    """In a lost position, stand in the way of the worst threat if the rule allows it."""
-    for threat in (Threat.FIVE, Threat.OPEN_FOUR):
-        point = Point(find_threat(board.position, int(board.to_move.other), int(threat)))
-        if board.is_allowed(point):
-            return point
-    return (board.allowed_points() or board.empty_points())[0]
 
 
 @kernel
