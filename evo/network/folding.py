@@ -12,8 +12,17 @@ from numpy.typing import NDArray
 
 from evo.board.rules import Colour, Rule
 from evo.board.shapes import LINE_CODES
-from evo.compiling.simd import LANES, paged_record
-from evo.network.layout import MAX_BLOCKS, MAX_FEATURES, MAX_UNITS, WEIGHT_BITS, Network
+from evo.compiling.jit import kernel
+from evo.compiling.simd import LANES, load, paged_record, store, zeros
+from evo.network.layout import (
+    DIRECT,
+    MAX_BLOCKS,
+    MAX_FEATURES,
+    MAX_UNITS,
+    MIXED,
+    WEIGHT_BITS,
+    Network,
+)
 from evo.network.windows import MAX_ROWS, SLANTS, windows_of
 
 FEATURE_BITS = 7  # fixed point: a feature or a unit of one is 128
@@ -59,14 +68,24 @@ def fold(network: Network | None, rule: Rule) -> Folded:
     folded["row_numbers"] = windows.row_numbers[:, Colour.BLACK]
     for block, parts, mix in zip(folded["blocks"], weights.parts, weights.mix, strict=False):
         block["mix"] = np.tile(mix << MIX_BITS - WEIGHT_BITS, 2)
-        for slant, rows in enumerate(block["rows"][:, : len(windows.parts)]):
-            # A part at a time, since the heap would keep the room that all of them take at once.
-            black = sum(parts.take(part, axis=0) for part in windows.parts[:, slant].T)
-            rows[..., :LANES], rows[..., LANES:] = black, np.take(black, windows.opposites, axis=0)
+        fold_rows(block["rows"], parts, windows.parts, windows.opposites)
     for name in ("regional", "first", "second", "policy"):
         _fill_layer(folded[name], getattr(weights, name))
     folded["value"][: len(weights.value)], folded["singles"] = weights.value, weights.singles
     return folded
+
+
+@kernel
+def fold_rows(rows: Any, parts: Any, parts_by_row: Any, opposites: Any) -> None:
+    """Fill a block's `rows` from its `parts`. The other two arrays are those of `Windows`."""
+    for slant in range(SLANTS):
+        for row in range(len(opposites)):
+            for half in (DIRECT, MIXED):
+                channels = zeros(np.int16)
+                for part in parts_by_row[row, slant]:
+                    channels += load(parts[part, half])
+                store(rows[slant, row, half], channels)
+                store(rows[slant, opposites[row], half, LANES:], channels)
 
 
 def _fill_layer(layer: Any, weights: NDArray[np.int16]) -> None:
