@@ -8,16 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any, SupportsInt, TypeVar, cast
 
-import numba
 import numpy as np
 import platformdirs
 
-from evo.compiling.kernel_cache import KernelCache
+from evo.compiling.linking import Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PACKAGE = Path(__file__).parents[1]
-_OWN_IMPORT = re.compile(r"^from evo\.([\w.]+) import ", re.MULTILINE)
+# Nothing in `system` or `errors` is compiled, so a change to them keeps the cache.
+_OWN_IMPORT = re.compile(r"^from evo\.(?!system|errors)([\w.]+) import ", re.MULTILINE)
 
 # An unsigned index spares numba's test for counting from the end.
 unsigned = cast(Callable[[int], int], np.uint32)
@@ -61,9 +61,9 @@ def cache_folder(module: Path) -> Path:
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    dispatcher = numba.njit(error_model="numpy", nogil=True, _nrt=False, **options)(function)
-    dispatcher._cache = KernelCache(function, cache_folder(Path(function.__code__.co_filename)))
-    return cast(Function, dispatcher)
+    folder = cache_folder(Path(function.__code__.co_filename))
+    compiled = Kernel(function, folder, error_model="numpy", nogil=True, _nrt=False, **options)
+    return cast(Function, compiled)
 
 
 def kernel(function: Function) -> Function:

@@ -6,9 +6,11 @@ can be handed each other's code. It also runs damaged code, and needs a folder t
 
 import hashlib
 import logging
+import os
 import pickle
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -24,6 +26,11 @@ from numba.core.serialize import dumps
 from evo.system.files import write_atomically
 
 CHECKSUM_BYTES = 32
+KEPT_SECONDS = 30 * 24 * 3600  # after a kernel's last use
+ROOM = 300 << 20  # bytes, beyond which the least recently used go sooner
+SAFE_SECONDS = 24 * 3600  # but never so soon that two versions would drive each other out
+_HEX = "[0-9a-f]"
+_KERNEL_FILES = f"{_HEX * 16}/*-{_HEX * 24}*"  # with the drafts of processes that were killed
 
 
 class _OnlyNews(logging.Filter):
@@ -46,19 +53,22 @@ log.addFilter(_OnlyNews())
 class KernelCache(NullCache):  # type: ignore[misc]
     """A file that is damaged or out of reach is a miss. `folder` must change with the source."""
 
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+    def __init__(self, function: Callable[..., Any], folder: Path, form: str) -> None:
         self._function = function
+        self._form = form
         self._folder = folder
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Compiled code needs only numba's runtime. Starting its compiler takes far longer.
         rtsys.initialize(context)
         with suppress(OSError):
-            content = self._path(signature, context.codegen()).read_bytes()
+            content = (path := self._path(signature, context.codegen())).read_bytes()
             checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
             if hashlib.sha256(code).digest() == checksum:
+                with suppress(OSError):
+                    os.utime(path)  # which tells `prune` that it is in use
                 return CompileResult._rebuild(context, *pickle.loads(code))
-        _announce_compilation(self._folder.parent)
+        _prepare_to_compile(self._folder.parent)
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -78,13 +88,34 @@ class KernelCache(NullCache):  # type: ignore[misc]
         kernel = function.__module__, function.__code__.co_firstlineno, function.__code__.co_code
         options = numba.config.BOUNDSCHECK, numba.config.OPT
         compiler = sys.implementation.cache_tag, numba.__version__, options
-        key = repr((kernel, signature, compiler, codegen.magic_tuple()))
+        key = repr((kernel, self._form, signature, compiler, codegen.magic_tuple()))
         return self._folder / f"{function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
 
 
+def prune(root: Path) -> None:
+    """Delete kernels that have long gone unused. Whoever still wants one compiles it again.
+
+    `root` may be a folder that holds other things too, so only the cache's own names are touched.
+    """
+    found = []
+    for path in root.glob(_KERNEL_FILES):
+        with suppress(OSError):  # another process may be pruning too
+            status = path.stat()
+            found.append((time.time() - status.st_mtime, status.st_size, path))
+    newer_bytes = 0
+    for age, size, path in sorted(found):
+        newer_bytes += size
+        if age > (KEPT_SECONDS if newer_bytes <= ROOM else SAFE_SECONDS):
+            with suppress(OSError):
+                path.unlink()
+                path.parent.rmdir()  # if that was its last
+
+
 @cache
-def _announce_compilation(folder: Path) -> None:
+def _prepare_to_compile(folder: Path) -> None:
+    """The cache grows only now, so this is the time to prune it."""
     try:
+        prune(folder)
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:

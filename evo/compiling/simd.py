@@ -17,6 +17,7 @@ from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from evo.compiling.jit import inlined
+from evo.compiling.linking import replaceable
 
 LANES = 16
 BLOCK = 64  # cells of the board compared at once: two rows
@@ -25,7 +26,7 @@ CACHE_LINE = 64
 Vector = Any
 intrinsic: Callable[[Any], Any] = extending.intrinsic
 leading_zeros, trailing_zeros = numbers.leading_zeros, numbers.trailing_zeros
-_INDEX = ir.IntType(32)
+_BYTE, _SHORT, _INDEX, _MASK = map(ir.IntType, (8, 16, 32, 64))
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
@@ -168,6 +169,12 @@ def _where_positive(builder: Any, left: Any, right: Any, is_float: bool) -> Any:
 
 
 def _multiply_high(builder: Any, left: Any, right: Any, _: bool) -> Any:
+    return builder.call(
+        _high_function(builder.module, left.type.count, _high_halves), [left, right]
+    )
+
+
+def _high_halves(builder: Any, left: Any, right: Any) -> Any:
     product = builder.mul(_widened(builder, left), _widened(builder, right))
     return builder.trunc(builder.lshr(product, product.type([16] * left.type.count)), left.type)
 
@@ -211,10 +218,15 @@ def pair_products(_: Any, left: Any, right: Any) -> Any:
     """The 32-bit products of 16-bit lanes, with neighbours added: half as many lanes."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        products = builder.mul(*(_widened(builder, each) for each in arguments))
-        return builder.add(*(_pick(builder, products, range(n, left.lanes, 2)) for n in (0, 1)))
+        return builder.call(_pairs_function(builder.module, left.lanes, _add_pairs), arguments)
 
     return _VectorType(types.int32, left.lanes // 2)(left, right), generate
+
+
+def _add_pairs(builder: Any, left: Any, right: Any) -> Any:
+    lanes = left.type.count
+    products = builder.mul(_widened(builder, left), _widened(builder, right))
+    return builder.add(*(_pick(builder, products, range(n, lanes, 2)) for n in (0, 1)))
 
 
 @intrinsic
@@ -243,16 +255,20 @@ def total(_: Any, vector: Any) -> Any:
     return vector.number(vector), generate
 
 
+def _mask(builder: Any, truths: Any) -> Any:
+    def as_bits(builder: Any, truths: Any) -> Any:
+        return builder.zext(builder.bitcast(truths, ir.IntType(truths.type.count)), _MASK)
+
+    return builder.call(_mask_function(builder.module, truths.type.count, as_bits), [truths])
+
+
 @intrinsic
 def equal_lanes(_: Any, vector: Any, other: Any) -> Any:
     """A mask with bit i set where lane i of the two is the same."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         right = _spread(context, builder, arguments[1], other, vector)
-        bits = builder.bitcast(
-            builder.icmp_signed("==", arguments[0], right), ir.IntType(vector.lanes)
-        )
-        return builder.zext(bits, ir.IntType(64))
+        return _mask(builder, builder.icmp_signed("==", arguments[0], right))
 
     return types.int64(vector, other), generate
 
@@ -267,7 +283,7 @@ def at_least(_: Any, row: Any, start: Any, floor: Any) -> Any:
         address = builder.gep(context.make_array(row)(context, builder, array).data, [first])
         floors = _spread(context, builder, lowest, types.int16, vector)
         block = builder.load(builder.bitcast(address, floors.type.as_pointer()), align=2)
-        return builder.bitcast(builder.icmp_signed(">=", block, floors), ir.IntType(BLOCK))
+        return _mask(builder, builder.icmp_signed(">=", block, floors))
 
     return types.int64(row, types.int64, types.int16), generate
 
@@ -277,7 +293,7 @@ def prefetch(_: Any, record: Any) -> Any:
     """Ask for a record's memory ahead of its use."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(arguments[0], ir.IntType(8).as_pointer())
+        address = builder.bitcast(arguments[0], _BYTE.as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
         function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
         for_reading, keep_close, is_data = _INDEX(0), _INDEX(3), _INDEX(1)
@@ -285,3 +301,65 @@ def prefetch(_: Any, record: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(record), generate
+
+
+def _pairs_function(module: Any, lanes: int, build: Callable[..., Any]) -> Any:
+    kind = ir.FunctionType(ir.VectorType(_INDEX, lanes // 2), [ir.VectorType(_SHORT, lanes)] * 2)
+    return replaceable(module, f"pair_products.{lanes}", kind, build)
+
+
+def _mask_function(module: Any, lanes: int, build: Callable[..., Any]) -> Any:
+    kind = ir.FunctionType(_MASK, [ir.VectorType(ir.IntType(1), lanes)])
+    return replaceable(module, f"mask.{lanes}", kind, build)
+
+
+def _high_function(module: Any, lanes: int, build: Callable[..., Any]) -> Any:
+    shorts = ir.VectorType(_SHORT, lanes)
+    return replaceable(
+        module, f"multiply_high.{lanes}", ir.FunctionType(shorts, [shorts] * 2), build
+    )
+
+
+def define_for_webassembly(module: Any) -> None:
+    """Three operations by WebAssembly's dot product and bit mask, which LLVM does not choose."""
+    for lanes in LANES, 2 * LANES, BLOCK:
+        _pairs_function(module, lanes, _dot)
+        _high_function(module, lanes, _high_halves_by_dot)
+        _mask_function(module, lanes, _bitmask)
+
+
+def _instruction(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [each.type for each in arguments])
+    return builder.call(builder.module.declare_intrinsic(f"llvm.wasm.{name}", (), kind), arguments)
+
+
+def _dot(builder: Any, left: Any, right: Any) -> Any:
+    sums = ir.VectorType(_INDEX, half := left.type.count // 2)
+    if left.type.count == 8:
+        return _instruction(builder, "dot", sums, left, right)
+    halves = range(half), range(half, 2 * half)
+    both = (
+        _dot(builder, _pick(builder, left, each), _pick(builder, right, each)) for each in halves
+    )
+    return builder.shuffle_vector(*both, sums(list(range(half))))
+
+
+def _high_halves_by_dot(builder: Any, left: Any, right: Any) -> Any:
+    """With every other lane blanked, a pair's sum is one product."""
+    pairs = left.type.count // 2
+    even, odd = (
+        _dot(builder, left, builder.and_(right, right.type(kept * pairs)))
+        for kept in ([-1, 0], [0, -1])
+    )
+    low = builder.lshr(even, even.type([16] * pairs))
+    high = builder.and_(odd, odd.type([-1 << 16] * pairs))
+    return builder.bitcast(builder.or_(low, high), left.type)
+
+
+def _bitmask(builder: Any, truths: Any) -> Any:
+    mask, sixteen = _MASK(0), ir.VectorType(_BYTE, 16)
+    for start in range(0, truths.type.count, sixteen.count):
+        some = builder.sext(_pick(builder, truths, range(start, start + sixteen.count)), sixteen)
+        bits = builder.zext(_instruction(builder, "bitmask.v16i8", _INDEX, some), _MASK)
+        mask = builder.or_(mask, builder.shl(bits, _MASK(start)))
+    return mask

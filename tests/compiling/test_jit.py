@@ -8,7 +8,7 @@ import pytest
 from numba.core.codegen import JITCPUCodegen
 
 from evo.compiling.jit import PACKAGE, sources_of
-from evo.compiling.kernel_cache import KernelCache
+from evo.compiling.linking import Kernel
 from evo.workers import start_workers
 from tests.runs import contents
 
@@ -19,7 +19,8 @@ def test_a_kernels_cache_key_covers_all_that_its_module_loads():
     loaded = {PACKAGE.joinpath(*name.split(".")[1:]).with_suffix(".py") for name in names}
     covered = sources_of(PACKAGE / "search/alphabeta.py")
     assert PACKAGE / "genome/layout.py" in covered
-    assert covered == {path for path in loaded if path.exists()}
+    uncompiled = {PACKAGE / "errors.py", *(PACKAGE / "system").iterdir()}
+    assert covered == {path for path in loaded if path.exists()} - uncompiled
 
 
 def test_every_import_at_the_top_of_a_module_has_the_form_that_the_cache_key_follows():
@@ -35,8 +36,7 @@ def increment(number):
 
 def is_compiled(folder, number=1):
     """Whether a new dispatcher, as a new process would make it, finds nothing in the cache."""
-    dispatcher = numba.njit(increment)
-    dispatcher._cache = KernelCache(increment, folder)
+    dispatcher = Kernel(increment, folder)
     assert dispatcher(number) == number + 1
     return not dispatcher.stats.cache_hits
 
@@ -51,6 +51,29 @@ def test_a_cold_cache_is_announced_and_a_second_process_finds_it_warm(tmp_path):
 
     assert announces()
     assert not announces()
+
+
+def nested(folder):
+    """New kernels, as a new process would make them, of which one calls the other."""
+    part = Kernel(increment, folder)
+
+    def outer(number):
+        return part(number) + part(1) + part(2)
+
+    return part, Kernel(outer, folder)
+
+
+def test_a_kernel_within_another_is_compiled_once_and_to_no_machine_code(tmp_path):
+    inner, outer = nested(tmp_path)
+    assert outer(10) == 16
+    assert not inner.signatures
+    assert len(inner.part.signatures) == 1
+    for path in tmp_path.glob("outer-*"):
+        path.unlink()
+    inner, outer = nested(tmp_path)
+    assert outer(10) == 16
+    assert outer.stats.cache_misses and not inner.part.stats.cache_misses
+    assert inner(10) == 11
 
 
 @pytest.mark.parametrize(
