@@ -1,6 +1,8 @@
 from .api.benchmark import bench as bench
 from .api.environment import env as env
 from .api.evaluation import evaluate as evaluate
+from .api.evaluation import feature_names as feature_names
+from .api.evaluation import feature_scales as feature_scales
 from .api.evaluation import gene_names as gene_names
 from .api.matches import match as match
 from .api.matches import player as player
@@ -18,6 +20,8 @@ from .board.points import Point as Point
 from .board.points import parse_points as parse_points
 from .board.points import point_name as point_name
 from .errors import EvoError as EvoError
+from .genome.genome import Genome as Genome
+from .genome.model import Model as Model
 from .players.agent import Agent as Agent
 from .players.player import Player as Player
 from .players.player import Thought as Thought

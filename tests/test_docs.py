@@ -29,7 +29,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/training.md").read_text("utf-8")
+    page = (ROOT / "docs/settings.md").read_text("utf-8")
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
 
 

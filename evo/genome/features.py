@@ -28,6 +28,25 @@ _LISTS = [features_of(pattern) for pattern in PATTERNS]
 PATTERN_FEATURES = np.array([number for numbers in _LISTS for number in numbers], np.uint8)
 FEATURE_STARTS = np.cumsum([0, *map(len, _LISTS)], dtype=np.uint32)
 
+# The same as a row of counts for each pattern, padded to whole vectors.
+FEATURE_LANES = 64
+FEATURE_COUNTS = np.array([np.bincount(each, minlength=FEATURE_LANES) for each in _LISTS], np.int16)
+
+# Of one side's count of each feature, over the positions of ordinary games on 15×15. They describe
+# the game, and no strategy. The measurement `feature_counts.py` gives them.
+# fmt: off
+FEATURE_MEANS = np.array([
+    146.4, 479.9, 43.4, 16.5, 8.7, 5.5, 10.8, 2.6, 1.2, 2.2, 0.2, 0.0, 4.9, 4.0, 2.7, 2.0,
+    2.8, 0.7, 0.4, 0.7, 1.0, 1.2, 0.8, 1.1, 0.4, 0.2, 0.2, 0.5, 0.6, 0.8, 0.2, 0.2,
+    0.2, 0.3, 0.6, 0.2, 0.1, 0.1, 0.4, 0.2, 0.1, 0.2, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
+])
+FEATURE_SPREADS = 0.3 + np.array([  # with a little more, so that a rare feature is not blown up
+    17.4, 104.1, 19.5, 6.6, 4.4, 3.6, 7.3, 2.1, 1.4, 2.3, 0.6, 0.0, 5.0, 3.5, 2.4, 2.0,
+    3.3, 1.1, 0.8, 1.2, 1.2, 1.4, 1.1, 1.4, 0.7, 0.4, 0.5, 0.8, 1.1, 1.1, 0.5, 0.4,
+    0.5, 0.8, 1.0, 0.5, 0.4, 0.4, 0.8, 0.5, 0.4, 0.4, 0.2, 0.2, 0.2, 0.1, 0.1, 0.1,
+])
+# fmt: on
+
 NEARNESS_NAMES = ("adjacent", "two_along_a_line", "knights_move", "further_along_a_line")
 FAR = len(NEARNESS_NAMES)
 

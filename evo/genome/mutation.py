@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.genome.layout import Genes, bounded
+from evo.genome.portable import uniform
 
 HUTIA_CHANGES = 5
 
@@ -18,24 +19,29 @@ class Mutation(StrEnum):
 def mutate(
     parents: Genes,
     aberrance: float | NDArray[np.float64],
-    step: float,
+    step: float | Genes,
     operator: Mutation,
     rng: np.random.Generator,
 ) -> Genes:
-    """One child for each row of `parents`, at one aberrance for all or one for each."""
+    """One child for each row of `parents`, at one aberrance for all or one for each.
+
+    `step` is one for all genes, or one for each.
+    """
     aberrances = np.broadcast_to(aberrance, len(parents))
+    steps = np.broadcast_to(step, parents.shape[1])
     if operator is Mutation.HUTIA:
         pairs = zip(parents, aberrances, strict=True)
-        children = np.array([_hutia_child(parent, own, step, rng) for parent, own in pairs])
+        children = np.array([_hutia_child(parent, own, steps, rng) for parent, own in pairs])
         return bounded(children.reshape(parents.shape))
     is_hit = rng.random(parents.shape) < aberrances[:, None]
-    return bounded(parents * np.where(is_hit, rng.uniform(1 - step, 1 + step, parents.shape), 1))
+    return bounded(parents * np.where(is_hit, uniform(rng, 1 - steps, 1 + steps, parents.shape), 1))
 
 
-def _hutia_child(parent: Genes, aberrance: float, step: float, rng: np.random.Generator) -> Genes:
+def _hutia_child(parent: Genes, aberrance: float, steps: Genes, rng: np.random.Generator) -> Genes:
     """The 2007 article's operator: aberrance sets the tries, and about five of them succeed."""
     child = parent.copy()
     tries = int(len(parent) * aberrance)
     for _ in range(np.count_nonzero(rng.random(tries) * tries < HUTIA_CHANGES)):
-        child[rng.integers(len(child))] *= rng.uniform(1 - step, 1 + step)
+        locus = rng.integers(len(child))
+        child[locus] *= uniform(rng, 1 - steps[locus], 1 + steps[locus], ())
     return child

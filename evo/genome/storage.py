@@ -1,7 +1,7 @@
 """A genome as readable JSON with named genes. A learner's network follows them, packed."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,32 +10,43 @@ import numpy as np
 from evo.errors import NotationError
 from evo.genome.genome import Genome
 from evo.genome.layout import (
-    GENE_NAMES,
+    FIRST_SEARCH_GENES,
     HIGHEST_GENE,
     LOWEST_GENE,
-    SHORT_LEARNER,
+    MOST_MODEL_GENES,
+    MOST_UNITS,
+    RAW_LAYER,
+    SEARCH_GENES,
     Genes,
     Kind,
-    kind_of,
+    Layout,
 )
-from evo.network.layout import UNSTATED_SHAPE, Network
+from evo.genome.model import ModelName
+from evo.network.layout import Network
 from evo.network.storage import packed, unpacked
 from evo.system.files import MEGABYTE, read_text, write_atomically
 
 FORMAT = "evo-gomoku genome"
-VERSION = 3
+VERSION = 4
 KEYS = ("format", "version", "kind", "origin", "genes", "network")
 SIZE_LIMIT = 8 * MEGABYTE
+_GAME = {"size": int, "rule": str}
 
 Part = TypeVar("Part")
 
 
 def genome_text(genome: Genome, **origin: object) -> str:
     """The JSON for `genome`, with notes for the reader on where it came from."""
-    kind = kind_of(genome.genes)
-    named = dict(zip(GENE_NAMES[kind], genome.genes.tolist(), strict=False))
-    version = _version_for(genome)
-    content = {"format": FORMAT, "version": version, "kind": kind, "origin": origin, "genes": named}
+    layout = genome.layout
+    content: dict[str, object] = {"format": FORMAT, "version": VERSION, "kind": layout.kind}
+    content["origin"] = {**genome.trained_for, **origin}
+    if layout.units and not layout.is_raw:
+        content["hidden"] = layout.units
+    if layout.search_genes:
+        content["search_genes"] = layout.search_genes
+    if genome.model:
+        content["model"] = {"name": genome.model.name, "genes": layout.model_genes}
+    content["genes"] = dict(zip(layout.names, genome.genes.tolist(), strict=True))
     if genome.network:
         content["network"] = packed(genome.network)
     return json.dumps(content, indent=1) + "\n"
@@ -46,7 +57,7 @@ def write_genome(path: Path, genome: Genome, **origin: object) -> None:
 
 
 def read_genome(path: Path) -> Genome:
-    return _read(path, lambda content: Genome(_genes_in(content), _network_in(content)))
+    return _read(path, _genome_in)
 
 
 def read_genes(path: Path) -> Genes:
@@ -69,12 +80,36 @@ def _read(path: Path, take: Callable[[Any], Part]) -> Part:
         raise NotationError(f"{path}: {error}") from error
 
 
-def _version_for(genome: Genome) -> int:
-    """The oldest that can hold it, so that older releases read all that they could play."""
-    if kind_of(genome.genes) is not Kind.LEARNER:
-        return 1
-    has_old_shape = genome.network is None or genome.network.shape == UNSTATED_SHAPE
-    return 2 if len(genome.genes) == SHORT_LEARNER and has_old_shape else VERSION
+def _genome_in(content: Any) -> Genome:
+    genes, origin = _genes_in(content), content.get("origin")
+    model = ModelName(str(content["model"].get("name"))) if content["kind"] == Kind.MODEL else None
+    stated = origin if isinstance(origin, dict) else {}
+    game = {key: stated[key] for key, kind in _GAME.items() if type(stated.get(key)) is kind}
+    return Genome(genes, _network_in(content), model, game)
+
+
+def _layout_in(content: dict[str, Any]) -> Layout:
+    def count(holder: Any, key: str, allowed: Container[int], usual: int | None = None) -> int:
+        number = holder.get(key, usual) if isinstance(holder, dict) else None
+        if type(number) is not int or number not in allowed:
+            raise ValueError(f"{key} cannot be {number!r:.40} in a {kind} genome")
+        return number
+
+    match kind := Kind(content["kind"]):
+        case Kind.LEARNER:
+            usual = SEARCH_GENES if content["version"] > 2 else FIRST_SEARCH_GENES
+            lengths = FIRST_SEARCH_GENES, SEARCH_GENES
+            return Layout(kind, search_genes=count(content, "search_genes", lengths, usual))
+        case Kind.LAYERED if "hidden" in content:
+            units = count(content, "hidden", range(1, MOST_UNITS + 1))
+            search_genes = count(content, "search_genes", (0, SEARCH_GENES), 0)
+            return Layout(kind, units, search_genes=search_genes)
+        case Kind.LAYERED:
+            return RAW_LAYER
+        case Kind.MODEL:
+            genes = count(content.get("model"), "genes", range(1, MOST_MODEL_GENES + 1))
+            return Layout(kind, model_genes=genes)
+    return Layout()
 
 
 def _network_in(content: dict[str, Any]) -> Network | None:
@@ -95,9 +130,7 @@ def _genes_in(content: object) -> Genes:
     kind, named = content.get("kind"), content.get("genes")
     if kind not in list(Kind) or not isinstance(named, dict):
         raise ValueError(f"a genome needs its genes, and a kind: {', '.join(Kind)}")
-    names = GENE_NAMES[Kind(kind)]
-    if kind == Kind.LEARNER and content["version"] < VERSION:
-        names = names[:SHORT_LEARNER]
+    names = _layout_in(content).names
     if unknown := sorted(named.keys() - set(names)):
         raise ValueError(f"a {kind} genome has no gene {unknown[0]!r}")
     for name in names:

@@ -1,4 +1,4 @@
-"""The numbers that steer a search. A learner's genes can set them; other genomes take them as here.
+"""The numbers that steer a search. Genes can set them; a genome without those takes them as here.
 
 Depths, costs and reductions are in quarter plies, and margins in the units of a position's value.
 Stored genomes depend on the genes' names and order, so new ones go last.
@@ -92,7 +92,8 @@ PARAMETERS = (
     Parameter("singular_margin", 96),
 )
 USUAL = {parameter.name: parameter.usual for parameter in PARAMETERS}
-# Training's searches seldom get past these depths, so its games cannot judge greater ones.
+# Training's searches seldom get past these depths, so its games cannot judge greater ones,
+# which weaken deep searches. Genes may lower these, but not raise them.
 FARTHEST_DEPTHS = ("futility_depth", "aspiration_depth")
 
 TUNING = np.dtype([(name, "i4") for name in USUAL])

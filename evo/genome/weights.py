@@ -4,11 +4,11 @@ With x for twice a gene, a shape weighs x ** 8: useful weights span three orders
 long way in steps of ten per cent. A pair weighs the product of its shapes and its own x ** 4. So a
 few genes settle the outline, and the rest refine it. The initiative gene multiplies a weight by x
 for the side to move and divides it for the other; the attack and defence genes give x ** 4 in the
-order of moves. A hidden unit's inputs need a sign, and are linear in the gene. A search gene
-multiplies its usual number by x ** 4, or is linear where that number is 0.
+order of moves. A search gene multiplies its usual number by x ** 4, or is linear where that number
+is 0.
 """
 
-from collections.abc import Iterable
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from evo.board.patterns import PATTERN_COUNT
 from evo.compiling.jit import kernel
+from evo.compiling.simd import LANES
 from evo.genome.features import (
     FAR,
     FEATURE_NAMES,
@@ -23,23 +24,22 @@ from evo.genome.features import (
     NEARNESS_NAMES,
     PATTERN_FEATURES,
 )
+from evo.genome.hidden_layer import BLOCK, MOST_BLOCKS, express_layer, fixed_point
 from evo.genome.layout import (
+    ABSENT,
     FIRST_GENE,
-    GENE_NAMES,
-    HIDDEN_UNITS,
+    MOST_MODEL_GENES,
     PURPOSES,
     ROLES,
-    SIDES,
     TABLE_GENES,
     Genes,
-    Kind,
-    as_kind,
-    kind_of,
+    Layout,
+    genes_at,
+    layout_of,
 )
-from evo.genome.tuning import NOTCH, PARAMETERS, RANGE, TUNING, USUAL
+from evo.genome.tuning import FARTHEST_DEPTHS, NOTCH, PARAMETERS, RANGE, TUNING, USUAL
 
 HALF_BITS = 32
-HIDDEN_LANES = 2 * HIDDEN_UNITS  # the mover's inputs, then the waiter's
 
 # A move's priority is the sum of four entries of one table, whose parts start here.
 ATTACK = 0  # by the pattern that the move makes
@@ -48,36 +48,28 @@ NEAR_LAST = DEFENCE + PATTERN_COUNT  # by its nearness to the last move
 NEAR_OWN = NEAR_LAST + FAR + 1  # and to the mover's own before that
 PRIORITIES = NEAR_OWN + FAR + 1
 
-WEIGHT_ONE = 64  # fixed point: the integer for a weight of one
 MAX_WEIGHT = 2000  # keeps a whole board's sum within HALF_BITS
-INPUT_GAIN = 20
-BIAS_GAIN = 500
 TEMPO_GAIN = 16
 
 WEIGHTS = np.dtype(
     [
-        ("hidden", "i4", (PATTERN_COUNT, HIDDEN_LANES)),
-        ("values", "i8", PATTERN_COUNT),  # to the side to move in the low half, to the other above
+        ("blocks", BLOCK, MOST_BLOCKS),  # of the hidden layer
+        # To the side to move in the low half, and to the other above.
+        ("feature_values", "i8", len(FEATURE_NAMES)),
+        ("values", "i8", PATTERN_COUNT),
         ("priorities", "i4", PRIORITIES),
-        ("biases", "i4", HIDDEN_UNITS),
-        ("outputs", "i4", HIDDEN_UNITS),
         ("tuning", TUNING),
         ("tempo", "i4"),
-        ("has_hidden_layer", "?"),
+        ("block_count", "i4"),
+        ("reads_counts", "?"),  # a hidden layer does, and a model
+        ("model", "i8"),  # the address of its compiled function, or 0
+        ("model_genes", "f8", MOST_MODEL_GENES),
     ],
     align=True,
 )
 Weights: TypeAlias = Any  # a WEIGHTS record
 
-_NUMBERS = {name: number for number, name in enumerate(GENE_NAMES[Kind.LAYERED])}
-_ABSENT = -1  # a gene that does not exist reads as 0.5, and so changes nothing
-
-
-def _loci(names: Iterable[str]) -> NDArray[np.intp]:
-    return np.array([_NUMBERS.get(name, _ABSENT) for name in names])
-
-
-_UNITS = [f"unit{unit}" for unit in range(HIDDEN_UNITS)]
+_loci = Layout().loci
 _FIRST_SHAPES = _loci(f"weight.{name.partition('+')[0]}" for name in FEATURE_NAMES)
 _SECOND_SHAPES = _loci(f"weight.{name.partition('+')[2]}" for name in FEATURE_NAMES)
 _PAIRS = _loci(f"weight.{name}" if "+" in name else "" for name in FEATURE_NAMES)
@@ -87,14 +79,9 @@ _NEARNESS = {
     NEAR_LAST: _loci(f"near_last.{name}" for name in NEARNESS_NAMES),
     NEAR_OWN: _loci(f"near_own.{name}" for name in NEARNESS_NAMES),
 }
-_INPUTS = _loci(
-    f"{unit}.{side}.{name}" for name in FEATURE_NAMES for side in SIDES for unit in _UNITS
-).reshape(-1, HIDDEN_LANES)
-_BIASES = _loci(f"{unit}.bias" for unit in _UNITS)
-_OUTPUTS = _loci(f"{unit}.output" for unit in _UNITS)
-_SEARCH = TABLE_GENES + np.arange(len(USUAL))
 _USUAL, _NOTCHES = np.array([(each.usual, each.notch) for each in PARAMETERS]).T
-_OUTPUT_SIGNS = np.resize([1, -1], HIDDEN_UNITS)
+_CEILINGS = [USUAL[name] if name in FARTHEST_DEPTHS else np.inf for name in USUAL]
+_TEMPO = _loci(["tempo"])
 
 
 def _table_powers() -> NDArray[np.int64]:
@@ -106,13 +93,9 @@ def _table_powers() -> NDArray[np.int64]:
 TABLE_POWERS = _table_powers()  # the power of x by which each of the table's genes acts
 
 
-def _genes_at(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
-    return np.where(loci == _ABSENT, FIRST_GENE, genomes[..., loci])
-
-
 def _fourth_power(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
     # Squaring gives the same bits on every processor, which `**` does not.
-    return np.square(np.square(_genes_at(genomes, loci) / FIRST_GENE))
+    return np.square(np.square(genes_at(genomes, loci) / FIRST_GENE))
 
 
 def _eighth_power(genomes: Genes, loci: NDArray[np.intp]) -> Genes:
@@ -125,55 +108,48 @@ def feature_weights(genomes: Genes, role: str) -> Genes:
     if role in PURPOSES:
         factor = _fourth_power(genomes, _PURPOSES[role])
     else:
-        initiative = _genes_at(genomes, _INITIATIVE) / FIRST_GENE
+        initiative = genes_at(genomes, _INITIATIVE) / FIRST_GENE
         factor = initiative if role == "mover" else 1 / initiative
     return np.minimum(outline * _fourth_power(genomes, _PAIRS) * factor, MAX_WEIGHT)
 
 
-def search_numbers(genomes: Genes) -> NDArray[np.int32]:
-    """For each learner, a row of the numbers that PARAMETERS names."""
-    genomes = as_kind(genomes, Kind.LEARNER)
-    factors = _fourth_power(genomes, _SEARCH).clip(1 / RANGE, RANGE)
-    scaled = np.ceil(_USUAL * factors - 0.5).clip(1)
-    added = np.rint(_NOTCHES * (genomes[:, _SEARCH] - FIRST_GENE) / NOTCH)
+def search_numbers(genomes: Genes, layout: Layout) -> NDArray[np.int32]:
+    """For each genome, a row of the numbers that PARAMETERS names."""
+    places = np.arange(len(USUAL))
+    loci = np.where(places < layout.search_genes, layout.search_start + places, ABSENT)
+    factors = _fourth_power(genomes, loci).clip(1 / RANGE, RANGE)
+    scaled = np.ceil(_USUAL * factors - 0.5).clip(1, _CEILINGS)
+    added = np.rint(_NOTCHES * (genes_at(genomes, loci) - FIRST_GENE) / NOTCH)
     return np.ascontiguousarray(np.where(_USUAL, scaled, added), np.int32)
 
 
-def express(genomes: Genes) -> NDArray[np.void]:
-    """One WEIGHTS record for each row of genes."""
-    weights = np.zeros(len(genomes), WEIGHTS)
-    weights["tuning"] = tuple(USUAL.values())
-    mover, waiter, attack, defence = (
-        _fixed_point(feature_weights(genomes, role)[..., None]) for role in ROLES
-    )
-    weights["tempo"] = _fixed_point(_eighth_power(genomes, _loci(["tempo"]))[:, 0] * TEMPO_GAIN)
-    _sum_features(mover + (waiter << HALF_BITS), weights["values"][..., None])
-    _sum_features(attack, weights["priorities"][:, ATTACK:, None])
-    _sum_features(defence, weights["priorities"][:, DEFENCE:, None])
+def express(genomes: Genes, model: int = 0) -> NDArray[np.void]:
+    """One WEIGHTS record for each row of genes. `model` is the address of their model's code."""
+    layout, weights = layout_of(genomes, bool(model)), np.zeros(len(genomes), WEIGHTS)
+    mover, waiter, attack, defence = (fixed_point(feature_weights(genomes, role)) for role in ROLES)
+    weights["tempo"] = fixed_point(_eighth_power(genomes, _TEMPO)[:, 0] * TEMPO_GAIN)
+    weights["feature_values"] = values = mover + (waiter << HALF_BITS)
+    _sum_features(values, weights["values"])
+    _sum_features(attack, weights["priorities"][:, ATTACK:])
+    _sum_features(defence, weights["priorities"][:, DEFENCE:])
     for start, loci in _NEARNESS.items():
-        weights["priorities"][:, start : start + FAR] = _fixed_point(_eighth_power(genomes, loci))
-    if kind_of(genomes) is Kind.LEARNER:
-        weights["tuning"] = search_numbers(genomes).view(TUNING)[:, 0]
-    if kind_of(genomes) is Kind.LAYERED:
-        weights["has_hidden_layer"] = True
-        weights["biases"] = _fixed_point((genomes[:, _BIASES] - FIRST_GENE) * BIAS_GAIN)
-        weights["outputs"] = _fixed_point(_fourth_power(genomes, _OUTPUTS)) * _OUTPUT_SIGNS
-        inputs = _fixed_point((_genes_at(genomes, _INPUTS) - FIRST_GENE) * INPUT_GAIN)
-        _sum_features(inputs, weights["hidden"])
+        weights["priorities"][:, start : start + FAR] = fixed_point(_eighth_power(genomes, loci))
+    weights["tuning"] = search_numbers(genomes, layout).view(TUNING)[:, 0]
+    if layout.units:
+        express_layer(genomes, layout, weights["blocks"])
+    weights["block_count"] = math.ceil(layout.units / LANES)
+    weights["reads_counts"], weights["model"] = bool(layout.units or model), model
+    weights["model_genes"][:, : layout.model_genes] = genomes[:, TABLE_GENES:][
+        :, : layout.model_genes
+    ]
     return weights
-
-
-def _fixed_point(numbers: Genes) -> NDArray[np.int64]:
-    return np.rint(numbers * WEIGHT_ONE).astype(np.int64, order="C")
 
 
 @kernel
 def _sum_features(by_feature: NDArray[np.int64], by_pattern: NDArray[np.integer]) -> None:
-    genomes, _, lanes = by_feature.shape
-    for genome in range(genomes):
+    for genome in range(len(by_feature)):
         for pattern in range(PATTERN_COUNT):
-            for lane in range(lanes):
-                total = 0
-                for index in range(FEATURE_STARTS[pattern], FEATURE_STARTS[pattern + 1]):
-                    total += by_feature[genome, PATTERN_FEATURES[index], lane]
-                by_pattern[genome, pattern, lane] = total
+            total = 0
+            for index in range(FEATURE_STARTS[pattern], FEATURE_STARTS[pattern + 1]):
+                total += by_feature[genome, PATTERN_FEATURES[index]]
+            by_pattern[genome, pattern] = total

@@ -1,12 +1,10 @@
 """An evolved agent: a genome that searches."""
 
 import math
-import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from random import Random
 from typing import Protocol, runtime_checkable
 
@@ -15,16 +13,18 @@ from numpy.typing import ArrayLike
 from evo.board.board import Board
 from evo.board.points import Point
 from evo.errors import SettingError, whole_number
-from evo.genome.genome import Genome
-from evo.genome.layout import Genes, Kind, genes_from, kind_of
+from evo.genome.genome import Genome, genome_from
+from evo.genome.layout import Genes
+from evo.genome.model import Model, address_of
 from evo.genome.storage import write_genome
-from evo.genome.weights import express
 from evo.players.chances import odds_of
 from evo.players.player import Player, Thought
 from evo.players.swap2 import PROPOSALS, Answer, swap2_answer
 from evo.search.analysis import Variation
 from evo.search.budget import DEFAULT_BUDGET, Budget
 from evo.search.searcher import Searcher, is_forced, plies_to_five
+from evo.system.destinations import GENOME, destination
+from evo.system.files import FileName
 
 SLOW_NODES = 20_000
 
@@ -45,20 +45,19 @@ class Agent(Player):
         nodes: int | None = None,
         ms: int | None = None,
         threads: int | None = None,
+        model: Model | None = None,
     ) -> None:
         """A run gives its champion, and an array of genes is copied and clipped.
 
-        `depth`, `nodes`, `ms` and `threads` amend `budget`.
+        `depth`, `nodes`, `ms` and `threads` amend `budget`. A genome that was evolved with a
+        `model` needs it again.
         """
         if isinstance(genome, HasChampion):
             genome = genome.champion()
         elif not isinstance(genome, Genome):
-            genome = Genome(genes_from(genome, "a genome", (-1,)))
-            if kind_of(genome.genes) is Kind.LEARNER:
-                raise SettingError(
-                    "a learner is more than its genes; give evo.Agent a run, or a genome such as "
-                    "dataclasses.replace(run.champion(), genes=genes)"
-                )
+            genome = genome_from(genome, model)
+        genome = genome.using(model)
+        address_of(genome.model)  # refuse now, and not in a game
         if not isinstance(budget, Budget | None):
             raise SettingError(f"say which limit {budget!r:.40} is: depth=, nodes= or ms=")
         budget = Budget() if budget is None else budget
@@ -73,11 +72,9 @@ class Agent(Player):
         """A copy, in another seat or another process, makes a searcher of its own."""
         return {name: held for name, held in vars(self).items() if name != "searcher"}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FileName, *, force: bool = False) -> None:
         """Write the genome, without the budget, as a file that plays under its own name."""
-        if Path(path).suffix.lower() != ".json":
-            raise SettingError(f"{path}: a genome's file name must end in .json")
-        write_genome(Path(path), self.genome, source=self.name)
+        write_genome(destination(path, GENOME, force), self.genome, source=self.name)
 
     @property
     def genes(self) -> Genes:
@@ -89,7 +86,7 @@ class Agent(Player):
 
     @cached_property
     def searcher(self) -> Searcher:
-        return Searcher(express(self.genes[None])[0], self.budget, self.genome.network)
+        return Searcher(self.genome.weights(), self.budget, self.genome.network)
 
     def start(self, board: Board, seed: int) -> None:
         self.searcher.forget()

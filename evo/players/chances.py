@@ -9,7 +9,8 @@ from evo.board.rules import Colour, Rule
 from evo.compiling.jit import inlined, integer, unsigned
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
-from evo.genome.weights import WEIGHT_ONE, feature_weights
+from evo.genome.hidden_layer import WEIGHT_ONE
+from evo.genome.weights import feature_weights
 from evo.network.layout import VALUE_SCALE
 from evo.search.state import PROVEN
 

@@ -17,6 +17,7 @@ from evo.arena.ratings import Evidence
 from evo.errors import RunError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes, centre_of
+from evo.genome.model import ModelName
 from evo.runs.learner_state import LearnerState
 from evo.runs.networks import NetworkPool
 from evo.runs.population import Numbers, Population
@@ -24,8 +25,7 @@ from evo.system.files import MEGABYTE, replacing
 
 Memory = Mapping[str, NDArray[Any]]  # a strategy's arrays, by name
 
-VERSION = 3
-PLAIN_VERSION = 1  # still written where there is no network, so that older releases can read it
+VERSION = 4
 NEVER = -1  # as a generation
 SWELLING_LIMIT = 64 * MEGABYTE  # what unpacking may add to the size of the file
 _MEMORY_PREFIX = "strategy."
@@ -59,6 +59,7 @@ class Checkpoint:
     is_final: bool = False  # training reached its goal here
     networks: NetworkPool | None = None  # of learners
     last_rated: int = NEVER
+    model: ModelName | None = None
 
     @property
     def learner(self) -> LearnerState | None:
@@ -74,7 +75,7 @@ class Checkpoint:
 
     def genome_with(self, genes: Genes) -> Genome:
         """The whole player that `genes` make in this generation."""
-        return Genome(genes, self.learner.network if self.learner else None)
+        return Genome(genes, self.learner.network if self.learner else None, self.model)
 
     def centre_genome(self) -> Genome:
         return self.genome_with(self.centre)
@@ -90,11 +91,11 @@ class Checkpoint:
         return replace(self, population=population, fitness=self.fitness[rows])
 
     def write(self, path: Path) -> None:
-        arrays = {"version": PLAIN_VERSION, **vars(self), **vars(self.population)}
+        arrays = {"version": VERSION, **vars(self), **vars(self.population)}
         arrays["gate"] = astuple(self.gate)
-        del arrays["population"], arrays["memory"], arrays["networks"]
-        if self.networks:
-            arrays |= {"version": VERSION, **self.networks.arrays()}
+        del arrays["population"], arrays["memory"], arrays["networks"], arrays["model"]
+        arrays |= self.networks.arrays() if self.networks else {}
+        arrays |= {"model": self.model.name} if self.model else {}
         arrays |= {"memory_names": np.array(list(self.memory), str)}
         arrays |= {_MEMORY_PREFIX + name: array for name, array in self.memory.items()}
         with replacing(path) as file:
@@ -104,7 +105,7 @@ class Checkpoint:
     def read(cls, path: Path) -> "Checkpoint":
         try:
             arrays = _read_arrays(path)
-            if arrays["version"] not in range(PLAIN_VERSION, VERSION + 1):
+            if arrays["version"] not in range(1, VERSION + 1):
                 raise RunError(f"{path}: version {arrays['version']} needs a newer evo-gomoku")
             count, total, squares = map(float, arrays.get("gate", (0, 0, 0)))
             return cls(
@@ -120,8 +121,9 @@ class Checkpoint:
                 tuple(map(int, arrays.get("promotions", ()))),
                 Evidence(int(count), total, squares),
                 bool(arrays.get("is_final", False)),
-                NetworkPool.from_arrays(arrays) if arrays["version"] != PLAIN_VERSION else None,
+                NetworkPool.from_arrays(arrays),
                 int(arrays.get("last_rated", NEVER)),
+                ModelName(str(arrays["model"])) if "model" in arrays else None,
             )
         except _DAMAGE as error:
             raise DamagedCheckpointError(f"{path} is damaged") from error

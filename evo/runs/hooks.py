@@ -8,7 +8,7 @@ from evo.errors import SettingError
 
 HookNames = Mapping[str, str]  # by the keyword of `evo.train`
 
-BREEDING_HOOKS = ("strategy", "mutation")  # without these it would be another run altogether
+BREEDING_HOOKS = ("strategy", "mutation", "model")  # without these it would be another run
 
 log = logging.getLogger(__name__)
 

@@ -61,8 +61,10 @@ class NetworkPool:
         return arrays
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "NetworkPool":
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "NetworkPool | None":
         """Raises a KeyError or a ValueError if they are not whole."""
+        if not any(name.startswith(_LEADER) for name in arrays):
+            return None
         parts = [arrays[_LEADER + name] for name in (*_OWN, *_SHARED)]
         values: list[Any] = [part if part.ndim else part.item() for part in parts]
         widths = np.array(arrays.get(_LEADER + "shape", UNSTATED_SHAPE)).tolist()

@@ -9,8 +9,9 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
-from evo.genome.layout import Kind
+from evo.genome.layout import MOST_UNITS, Kind
 from evo.genome.mutation import Mutation
+from evo.genome.portable import power
 from evo.network.layout import WIDTHS, NetworkShape
 from evo.search.budget import LIMITS, Budget
 from evo.system.files import MEGABYTE
@@ -22,7 +23,6 @@ StrategyName = Literal["asexual", "self-adaptive", "averaging", "cma", "hill-cli
 
 SMALLEST_CMA_POPULATION = 6
 MOST_NETWORKS = 16
-MOST_UNITS = 32
 LEARNING_WORKER_MEMORY, FOLDED_MEMORY, MOVE_BYTES = 300 * MEGABYTE, 5 * MEGABYTE, 4
 
 FIXED_SETTINGS = (
@@ -185,7 +185,8 @@ class Settings(BaseModel):
     @property
     def mirrors_meet(self) -> bool:
         """Whether each mirrored pair plays itself, which best tests the search's genes."""
-        return self.strategy == "averaging" and self.genome is Kind.LEARNER
+        has_search_genes = self.genome is Kind.LEARNER or self.hidden is not None
+        return self.strategy == "averaging" and has_search_genes
 
     @property
     def worker_memory(self) -> int:
@@ -204,7 +205,9 @@ class Settings(BaseModel):
         if self.nodes is None or self.final_nodes is None:
             return Budget(self.depth, self.nodes)
         progress = min(generation / self.growth_generations, 1)
-        return Budget(self.depth, round(self.nodes * (self.final_nodes / self.nodes) ** progress))
+        return Budget(
+            self.depth, round(self.nodes * power(self.final_nodes / self.nodes, progress))
+        )
 
 
 def layered(*layers: Layer) -> dict[str, Any]:

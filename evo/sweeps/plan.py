@@ -14,12 +14,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from evo.arena.matches import MAX_GAMES
 from evo.errors import SettingError
-from evo.genome.layout import unevolved
 from evo.genome.mutation import Mutation
 from evo.runs.manifest import GOALS
 from evo.runs.recipes import locate, read_toml, with_extended
 from evo.runs.settings import Layer, Settings
 from evo.search.budget import DEFAULT_BUDGET, Budget
+from evo.training.founders import founders_for
 from evo.training.pairings import draw, split_into_leagues
 from evo.training.plan import new_settings
 
@@ -196,7 +196,7 @@ def _complaint(error: ValidationError) -> str:
 def _why_no_mutation(settings: Settings) -> str | None:
     if settings.strategy in ("cma", "self-adaptive"):  # they find their own rates
         return None
-    genes = len(unevolved(settings.genome))
+    genes = founders_for(settings).genes.shape[1]
     is_hutia = settings.mutation is Mutation.HUTIA and settings.strategy != "averaging"
     if is_hutia and genes * settings.aberrance < 1:
         least = math.ceil(10_000 / genes) / 10_000

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import zip_longest
 from operator import call
 from typing import NamedTuple
 
@@ -13,9 +14,11 @@ import numpy as np
 from evo.arena.books import book
 from evo.arena.games import Game, Pairing
 from evo.arena.openings import Purpose
+from evo.board.points import Point
 from evo.board.rules import Colour
 from evo.genome.genome import Genome
-from evo.genome.layout import Genes
+from evo.genome.layout import Genes, Kind
+from evo.genome.model import Model
 from evo.network.layout import Network
 from evo.players.agent import Agent
 from evo.players.player import Player
@@ -24,6 +27,7 @@ from evo.runs.experience import Experience, joined
 from evo.runs.population import Integers, Numbers
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
+from evo.training.foresight import ALONE, BESIDE_NETWORK, Examination
 from evo.training.learning.exploration import shifted
 from evo.training.pairings import draw, split_into_leagues
 from evo.training.trials import Trial, TrialResults, run_trial
@@ -32,6 +36,18 @@ from evo.workers import Workers
 CHEAP_NODES = 200  # games with a larger budget are worth sending in smaller batches
 MOST_SHIFTED = 500  # openings for one generation of learners
 ERROR_SHARES = (0.75, 0.25)  # in foresight: predicting outcomes, and predicting moves
+# Foresight's λ. A table is best taught by the search's scores, and a layer by later play.
+TD_LAMBDAS = {Kind.TABLE: 0.5, Kind.LEARNER: 0.5, Kind.LAYERED: 0.84, Kind.MODEL: 0.84}
+LEAST_ACTIVE = 0.01  # of the positions, for a hidden unit to count as active
+
+
+class PlayedGame(NamedTuple):
+    """A game as one genome played it."""
+
+    moves: tuple[Point, ...]  # the opening included
+    colour: Colour
+    score: float
+    opponent: int | None  # its row, or None for a guest
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,7 @@ class Standings:
     score: Numbers  # the share of points from its own games
     foresight: Numbers  # the share of its league that predicted the games worse
     fitness: Numbers  # the two blended, as the `foresight` setting says
+    games: list[list[PlayedGame]] = field(repr=False)
 
 
 class Results(NamedTuple):
@@ -52,6 +69,8 @@ class Results(NamedTuple):
     experience: Experience  # of learners, in the order of the draw
     records: list[Record]  # if they were asked for
     tally: Numbers  # each network's points and games against the others
+    foresight: Numbers | None  # the share of the unevolved genome's error that each one removes
+    active_units: float | None  # of a hidden layer, on average over the genomes
 
 
 def as_guests(entries: Sequence[Player | Genome], budget: Budget) -> list[Player]:
@@ -75,8 +94,11 @@ class Round:
         rng: np.random.Generator,
         networks: Sequence[Network] = (),
         ids: Integers | None = None,
+        model: Model | None = None,
+        keeps_games: bool = False,
     ) -> None:
         """Learners are shared out among `networks`. Given their `ids`, it records the games."""
+        self._model, self._keeps_games = model, keeps_games or ids is not None
         self._genes, self._guests, self._networks, self._ids = genes, guests, networks, ids
         self._settings, self._generation = settings, generation
         openings: Sequence[Opening] = book(settings.size, settings.rule, Purpose.TRAINING)
@@ -109,6 +131,7 @@ class Round:
     def _trial(self, league: slice, pairings: list[Pairing], budget: Budget) -> Trial:
         settings, networks, teams = self._settings, self._networks, self._teams[league]
         seats = [seat for pairing in pairings for seat in pairing[:2]]
+        is_examined = settings.foresight > 0 or settings.genome is Kind.LAYERED  # for its units
         return Trial(
             settings.size,
             settings.rule,
@@ -117,42 +140,52 @@ class Round:
             {seat: self._guests[~seat] for seat in seats if seat < 0},
             pairings,
             settings.max_moves,
-            tests_foresight=settings.foresight > 0,
+            td_lambda=TD_LAMBDAS[settings.genome] if is_examined else None,
             network=networks[0] if networks else None,
             own_networks={s: networks[teams[s]] for s in seats if s >= 0 and teams[s]},
             exploration=settings.exploration if networks else 0,
-            keeps_games=self._ids is not None,
+            keeps_games=self._keeps_games,
+            model=self._model,
         )
 
     def results(self, answers: Iterable[TrialResults]) -> Results:
         """From the answers to `trials`, in their order."""
-        genes, settings, teams = self._genes, self._settings, self._teams
+        genes, settings = self._genes, self._settings
         points, wins = np.zeros(len(genes)), np.zeros(len(genes), np.int64)
-        errors = np.zeros((len(genes), 2), np.int64)
+        exams = {rows.start: Examination.blank(len(genes[rows]) + 1) for rows in self._leagues}
         tally = np.zeros((len(self._networks), 2))
+        played: list[list[PlayedGame]] = [[] for _ in genes]
         experience: list[Experience] = []
         records: list[Record] = []
         for (league, pairings), answer in zip(self._batches, answers, strict=True):
-            errors[league] += answer.errors
+            exams[league.start].add(answer.examination)
             experience += answer.experience
             records += self._records(league, pairings, answer.games)
-            for pairing, outcome in zip(pairings, answer.outcomes, strict=True):
-                if len(self._networks) > 1 and min(pairing[:2]) >= 0:
-                    sides = teams[league][list(pairing[:2])]
-                    if sides[0] != sides[1]:
-                        tally[sides] += [(outcome.score_for(colour), 1) for colour in Colour]
-                for colour, seat in zip(Colour, pairing[:2], strict=True):
-                    if seat >= 0:
-                        earned = outcome.score_for(colour)
-                        points[league.start + seat] += earned
-                        wins[league.start + seat] += earned == 1
+            for pairing, outcome, game in zip_longest(pairings, answer.outcomes, answer.games):
+                rows = [league.start + seat if seat >= 0 else None for seat in pairing[:2]]
+                for colour, row, other in zip(Colour, rows, rows[::-1], strict=True):
+                    if row is None:
+                        continue
+                    earned = outcome.score_for(colour)
+                    points[row] += earned
+                    wins[row] += earned == 1
+                    if game:
+                        played[row].append(PlayedGame(game.moves, colour, earned, other))
+                    if other is not None and self._teams[row] != self._teams[other]:
+                        tally[self._teams[row]] += earned, 1
 
-        score = points / settings.games
-        foresight = np.concatenate([_share_worse(errors[league]) for league in self._leagues])
+        score, leagues = points / settings.games, list(exams.values())
+        foresight = np.concatenate([_share_worse(exam.errors[:-1].sum(axis=1)) for exam in leagues])
         fitness = score + settings.foresight * (foresight - score)
-        standings = Standings(self._generation, genes, wins, score, foresight, fitness)
-        games = sum(map(len, self._fixtures))
-        return Results(standings, games, joined(experience), records, tally)
+        return Results(
+            Standings(self._generation, genes, wins, score, foresight, fitness, played),
+            sum(map(len, self._fixtures)),
+            joined(experience),
+            records,
+            tally,
+            _share_removed(leagues, BESIDE_NETWORK if self._networks else ALONE),
+            _active_units(leagues) if settings.genome is Kind.LAYERED else None,
+        )
 
     def _records(self, league: slice, pairings: list[Pairing], games: list[Game]) -> list[Record]:
         if self._ids is None:
@@ -188,3 +221,22 @@ def _share_worse(errors: Integers) -> Numbers:
     """For each row, the share of the others with a larger error, over both kinds; ties are half."""
     signs = np.sign(errors[None] - errors[:, None]).sum(axis=1)
     return np.asarray(0.5 + (signs * ERROR_SHARES).sum(axis=1) / (2 * (len(errors) - 1)))
+
+
+def _share_removed(leagues: list[Examination], company: int) -> Numbers | None:
+    """Each genome's errors beside the unevolved genome's, on the same positions."""
+    shares = [
+        ((1 - exam.errors[:-1, company] / unevolved) * ERROR_SHARES).sum(axis=1)
+        for exam in leagues
+        if (unevolved := exam.errors[-1, ALONE]).all()
+    ]
+    return np.concatenate(shares) if shares else None
+
+
+def _active_units(leagues: list[Examination]) -> float | None:
+    counts = [
+        (exam.awake[:-1] > LEAST_ACTIVE * exam.positions).sum(axis=1)
+        for exam in leagues
+        if exam.positions.all()
+    ]
+    return float(np.concatenate(counts).mean()) if counts else None

@@ -20,23 +20,26 @@ from evo.board.points import MAX_POINTS
 from evo.board.position import Position, clear
 from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
-from evo.compiling.jit import integer, kernel
-from evo.compiling.simd import paged_record
+from evo.compiling.jit import inlined, integer, kernel
+from evo.compiling.simd import LANES, add_to, clip, load, paged_record
+from evo.genome.layout import MOST_UNITS
 from evo.network.folding import Folded, fold
 from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
 from evo.network.layout import WEIGHT_BITS, Network
 from evo.players.chances import CERTAIN, LAMBDA_ONE, chance_of, td_target
+from evo.search.hidden_units import GATE_BITS, GATE_COUNT, GATE_OF, gate_factor
 from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
-from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
+from evo.search.table_evaluation import SUMS, count_afresh, count_after_move, evaluate, weigh_counts
 from evo.search.tactics import can_make_open_four
 
 Numbers = NDArray[np.int32]
+Floats = NDArray[np.float32]
 
+ALONE, BESIDE_NETWORK = 0, 1
 OUTCOME_ERROR, MOVE_ERROR = 0, 1
 
-TD_LAMBDA = LAMBDA_ONE // 2
 LEAST_POWER = 1 << WEIGHT_BITS - 3  # where a network all but ignores the table's priorities
 
 # Only the moves of a side that is ahead are examples. Copying all of them entrenches any habit,
@@ -47,21 +50,46 @@ AHEAD = CERTAIN * 9 // 16
 SURPRISE = np.rint(256 * np.log(1 + np.arange(2 * MAX_POINTS + 1) / 2)).astype(np.int32)
 
 
+class Examination(NamedTuple):
+    """Sums over some games, with a row for each genome."""
+
+    errors: NDArray[np.int64]  # ALONE and BESIDE_NETWORK, each with its two kinds of error
+    awake: Numbers  # by hidden unit: the positions in which it was active
+    positions: NDArray[np.int64]  # their count, as the only number
+
+    @classmethod
+    def blank(cls, genomes: int) -> "Examination":
+        errors, awake = np.zeros((genomes, 2, 2), np.int64), np.zeros((genomes, MOST_UNITS), "i4")
+        return cls(errors, awake, np.zeros(1, np.int64))
+
+    def add(self, other: "Examination") -> None:
+        self.errors[:] += other.errors
+        self.awake[:] += other.awake
+        self.positions[:] += other.positions
+
+
 class Examiner:
-    """Replays games between agents on `board`, and adds up each genome's two errors."""
+    """Replays games between agents on `board`, and adds up each genome's errors."""
 
     def __init__(
-        self, weights: NDArray[np.void], board: Board, network: Network | None = None
+        self,
+        weights: NDArray[np.void],
+        board: Board,
+        network: Network | None = None,
+        td_lambda: float = 0.5,
     ) -> None:
-        self.errors = np.zeros((len(weights), 2), np.int64)
+        self.examination = Examination.blank(len(weights))
         self._board, self._network = board, fold(network, board.rule)
+        self._td_lambda = round(td_lambda * LAMBDA_ONE)
         self._workspace = paged_record(WORKSPACE)
         self._league = _League(
             weights,
-            priorities=np.ascontiguousarray(weights["priorities"].T),
-            sums=np.zeros(len(weights), SUMS),
-            errors=self.errors,
+            np.ascontiguousarray(weights["priorities"].T, np.float32),
+            np.ones((GATE_COUNT, len(weights)), np.float32),
+            np.zeros(1, SUMS),
+            *self.examination,
             chosen=np.zeros(len(weights), np.float32),
+            rival=np.zeros(len(weights), np.float32),
             halves=np.zeros(len(weights), np.int32),
             candidates=np.zeros(MAX_POINTS, np.int32),
             logits=np.zeros(MAX_POINTS, np.int32),
@@ -71,31 +99,35 @@ class Examiner:
     def examine(self, game: Game) -> None:
         moves, scores = np.array(game.moves, np.int32), np.array(game.scores, np.int32)
         targets = np.empty_like(scores)
-        last_mover = Colour((len(moves) - 1) % 2)
-        _fill_targets(targets, scores, int(CERTAIN * game.outcome.score_for(last_mover)))
+        result = int(CERTAIN * game.outcome.score_for(Colour((len(moves) - 1) % 2)))
+        _fill_targets(targets, scores, result, self._td_lambda)
         network = self._workspace, self._network
         _replay(self._league, self._board.position, *network, moves, scores, targets)
 
 
 class _League(NamedTuple):
-    """One row for each genome, but one column in `priorities`, so that loops vectorise."""
+    """One row for each genome, but one column in `priorities` and `gates`, so loops vectorise."""
 
     weights: NDArray[np.void]
-    priorities: Numbers
-    sums: NDArray[np.void]
+    priorities: Floats
+    gates: Floats
+    sums: NDArray[np.void]  # one for all, since the counts are the position's
     errors: NDArray[np.int64]
-    chosen: NDArray[np.float32]  # the priority of the move that was played
+    awake: Numbers
+    positions: NDArray[np.int64]
+    chosen: Floats  # the priority of the move that was played
+    rival: Floats  # and of another
     halves: Numbers
     candidates: Numbers
     logits: Numbers
-    factors: NDArray[np.float32]  # what the network makes of each candidate's priority
+    factors: Floats  # what the network makes of each candidate's priority
 
 
 @kernel
-def _fill_targets(targets: Numbers, scores: Numbers, result: int) -> None:
+def _fill_targets(targets: Numbers, scores: Numbers, result: int, td_lambda: int) -> None:
     later = CERTAIN - result
     for turn in range(len(scores) - 1, -1, -1):
-        later = targets[turn] = td_target(chance_of(scores[turn]), later, TD_LAMBDA)
+        later = targets[turn] = td_target(chance_of(scores[turn]), later, td_lambda)
 
 
 @kernel
@@ -108,14 +140,12 @@ def _replay(
     scores: Numbers,
     targets: Numbers,
 ) -> None:
-    weights, sums = league.weights, league.sums
-    opening = len(moves) - len(scores)
+    sums, opening = league.sums[0], len(moves) - len(scores)
     clear(position)
     refresh(position)
     for move in moves[:opening]:
         play(position, integer(move))
-    for genome in range(len(weights)):
-        sum_afresh(sums[genome], position, weights[genome])
+    count_afresh(sums, position)
 
     for turn, move in enumerate(moves[opening:]):
         mover = position.mover
@@ -124,14 +154,13 @@ def _replay(
             if targets[turn] >= AHEAD and not can_make_open_four(position, 1 - mover):
                 candidates = league.candidates[: list_candidates(position, league.candidates)]
                 league.factors[: len(candidates)] = 1
-                _add_surprise(league, position, candidates, move)
+                _add_surprise(league, position, candidates, move, integer(ALONE))
                 if network.block_count:
                     policy_head(workspace, position, network, candidates, league.logits)
                     _fill_factors(league, network, candidates, move)
-                    _add_surprise(league, position, candidates, move)
+                    _add_surprise(league, position, candidates, move, integer(BESIDE_NETWORK))
         play(position, integer(move))
-        for genome in range(len(weights)):
-            sum_after_move(sums[genome], sums[genome], position, weights[genome])
+        count_after_move(sums, sums, position)
 
 
 @kernel
@@ -139,12 +168,20 @@ def _add_misses(
     league: _League, position: Position, workspace: Workspace, network: Folded, target: int
 ) -> None:
     own_part = value_head(workspace, position, network) if network.block_count else 0
+    sums = league.sums[0]
+    league.positions[0] += 1
     for genome, weights in enumerate(league.weights):
-        value = evaluate(league.sums[genome], position.mover, weights)
-        league.errors[genome, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
+        weigh_counts(sums, weights)
+        value = evaluate(sums, position, weights)
+        league.errors[genome, ALONE, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
         if network.block_count:
             value += trusted_correction(weights.tuning, network, own_part, value)
-            league.errors[genome, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
+            league.errors[genome, BESIDE_NETWORK, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
+        for block in range(weights.block_count):
+            add_to(league.awake[genome, block * LANES :], clip(load(sums.activities[block]), 1))
+        for gate in range(GATE_COUNT if weights.block_count else 0):
+            factor = gate_factor(sums.activities, weights, gate)
+            league.gates[gate, genome] = factor / (1 << GATE_BITS)
 
 
 @kernel
@@ -159,22 +196,31 @@ def _fill_factors(league: _League, network: Folded, candidates: Numbers, move: i
         league.factors[index] = 1 / odds if lead > 0 else odds
 
 
+@inlined
+def _fill_priorities(league: _League, position: Position, point: int, out: Floats) -> None:
+    """What each genome makes of one move."""
+    attack, defence, near_last, near_own = priority_entries(position, point, turn_of(position))
+    table, gates = league.priorities, league.gates
+    made, made_gate = table[attack], gates[GATE_OF[attack]]
+    prevented, prevented_gate = table[defence], gates[GATE_OF[defence]]
+    last, own = table[near_last], table[near_own]
+    for genome in range(len(out)):
+        gated = made[genome] * made_gate[genome] + prevented[genome] * prevented_gate[genome]
+        out[genome] = gated + last[genome] + own[genome]
+
+
 @kernel
-def _add_surprise(league: _League, position: Position, candidates: Numbers, move: int) -> None:
-    table, chosen, halves = league.priorities, league.chosen, league.halves
-    turn = turn_of(position)
-    attack, defence, near_last, near_own = priority_entries(position, move, turn)
-    for genome in range(len(chosen)):
-        pattern_part = table[attack, genome] + table[defence, genome]
-        chosen[genome] = pattern_part + table[near_last, genome] + table[near_own, genome]
-        halves[genome] = 0
+def _add_surprise(
+    league: _League, position: Position, candidates: Numbers, move: int, company: int
+) -> None:
+    chosen, rival, halves = league.chosen, league.rival, league.halves
+    _fill_priorities(league, position, move, chosen)
+    halves[:] = 0
     for index, point in enumerate(candidates):
-        attack, defence, near_last, near_own = priority_entries(position, point, turn)
+        _fill_priorities(league, position, point, rival)
         factor = league.factors[index]
         for genome in range(len(chosen) if point != move else 0):
-            pattern_part = table[attack, genome] + table[defence, genome]
-            plain = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])
-            priority = np.float32(plain) * factor
+            priority = rival[genome] * factor
             halves[genome] += (priority > chosen[genome]) + (priority >= chosen[genome])
     for genome in range(len(chosen)):
-        league.errors[genome, MOVE_ERROR] += SURPRISE[halves[genome]]
+        league.errors[genome, company, MOVE_ERROR] += SURPRISE[halves[genome]]

@@ -1,16 +1,16 @@
 """A new run's first population, and what else it inherits from the source that it starts from."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from evo.board.rules import Rule
 from evo.errors import SettingError
-from evo.genome.layout import Genes, Kind, as_kind, kind_of
-from evo.genome.storage import read_origin
-from evo.network.layout import Network, NetworkShape
-from evo.roster import genome_named, population_named
+from evo.genome.genome import Genome
+from evo.genome.layout import RAW_LAYER, SEARCH_GENES, Genes, Kind, Layout, rearranged
+from evo.genome.model import Model
+from evo.network.layout import Network
+from evo.roster import game_for, genome_named, population_named
 from evo.runs.run import Run
 from evo.runs.settings import Layer, Settings
 
@@ -26,25 +26,45 @@ def inheritance(start: str | None, rule: Rule) -> Layer:
     """The source's kind of genome, and the game that it was trained for."""
     if start is None:
         return {}
-    if run := population_named(start)[0]:
-        return run.settings.model_dump(include={"genome", "size", "rule"})
-    origin = read_origin(Path(start).expanduser()) if start.lower().endswith(".json") else {}
-    game = {name: origin[name] for name in ("size", "rule") if name in origin}
-    return game | {"genome": kind_of(genome_named(start, rule).genes)}
+    layout, (size, rule) = _source(start, rule, 1)[0][0].layout, game_for([start])
+    hidden = layout.units if layout.units and not layout.is_raw else None
+    return {"genome": layout.kind, "hidden": hidden, "size": size, "rule": rule}
 
 
-def founders_for(settings: Settings) -> Founders:
+def founders_for(settings: Settings, model: Model | None = None) -> Founders:
     """Another run's population, fittest first, or copies of one genome."""
     name = settings.start or "unevolved"
+    genomes, run, generation = _source(name, settings.rule, settings.population)
+    source, layout = genomes[0], _layout_for(settings, model)
+    network = source.network if settings.genome is Kind.LEARNER else None
+    for part, theirs in network.shape._asdict().items() if network else ():
+        if (width := getattr(settings, part)) not in (None, theirs):
+            raise SettingError(f"{part} cannot be {width}: the network of {name} has {theirs}")
+    if 0 < layout.units < source.layout.units and not source.layout.is_raw:
+        raise SettingError(
+            f"hidden cannot be {layout.units}: {name} has {source.layout.units} units"
+        )
+    if source.model:
+        source.using(model)  # another model's genes would mean nothing
+    if layout.units and source.layout.units:  # which has been playing with them
+        layout = layout._replace(search_genes=layout.search_genes or source.layout.search_genes)
+    genes = rearranged(np.array([genome.genes for genome in genomes]), source.layout, layout)
+    return Founders(genes[np.arange(settings.population) % len(genes)], network, run, generation)
+
+
+def _source(name: str, rule: Rule, count: int) -> tuple[list[Genome], Run | None, int]:
     run, generation, is_whole = population_named(name)
     if run and is_whole:
-        genomes = run.checkpoint(generation).fittest(settings.population)
-    else:
-        genomes = [genome_named(name, settings.rule)]
-    network = genomes[0].network if settings.genome is Kind.LEARNER else None
-    for part in NetworkShape._fields if network else ():
-        assert network is not None
-        if (width := getattr(settings, part)) not in (None, theirs := getattr(network.shape, part)):
-            raise SettingError(f"{part} cannot be {width}: the network of {name} has {theirs}")
-    genes = as_kind(np.array([genome.genes for genome in genomes]), settings.genome)
-    return Founders(genes[np.arange(settings.population) % len(genes)], network, run, generation)
+        return run.checkpoint(generation).fittest(count), run, generation
+    return [genome_named(name, rule)], run, generation
+
+
+def _layout_for(settings: Settings, model: Model | None) -> Layout:
+    if model:
+        return Layout(Kind.MODEL, model_genes=model.genes)
+    if settings.genome is not Kind.LAYERED:
+        return Layout.usual(settings.genome)
+    if settings.hidden is None:
+        return RAW_LAYER
+    # Only mirrored pairs that meet can judge the search's genes. Elsewhere they would drift.
+    return Layout(Kind.LAYERED, settings.hidden, search_genes=SEARCH_GENES * settings.mirrors_meet)

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from evo.errors import SettingError
 from evo.genome.genome import Genome
+from evo.genome.layout import Kind
+from evo.genome.model import Model
 from evo.players.player import Player
 from evo.runs.curve import Curve
 from evo.runs.history import Row
@@ -44,12 +46,21 @@ class Hooks:
     fitness: FitnessFunction | None = None
     on_generation: GenerationHook | None = None
     opponents: Sequence[Player] = ()
+    model: Model | None = None
 
     def check(self, settings: Settings) -> None:
         """Refuse now what would fail after the first games, or be passed over in silence."""
         for hook, function in self._functions().items():
             if not callable(function):
                 raise SettingError(f"{hook} must be a function, not {function!r:.40}")
+        if not isinstance(self.model, Model | None):
+            raise SettingError(f"model must be an evo.Model, not {self.model!r:.40}")
+        if self.model and settings.genome is not Kind.MODEL:
+            raise SettingError(f"a {settings.genome} genome takes no model")
+        if settings.genome is Kind.MODEL and not self.model:
+            raise SettingError(
+                "this run's genomes need their model; pass it to evo.train as model="
+            )
         if self.opponents and not settings.guest_games:
             raise SettingError("opponents need guest_games of 1 or more")
         if self.strategy is not None:
@@ -63,6 +74,8 @@ class Hooks:
         names = {hook: _name_of(function) for hook, function in self._functions().items()}
         if self.strategy:
             names["strategy"] = _name_of(self.strategy)
+        if isinstance(self.model, Model):
+            names["model"] = self.model.name
         if self.opponents:
             names["opponents"] = ", ".join(player.name for player in self.opponents)
         return names

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from evo.arena.games import Batch, Game, Pairing
 from evo.board.board import Board
 from evo.board.rules import Colour, Outcome, Rule
-from evo.genome.layout import Genes
+from evo.genome.layout import FIRST_GENE, Genes
+from evo.genome.model import Model, address_of
 from evo.genome.weights import express
 from evo.network.layout import Network
 from evo.players.agent import Agent
@@ -18,7 +19,7 @@ from evo.players.player import Player
 from evo.runs.experience import Experience
 from evo.search.budget import Budget
 from evo.search.searcher import Searcher
-from evo.training.foresight import Examiner
+from evo.training.foresight import Examination, Examiner
 from evo.training.learning.annotation import experience_of
 from evo.training.learning.exploration import exploratory_turns
 from evo.training.members import Member
@@ -35,28 +36,30 @@ class Trial:
     guests: dict[int, Player]
     pairings: list[Pairing]
     max_moves: int
-    tests_foresight: bool
+    td_lambda: float | None  # of foresight, if that is tested
     network: Network | None = None  # of a league of learners
     own_networks: dict[int, Network] = field(default_factory=dict)  # of rows that have another
     exploration: float = 0
     keeps_games: bool = False
+    model: Model | None = None
 
 
 class TrialResults(NamedTuple):
     outcomes: list[Outcome]
-    errors: NDArray[np.int64]  # each genome's two, over all the games
+    examination: Examination  # with a last row for the unevolved genome
     experience: list[Experience]  # of learners
     games: list[Game]  # if the trial keeps them
 
 
 @lru_cache(maxsize=1)
-def _expressed(genes: bytes, genomes: int) -> NDArray[np.void]:
-    """A worker gets several trials of one league in a row."""
-    return express(np.frombuffer(genes).reshape(genomes, -1))
+def _expressed(genes: bytes, genomes: int, model: int) -> NDArray[np.void]:
+    """A worker gets several trials of one league in a row. The unevolved genome comes last."""
+    rows = np.frombuffer(genes).reshape(genomes, -1)
+    return express(np.pad(rows, ((0, 1), (0, 0)), constant_values=FIRST_GENE), model)
 
 
 def run_trial(trial: Trial) -> TrialResults:
-    weights = _expressed(trial.genes.tobytes(), len(trial.genes))
+    weights = _expressed(trial.genes.tobytes(), len(trial.genes), address_of(trial.model))
     searchers = {
         network: [Searcher(weights[0], trial.budget, network) for _ in Colour]
         for network in {trial.network, *trial.own_networks.values()}
@@ -66,8 +69,11 @@ def run_trial(trial: Trial) -> TrialResults:
         network = trial.own_networks.get(row, trial.network)
         players[row] = Member(weights[row], searchers[network], trial.exploration)
     board = Board(trial.size, trial.rule)
-    examiner = Examiner(weights, board, trial.network)
-    results = TrialResults([], examiner.errors, [], [])
+    examiner = None
+    if trial.td_lambda is not None:
+        examiner = Examiner(weights, board, trial.network, trial.td_lambda)
+    examination = examiner.examination if examiner else Examination.blank(len(weights))
+    results = TrialResults([], examination, [], [])
     games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
         results.outcomes.append(game.outcome)
@@ -75,7 +81,7 @@ def run_trial(trial: Trial) -> TrialResults:
             results.games.append(game)
         # Nothing is learnt from the moves of a bot or an outside engine.
         if all(isinstance(players[row], Member | Agent) for row in pairing[:2]):
-            if trial.tests_foresight:
+            if examiner:
                 examiner.examine(game)
             if trial.network and game.scores:
                 turns = exploratory_turns(pairing.seed, trial.exploration)

@@ -9,14 +9,16 @@ from evo.board.patterns import PATTERNS
 from evo.board.shapes import Shape
 from evo.errors import NotationError
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, HIGHEST_GENE, ROLES, Kind, unevolved
+from evo.genome.hidden_layer import WEIGHT_ONE
+from evo.genome.layout import HIGHEST_GENE, RAW_LAYER, ROLES, Kind, Layout, unevolved
+from evo.genome.model import ModelName
 from evo.genome.mutation import Mutation, mutate
 from evo.genome.storage import read_genome, write_genome
+from evo.genome.tuning import USUAL
 from evo.genome.weights import (
     DEFENCE,
     NEAR_LAST,
     TABLE_POWERS,
-    WEIGHT_ONE,
     express,
     feature_weights,
 )
@@ -45,7 +47,7 @@ def test_the_articles_operator_makes_about_five_changes(tries, expected):
 
 def test_expression_matches_its_slow_twin():
     genes = np.random.default_rng(1).uniform(0.4, 0.6, len(unevolved()))
-    x = dict(zip(GENE_NAMES[Kind.TABLE], 2 * genes, strict=True))
+    x = dict(zip(Layout().names, 2 * genes, strict=True))
     (weights,) = express(genes[None])
     for number, pattern in enumerate(PATTERNS):
         names = [shape.name.lower() for shape in pattern if Shape.DEAD < shape < Shape.FIVE]
@@ -70,21 +72,41 @@ def test_the_largest_genes_cannot_overflow_the_largest_board():
     assert 26 * 26 * (weights["values"] >> 32).max() < 1 << 31
 
 
-@pytest.mark.parametrize("kind", Kind)
-def test_a_genome_survives_its_file_exactly(tmp_path, kind):
-    genes = np.random.default_rng(2).uniform(0.1, 1, len(unevolved(kind)))
-    write_genome(tmp_path / "g.json", Genome(genes))
-    assert read_genome(tmp_path / "g.json").genes.tolist() == genes.tolist()
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *map(Layout.usual, (Kind.TABLE, Kind.LAYERED, Kind.LEARNER)),
+        RAW_LAYER,
+        Layout(Kind.LAYERED, 32, search_genes=48),
+        Layout(Kind.LEARNER, search_genes=27),
+        Layout(Kind.MODEL, model_genes=48),
+    ],
+)
+def test_a_genome_survives_its_file_exactly(tmp_path, layout):
+    genes = np.random.default_rng(2).uniform(0.1, 1, len(layout.names))
+    model = ModelName("mine") if layout.model_genes else None
+    write_genome(tmp_path / "g.json", Genome(genes, model=model, trained_for={"size": 9}))
+    back = read_genome(tmp_path / "g.json")
+    assert (back.genes.tolist(), back.layout) == (genes.tolist(), layout)
+    assert back.trained_for == {"size": 9}
+
+
+def test_no_gene_raises_a_depth_that_training_seldom_reaches():
+    (tuning,) = express(np.full((1, len(unevolved(Kind.LEARNER))), HIGHEST_GENE))["tuning"]
+    kept = {name for name, usual in USUAL.items() if tuning[name] == usual}
+    assert kept == {"futility_depth", "aspiration_depth"}
 
 
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        ({"version": 4}, "newer evo-gomoku"),
+        ({"version": 99}, "newer evo-gomoku"),
         ({"format": "other"}, "not an evo-gomoku genome"),
         ({"kind": ["table"]}, "needs its genes"),
         ({"genes": {"tempo": 0.5}}, "gene weight.closed_one must be"),
         ({"genes": {"tempo": float("nan")}}, "gene tempo must be"),
+        ({"kind": "network", "hidden": 33}, "hidden cannot be 33"),
+        ({"kind": "model", "model": []}, "genes cannot be None"),
         ({"genes": {"speed": 0.5}}, "no gene 'speed'"),
     ],
 )
@@ -99,7 +121,7 @@ def test_a_broken_genome_is_refused(tmp_path, edit, cause):
 def test_version_1_genomes_keep_their_genes_in_order():
     path = FIXTURES / "network-v1.json"
     named = json.loads(path.read_text())["genes"]
-    assert tuple(named) == GENE_NAMES[Kind.LAYERED]
+    assert tuple(named) == RAW_LAYER.names
     assert read_genome(path).genes.tolist() == list(named.values())
 
 

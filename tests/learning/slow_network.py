@@ -24,7 +24,7 @@ def random_network(seed, shape=UNSTATED_SHAPE):
 def table_value(board, table):
     sums = np.zeros(1, SUMS)[0]
     sum_afresh(sums, board.position, table)
-    return evaluate(sums, int(board.position["mover"]), table)
+    return evaluate(sums, board.position, table)
 
 
 def listed_moves(board):

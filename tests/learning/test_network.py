@@ -10,7 +10,7 @@ from evo.board.rules import Rule
 from evo.compiling.simd import paged_record
 from evo.errors import NotationError
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, Kind, as_kind, unevolved
+from evo.genome.layout import Kind, Layout, as_kind, unevolved
 from evo.genome.storage import read_genome, write_genome
 from evo.genome.tuning import USUAL
 from evo.genome.weights import express
@@ -116,7 +116,7 @@ def test_a_network_of_zeros_corrects_nothing():
 def test_search_genes_start_at_the_usual_numbers_and_scale_them():
     genes = np.array([unevolved(Kind.LEARNER)] * 3)
     for name in ("search.policy_mass", "search.cut_reduction"):
-        genes[1:, GENE_NAMES[Kind.LEARNER].index(name)] = 0.55, 1.5
+        genes[1:, Layout.usual(Kind.LEARNER).names.index(name)] = 0.55, 1.5
     tunings = express(genes)["tuning"]
     assert tunings[0].tolist() == express(unevolved()[None])["tuning"][0].tolist()
     assert tunings["policy_mass"].tolist() == [16384, 23988, 65536]

@@ -43,7 +43,7 @@ def test_an_agent_that_has_searched_can_take_both_seats():
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
-        (lambda genes: evo.Agent(genes[1:]), r"an array of \d+ or \d+ or \d+ genes, not \d+$"),
+        (lambda genes: evo.Agent(genes[1:]), r"gene_names.* genes, not 198$"),
         (lambda genes: evo.Agent([genes, genes]), "not 2 × "),
         (lambda genes: evo.Agent(genes * np.nan), "NaN"),
         (lambda genes: evo.Agent("champion1"), "array of numbers"),
@@ -52,7 +52,7 @@ def test_an_agent_that_has_searched_can_take_both_seats():
         (lambda genes: evo.Agent(genes, depth=0), "depth must be from 1"),
         (lambda genes: evo.match(genes, "tg1"), r"evo.Agent\(genes\), not ndarray"),
         (lambda genes: evo.match("tg1", "tg2", 2.5), "games must be a whole number"),
-        (lambda genes: evo.gene_names("tree"), "'table', 'network' or 'learner'"),
+        (lambda genes: evo.gene_names("tree"), "'table', 'network', 'learner'"),
     ],
 )
 def test_mistakes_are_named(mistake, cause):

@@ -61,9 +61,23 @@ def test_opponents_take_all_the_guest_games(genes):
 
 def test_learners_play_with_the_network_of_their_start(fixtures):
     genes = np.random.default_rng(0).uniform(0.4, 0.6, (6, len(evo.gene_names("learner"))))
-    bare = evo.evaluate(genes, workers=1, **QUICK)
-    taught = evo.evaluate(genes, start=fixtures / "run-v2", workers=1, **QUICK)
-    assert bare.fitness.tolist() != taught.fitness.tolist()
+    with pytest.raises(evo.EvoError, match="more than its genes"):
+        evo.evaluate(genes, workers=1, **QUICK)
+    started = evo.evaluate(genes, start=fixtures / "run-v2", workers=1, **QUICK)
+    network = evo.Run(fixtures / "run-v2").champion().network
+    whole = evo.evaluate([evo.Genome(row, network) for row in genes], workers=1, **QUICK)
+    champions = evo.evaluate(genes, start="champion", workers=1, **QUICK)
+    assert whole.fitness.tolist() == started.fitness.tolist() != champions.fitness.tolist()
+
+
+def test_each_genome_sees_its_own_games(genes):
+    standings = evo.evaluate(genes, workers=1, **QUICK)
+    for row, games in enumerate(standings.games):
+        assert np.mean([game.score for game in games]) == standings.score[row]
+        assert [game.opponent for game in games].count(None) == 1
+        for game in (game for game in games if game.opponent is not None):
+            mirrored = game.moves, game.colour.other, 1 - game.score, row
+            assert mirrored in standings.games[game.opponent]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from evo.arena.games import play_game
 from evo.arena.openings import Purpose
 from evo.board.rules import Colour, Rule
 from evo.genome.genome import Genome
-from evo.genome.layout import GENE_NAMES, Kind
+from evo.genome.layout import Layout
 from evo.players.chances import Odds, odds_of
 from evo.roster import genome_named
 from evo.search.state import PROVEN, WIN
@@ -21,7 +21,7 @@ def test_only_a_forced_result_is_certain():
 
 def test_a_tables_scale_follows_its_weights():
     genome = genome_named("champion1")
-    names = GENE_NAMES[Kind.TABLE]
+    names = Layout().names
     is_shape = [name.startswith("weight.") and "+" not in name for name in names]
     doubled = Genome(np.where(is_shape, genome.genes * 2 ** (1 / 8), genome.genes))
     assert odds_of(doubled).scale == pytest.approx(2 * odds_of(genome).scale)

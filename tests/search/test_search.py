@@ -11,9 +11,10 @@ from evo.board.patterns import Threat
 from evo.board.points import MAX_POINTS, parse_point, parse_points, point_name
 from evo.board.rules import Colour, Outcome, Rule
 from evo.board.threats import find_threat, play
-from evo.genome.layout import HIDDEN_UNITS, Kind, unevolved
+from evo.genome.hidden_layer import WEIGHT_ONE
+from evo.genome.layout import unevolved
 from evo.genome.tuning import PLY
-from evo.genome.weights import WEIGHT_ONE, express
+from evo.genome.weights import express
 from evo.network.folding import fold
 from evo.players.agent import Agent
 from evo.roster import genome_named
@@ -22,7 +23,7 @@ from evo.search.budget import Budget
 from evo.search.moves import list_defences
 from evo.search.solver import solve
 from evo.search.state import INFINITE, PROVEN, SEARCH
-from evo.search.table_evaluation import SUMS, UNIT_CEILING, evaluate, sum_afresh, sum_after_move
+from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
 from evo.search.transpositions import ENTRY
 from tests.boards import crowded_game, setup
 
@@ -36,18 +37,12 @@ def think(board, budget, player="unevolved"):
 def slow_value(board, weights):
     own, other = (board.position["patterns"][c] for c in (board.to_move, board.to_move.other))
     total = weights["tempo"] + (weights["values"][own] % 2**32).sum()
-    total -= (weights["values"][other] // 2**32).sum()
-    for unit in range(HIDDEN_UNITS):
-        inputs = weights["hidden"][own, unit] + weights["hidden"][other, HIDDEN_UNITS + unit]
-        activity = np.clip(inputs.sum() + weights["biases"][unit], 0, UNIT_CEILING)
-        total += activity * weights["outputs"][unit] // WEIGHT_ONE
-    return total // WEIGHT_ONE
+    return (total - (weights["values"][other] // 2**32).sum()) // WEIGHT_ONE
 
 
-@pytest.mark.parametrize("kind", Kind)
 @pytest.mark.parametrize("rule", Rule)
-def test_the_incremental_value_matches_its_slow_twin(kind, rule):
-    (weights,) = express(np.random.default_rng(0).uniform(0.45, 0.55, (1, len(unevolved(kind)))))
+def test_the_incremental_value_matches_its_slow_twin(rule):
+    (weights,) = express(np.random.default_rng(0).uniform(0.45, 0.55, (1, len(unevolved()))))
     *_, game = crowded_game(1, 13, rule)
     board, sums = Board(13, rule), np.zeros(len(game.moves) + 1, SUMS)
     board.refresh()
@@ -55,7 +50,7 @@ def test_the_incremental_value_matches_its_slow_twin(kind, rule):
     for ply, point in enumerate(game.moves):
         play(board.position, point)
         sum_after_move(sums[ply + 1], sums[ply], board.position, weights)
-        assert evaluate(sums[ply + 1], int(board.to_move), weights) == slow_value(board, weights)
+        assert evaluate(sums[ply + 1], board.position, weights) == slow_value(board, weights)
 
 
 @pytest.mark.parametrize("rule", Rule)

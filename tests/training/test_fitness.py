@@ -20,7 +20,7 @@ from evo.search.budget import Budget
 from evo.search.moves import list_candidates
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
-from evo.training.foresight import AHEAD, Examiner
+from evo.training.foresight import AHEAD, ALONE, BESIDE_NETWORK, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
 from tests.learning.slow_network import judge, table_value
 
@@ -61,7 +61,7 @@ def slow_errors(genes, game, judged=None):
         if abs(score) >= PROVEN or find_threat(board.position, waiter, Threat.FIVE):
             continue
         sum_afresh(sums, board.position, searcher.weights)
-        value = evaluate(sums, 1 - waiter, searcher.weights)
+        value = evaluate(sums, board.position, searcher.weights)
         value, priorities = judged(board) if judged else (value, priorities)
         outcome_error += (chance(value) - target) ** 2
         if target >= AHEAD and not find_threat(board.position, waiter, Threat.OPEN_FOUR):
@@ -79,8 +79,9 @@ def test_foresight_matches_its_slow_twin():
         game = play_game(Board(), *players, tuple(parse_points(opening)))
         examiner.examine(game)
         expected += [slow_errors(genes, game) for genes in genomes]
-    assert examiner.errors == pytest.approx(expected, rel=0.01)
-    assert (examiner.errors[0] < examiner.errors[1]).all()
+    errors = examiner.examination.errors[:, ALONE]
+    assert errors == pytest.approx(expected, rel=0.01)
+    assert (errors[0] < errors[1]).all()
 
 
 def test_a_learners_table_is_judged_alone_and_beside_its_network():
@@ -98,6 +99,7 @@ def test_a_learners_table_is_judged_alone_and_beside_its_network():
         value = table_value(board, weights)
         return value + (odds * VALUE_SCALE - value) * weights["tuning"]["trust"] / 64, chances
 
-    added = beside.errors[0] - alone.errors[0]
+    own, added = beside.examination.errors[0, [ALONE, BESIDE_NETWORK]]
+    assert own.tolist() == alone.examination.errors[0].sum(axis=0).tolist()
     assert added == pytest.approx(slow_errors(table, game, judged), rel=0.1)
-    assert (added < alone.errors[0]).all()
+    assert (added < own).all()

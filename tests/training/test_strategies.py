@@ -33,7 +33,7 @@ def test_each_strategy_climbs_a_smooth_hill(name):
     def fitness(genes):
         return -np.abs(np.log(genes[..., :10] / 0.7)).mean(axis=-1)
 
-    settings, founder = Settings(strategy=name, population=24, aberrance=0.3), unevolved()[:20]
+    settings, founder = Settings(strategy=name, population=24, aberrance=0.3), unevolved()
     assert fitness(founder) < -0.3
     assert max(map(fitness, centres_on_hill(fitness, settings, founder, 250))) > -0.06
 

@@ -104,7 +104,7 @@ def _add_value_loss(
     twin: Twin, sample: Sample, weights: Layers, table: Weights, position: Position, target: float
 ) -> None:
     sum_afresh(sample.sums, position, table)
-    table_value, totals = evaluate(sample.sums, position.mover, table), sample.totals[VALUE]
+    table_value, totals = evaluate(sample.sums, position, table), sample.totals[VALUE]
     totals[NETWORK] += value_loss(twin, weights, table_value, target)
     totals[TABLE] += cross_entropy(table_value / VALUE_SCALE, target)
     totals[COUNT] += 1

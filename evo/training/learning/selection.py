@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from evo.genome.layout import FIRST_GENE, Genes, bounded
+from evo.genome.portable import uniform
 from evo.runs.networks import ALIVE, GAMES, POINTS, NetworkPool
 from evo.runs.settings import Settings
 
@@ -89,7 +90,7 @@ def _bred(
 def _mutated(genes: Genes, aberrance: float, generation: int, rng: np.random.Generator) -> Genes:
     """With so few siblings, none is spent on a slight change, and they try each gene both ways."""
     rate_step = max(FIRST_RATE_STEP / (1 + generation / HALVING_GENERATIONS), STEP)
-    factors = 1 + rng.uniform(0.5, 1, genes.shape) * [rate_step, STEP, STEP, STEP]
+    factors = 1 + uniform(rng, 0.5, 1, genes.shape) * [rate_step, STEP, STEP, STEP]
     turns = np.arange(len(genes))[:, None] + rng.integers(2, size=genes.shape[1])
     mutants = np.where(rng.permuted(turns % 2, axis=0), genes * factors, genes / factors)
     return bounded(np.where(rng.random(genes.shape) < aberrance, mutants, genes))

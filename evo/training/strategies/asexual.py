@@ -3,6 +3,7 @@
 import numpy as np
 
 from evo.genome.layout import Genes, centre_of
+from evo.genome.portable import exp, normal
 from evo.runs.population import Brood, Integers, Numbers
 from evo.training.strategies.base import Strategy, fittest_rows
 
@@ -44,7 +45,7 @@ class SelfAdaptive(Asexual):
     def _aberrances(
         self, sources: Integers, is_child: np.ndarray, rng: np.random.Generator
     ) -> Numbers:
-        drift = np.exp(rng.normal(0, ABERRANCE_DRIFT, len(sources)) * is_child)
+        drift = exp(ABERRANCE_DRIFT * normal(rng, sources.shape) * is_child)
         one_gene = 1 / self.survivors.shape[1]
         self.aberrances = np.clip(self.aberrances[sources] * drift, one_gene, 1)
         return np.asarray(self.aberrances)

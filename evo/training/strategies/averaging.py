@@ -1,18 +1,18 @@
 """An evolution strategy that tests mirrored mutations of one genome, and averages what helped.
 
-Foresight is blind to how a genome searches, so a learner's search genes go by results alone, as in
+Foresight is blind to how a genome searches, so the search's genes go by results alone, as in
 SPSA: each pair plays itself, and every result moves the mean toward the winner by a shrinking rate.
 """
 
-import math
-
 import numpy as np
 
-from evo.genome.layout import TABLE_GENES, Genes, Kind, centre_of
+from evo.genome.layout import Genes, Kind, Layout, centre_of, layout_of
+from evo.genome.portable import power, uniform
 from evo.genome.tuning import FARTHEST_DEPTHS, USUAL
 from evo.genome.weights import TABLE_POWERS, search_numbers
 from evo.runs.population import Brood, Numbers
 from evo.training.strategies.base import Strategy, to_genes, to_logs
+from evo.training.strategies.steps import fading, has_settling_steps, step_shares
 
 LEARNING_RATE = 1.5
 SMOOTHING = 0.08  # the newest mean's share in the centre, which so jitters less than the mean
@@ -31,64 +31,70 @@ SPSA_GAMES = 30_000  # after so many, the rate has fallen by a third
 SPSA_DECAY = 0.6
 MOST_IN_GENERATION = 10  # the rate times the games, beyond which a step could overshoot
 LEAST_CHANGE = 0.6  # in a number of the search, or a pair could round to the same
-# These stop at 0.5. Out of training's reach they would never come back, and weaken deep searches.
-CAPPED_LOCI = [TABLE_GENES + list(USUAL).index(name) for name in FARTHEST_DEPTHS]
+# Expression caps these at 0.5. Above that they would feel no pull, and might never come back.
+CAPPED = np.array([list(USUAL).index(name) for name in FARTHEST_DEPTHS])
 
 
 class Averaging(Strategy):
     mean: Numbers
     smoothed: Numbers
-    # Learners alone have these.
+    # A plain table does without these.
     age = 0  # in generations
-    velocity = np.zeros(TABLE_GENES)
+    velocity: Numbers | float = 0.0
 
     def ask(self, rng: np.random.Generator) -> Brood:
-        pairs, left_over = divmod(self.settings.population, 2)
+        settings, layout = self.settings, self._layout()
+        pairs, left_over = divmod(settings.population, 2)
         shape = (pairs, len(self.mean))
-        is_hit = rng.random(shape) < self.settings.aberrance
-        changes = rng.uniform(-self.settings.step, self.settings.step, shape) * is_hit
-        if self._has_search_genes():
-            table, search = np.split(changes, [TABLE_GENES], axis=1)
-            settled = max(1 / math.hypot(1, self.age / SETTLING_GENERATIONS), SMALLEST_TABLE_STEP)
-            table *= settled * TABLE_REACH
-            search[:] = np.sign(search) * self._search_steps()
+        is_hit = rng.random(shape) < settings.aberrance
+        changes = uniform(rng, -settings.step, settings.step, shape) * is_hit
+        judged, search = np.split(changes, [layout.search_start], axis=1)
+        if settings.genome is Kind.LEARNER:
+            judged *= max(fading(self.age, SETTLING_GENERATIONS), SMALLEST_TABLE_STEP) * TABLE_REACH
+        else:
+            judged *= step_shares(settings, layout.search_start, self.age)
+        search[:] = np.sign(search) * self._search_steps()
         mirrored = np.stack([changes, -changes], axis=1).reshape(2 * pairs, -1)
         return Brood.orphans(to_genes(self.mean + np.pad(mirrored, ((0, left_over), (0, 0)))))
 
     def tell_scores(self, genes: Genes, scores: Numbers) -> None:
-        if self._has_search_genes():
-            games = self.settings.games * (len(genes) // 2)
-            rate = FIRST_SPSA_RATE / (1 + self.age * games / SPSA_GAMES) ** SPSA_DECAY
+        if (layout := self._layout()).search_genes:
+            games, start = self.settings.games * (len(genes) // 2), layout.search_start
+            rate = FIRST_SPSA_RATE / power(1 + self.age * games / SPSA_GAMES, SPSA_DECAY)
             rate = min(rate, MOST_IN_GENERATION / games)
-            loci, shares = slice(TABLE_GENES, None), rate * self.settings.games * _gains(scores)
+            loci, shares = slice(start, None), rate * self.settings.games * _gains(scores)
             self._move(loci, _blend(genes[:, loci], shares))
-            self.mean[CAPPED_LOCI] = self.mean[CAPPED_LOCI].clip(max=0)
-            self.age += 1
+            self.mean[start + CAPPED] = self.mean[start + CAPPED].clip(max=0)
+        self.age += self._has_momentum()
 
     def tell(self, genes: Genes, fitness: Numbers) -> None:
         if not hasattr(self, "mean"):
             self.mean = self.smoothed = to_logs(centre_of(genes))
         elif (gains := _gains(fitness)).any():
-            shares = gains / np.abs(gains).sum()
-            if self._has_search_genes():
-                direction = _blend(genes[:, :TABLE_GENES], shares)
+            loci = slice(self._layout().search_start)
+            direction = _blend(genes[:, loci], gains / np.abs(gains).sum())
+            if self._has_momentum():
                 self.velocity = MOMENTUM * self.velocity + MOMENTUM_RATE * direction
-                self._move(slice(TABLE_GENES), self.velocity)
+                self._move(loci, self.velocity)
             else:
-                self._move(slice(None), LEARNING_RATE * _blend(genes, shares))
+                self._move(loci, LEARNING_RATE * direction)
         self.smoothed = self.smoothed + SMOOTHING * (self.mean - self.smoothed)
 
     def centre(self) -> Genes:
         return to_genes(self.smoothed)
 
-    def _has_search_genes(self) -> bool:
-        return self.settings.genome is Kind.LEARNER
+    def _layout(self) -> Layout:
+        return layout_of(self.mean, self.settings.genome is Kind.MODEL)
+
+    def _has_momentum(self) -> bool:
+        return self.settings.genome is Kind.LEARNER or has_settling_steps(self.settings)
 
     def _search_steps(self) -> Numbers:
-        numbers = search_numbers(to_genes(self.mean)[None])[0]
+        layout = self._layout()
+        numbers = search_numbers(to_genes(self.mean)[None], layout)[0]
         # A number grows with the fourth power of its gene, unless it is usually 0.
         least = np.where(list(USUAL.values()), LEAST_CHANGE / 4 / numbers.clip(1), 0)
-        return np.maximum(least, self.settings.step)[: len(self.mean) - TABLE_GENES]
+        return np.maximum(least, self.settings.step)[: layout.search_genes]
 
     def _move(self, loci: slice, change: Numbers) -> None:
         mean = self.mean.copy()

@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from evo.genome.layout import FIRST_GENE, Genes, bounded, genes_from
 from evo.genome.mutation import mutate
+from evo.genome.portable import exp, log
 from evo.runs.checkpoint import Memory
 from evo.runs.population import Brood, Integers, Numbers
 from evo.runs.settings import Settings
 from evo.training.strategies.memory import packed, unpacked
+from evo.training.strategies.steps import step_shares
 
 MutationFunction = Callable[[Genes, np.random.Generator], ArrayLike]
 
@@ -24,6 +26,7 @@ class Strategy(ABC):
 
     settings: Settings
     _own_mutation: MutationFunction | None = None
+    _generation = 0  # the one that is asked for
 
     @abstractmethod
     def ask(self, rng: np.random.Generator) -> ArrayLike | tuple[ArrayLike, ArrayLike] | Brood:
@@ -50,7 +53,8 @@ class Strategy(ABC):
         settings = self.settings
         if self._own_mutation is None:
             chances = settings.aberrance if aberrances is None else aberrances
-            return mutate(parents, chances, settings.step, settings.mutation, rng)
+            steps = settings.step * step_shares(settings, parents.shape[1], self._generation)
+            return mutate(parents, chances, steps, settings.mutation, rng)
         children = np.array(parents, np.float64)
         for row, parent in enumerate(parents):
             child = self._own_mutation(parent.copy(), rng)
@@ -60,6 +64,7 @@ class Strategy(ABC):
     def memory(self) -> Memory:
         own = {name: held for name, held in vars(self).items() if not isinstance(held, Settings)}
         own.pop("_own_mutation", None)
+        own.pop("_generation", None)
         return packed(own, type(self).__name__)
 
     def recall(self, memory: Memory) -> None:
@@ -74,8 +79,8 @@ def fittest_rows(fitness: Numbers, survival: float) -> Integers:
 
 def to_logs(genes: Genes) -> Numbers:
     """Mutation multiplies, so averages and distances are taken between logarithms."""
-    return np.log(genes / FIRST_GENE)
+    return log(genes / FIRST_GENE)
 
 
 def to_genes(logs: Numbers) -> Genes:
-    return bounded(np.exp(logs) * FIRST_GENE)
+    return bounded(exp(logs) * FIRST_GENE)

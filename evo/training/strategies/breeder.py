@@ -34,7 +34,8 @@ class Breeder:
         else:
             self._kind.recall(self._strategy, _as_if_saved(memory))
 
-    def ask(self, rng: np.random.Generator) -> Brood:
+    def ask(self, rng: np.random.Generator, generation: int = 0) -> Brood:
+        self._strategy._generation = generation
         answer: Any = self._kind.ask(self._strategy, rng)
         if isinstance(answer, Brood):
             return answer._replace(genes=self._checked(answer.genes, "ask", self._shape))
