@@ -12,6 +12,8 @@ from evo.arena.games import warm_up
 from evo.arena.matches import Arena, Match
 from evo.arena.openings import Purpose
 from evo.errors import SettingError
+from evo.genome.layout import Kind
+from evo.genome.model import Model
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.players.tg import TgBot
@@ -36,6 +38,7 @@ def train(
     workers: int | Workers | None = None,
     scheduler: str | None = None,
     fork: str | os.PathLike[str] | None = None,
+    model: Model | None = None,
     strategy: str | type[Strategy] | None = None,
     mutation: str | MutationFunction | None = None,
     opponents: Sequence[PlayerLike] | None = None,
@@ -49,6 +52,7 @@ def train(
     `recipe` is a TOML file, or the name of one that ships with the package.
     `fork`, as `RUN` or `RUN@GENERATION`, makes `out` a copy of that run that goes on from there.
 
+    `model` is an evaluation of your own, whose genes evolve after the table's.
     `strategy` may be a subclass of `Strategy`, and `mutation` a function of a parent's genes and
     a random generator. `fitness` turns a generation's `Standings` into one number for each genome.
     `on_generation` is called once a generation is saved; if it returns True, training stops there.
@@ -60,7 +64,9 @@ def train(
     settings, own_players = with_names(settings, opponents)
     own_strategy = None if isinstance(strategy, str) else strategy
     own_mutation = None if isinstance(mutation, str) else mutation
-    hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players)
+    hooks = Hooks(own_strategy, own_mutation, fitness, on_generation, own_players, model)
+    if model is not None:
+        settings.setdefault("genome", Kind.MODEL)
     parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
     plan = plan_run(Path(out), layers_from(recipe, settings), hooks, parent)
     if isinstance(workers, Workers):

@@ -3,6 +3,7 @@
 import logging
 import os
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from evo.errors import EvoError, RunError
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
+from evo.genome.model import Model
 from evo.genome.storage import read_genes, read_genome
 from evo.players.tg import LEVELS
 from evo.runs.checkpoint import NEVER, Checkpoint, DamagedCheckpointError
@@ -49,7 +51,9 @@ def champion_path(folder: Path, generation: int) -> Path:
 class Run:
     """A run as it stood when it was first asked about. Make a new one to see later generations."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], model: Model | None = None) -> None:
+        """The genomes of a run that was trained with a `model` need it again to play."""
+        self.model = model
         self.folder = Path(folder)
         self.name = self.folder.resolve().name
         manifest = read_manifest(self.folder)
@@ -150,7 +154,7 @@ class Run:
         """The genome that held the title after `generation`, or that holds it now."""
         crowned = self._promotion_before(generation)
         try:
-            return read_genome(champion_path(self.folder, crowned))
+            champion = read_genome(champion_path(self.folder, crowned))
         except EvoError as error:
             game = self.settings.genome, self.settings.size, self.settings.rule
             start = fresh_start(self.folder, self.folder, *game)
@@ -158,6 +162,7 @@ class Run:
                 f"{error}. It held the champion of generation {crowned}: restore it, play "
                 f"{self.folder}:centre, or go on with {start}"
             ) from error
+        return self._whole(champion)
 
     def some_champions(self, most: int) -> dict[int, Genes]:
         """Evenly taken, by the generation that crowned each. A lost one gets a warning."""
@@ -176,16 +181,17 @@ class Run:
     def centre_genome(self, generation: int | None = None) -> Genome:
         """The centre of a generation that had a play-off, or whose population is kept."""
         if generation is None:
-            return self.latest.centre_genome()
+            return self._whole(self.latest.centre_genome())
         stored = [each for each in generations_in(self.folder, CENTRES) if each <= self.generation]
         self._check_among(generation, sorted({*stored, *self.kept_generations}), "centre")
         if generation in stored:
-            return read_genome(path_of(self.folder, CENTRES, generation))
-        return self.checkpoint(generation).centre_genome()
+            return self._whole(read_genome(path_of(self.folder, CENTRES, generation)))
+        return self._whole(self.checkpoint(generation).centre_genome())
 
     def best_genome(self, generation: int | None = None) -> Genome:
         """The fittest of a generation whose population is kept."""
-        return (self.latest if generation is None else self.checkpoint(generation)).fittest(1)[0]
+        checkpoint = self.latest if generation is None else self.checkpoint(generation)
+        return self._whole(checkpoint.fittest(1)[0])
 
     def checkpoint(self, generation: int) -> Checkpoint:
         self._check_among(generation, self.kept_generations, "population")
@@ -211,6 +217,10 @@ class Run:
         A champion that is a centre, and so no individual, is given the line of the nearest one.
         """
         return trace_ancestry(self.folder, self._promotion_before(generation))
+
+    def _whole(self, genome: Genome) -> Genome:
+        game = {"size": self.settings.size, "rule": self.settings.rule.value}
+        return replace(genome, trained_for=game).using(self.model)
 
     def _genes_in(self, part: str, generations: list[int]) -> dict[int, Genes]:
         genes = {}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from evo.errors import RunError, SettingError
 from evo.genome.genome import Genome
+from evo.genome.layout import USUAL_UNITS, Kind
 from evo.network.layout import NetworkShape
 from evo.players.player import Player
 from evo.roster import opponent_named, run_named
@@ -69,13 +70,16 @@ def _completed(
 ) -> RunPlan:
     hooks.check(settings)
     opponents = [opponent_named(name, settings.rule) for name in settings.opponents]
-    founders = None if fork or has_begun(folder) else founders_for(settings)
+    founders = None if fork or has_begun(folder) else founders_for(settings, hooks.model)
     return RunPlan(folder, settings, stored, hooks, opponents, founders, fork)
 
 
 def new_settings(layers: Sequence[Layer]) -> Settings:
     named = Settings().updated(*layers)
-    return Settings().updated(inheritance(named.start, named.rule), *layers)
+    settings = Settings().updated(inheritance(named.start, named.rule), *layers)
+    is_layered = settings.genome is Kind.LAYERED
+    hidden = (settings.hidden or USUAL_UNITS) if is_layered else named.hidden
+    return settings.model_copy(update={"hidden": hidden})
 
 
 def _resumed_settings(

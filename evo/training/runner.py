@@ -15,4 +15,4 @@ def train_with(workers: Workers, plan: RunPlan, watcher: GenerationHook | None =
         copy_into(plan.folder, *plan.fork)
     with open_for_training(plan.folder, plan.settings, plan.stored, plan.hooks.names()) as writer:
         Trainer(writer, workers, plan).train(watcher)
-    return Run(plan.folder)
+    return Run(plan.folder, plan.hooks.model)

@@ -30,7 +30,7 @@ class Trainer:
         run = writer.resumed
         self._evolution = Evolution(plan, workers, run)
         self._last = self._evolution.resumed
-        self._champion = run.champion() if run else None
+        self._champion = run.champion().using(plan.hooks.model) if run else None
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]), plan.founders)
 
     def train(self, watcher: GenerationHook | None = None) -> None:
