@@ -12,16 +12,12 @@ from evo.genome.weights import feature_weights
 from evo.report.learning import learning_facts
 from evo.report.panels import PANELS, default_panels, places
 from evo.report.status import next_steps, strength_facts, summary
-from evo.runs.history import TG_COLUMNS, History
 from evo.runs.population import Numbers
 from evo.runs.run import Run
-from evo.runs.sampling import evenly
 from evo.system.shell import command
 from evo.web.folder import ServedFolder
 
-MOST_ROWS = 500
 MOST_GENOMES = 50
-FITNESS_COLUMNS = ("best", "mean", "spread", "diversity")
 
 
 def run_routes(folder: ServedFolder) -> APIRouter:
@@ -33,12 +29,12 @@ def run_routes(folder: ServedFolder) -> APIRouter:
         return {"runs": list(folder.runs()), "first_command": first_command}
 
     @routes.get("/runs/{name:path}")
-    def describe_run(name: str, seen: int | None = None, stamp: str = "") -> dict[str, Any]:
+    def describe_run(name: str, stamp: str = "") -> dict[str, Any]:
         """A page that is up to date is spared the reading of a long history."""
         run = folder.run(name)
         # A run that was trained anew may reach the same generation, but not in the same time.
         current = f"{run.state}-{run.generation}-{run.latest.seconds}"
-        if run.generation == seen or stamp == current:
+        if stamp == current:
             return {"generation": run.generation}
         return {
             "stamp": current,
@@ -53,23 +49,11 @@ def run_routes(folder: ServedFolder) -> APIRouter:
             "champion": run.promotions[-1],
             "settings": run.settings,
             "changes": run.changes,
-            "fitness": _curves(run.history, FITNESS_COLUMNS),
-            "tg": _curves(run.history, TG_COLUMNS[-3:], TG_COLUMNS[:-3]),
-            "weights": _weights(run.some_champions(MOST_GENOMES)),
             "centre_weights": _weights(run.some_centres(MOST_GENOMES)),
             "panels": [_panel(run, name) for name in default_panels([run])],
         }
 
     return routes
-
-
-def _curves(
-    history: History, columns: tuple[str, ...], optional: tuple[str, ...] = ()
-) -> dict[str, list[float | None]]:
-    """Some of the rows in which all the `columns` were measured."""
-    is_measured = np.isfinite([history[column] for column in columns]).all(axis=0)
-    rows = evenly(np.flatnonzero(is_measured).tolist(), MOST_ROWS)
-    return {column: _cells(history[column][rows]) for column in ("generation", *optional, *columns)}
 
 
 def _cells(numbers: Numbers) -> list[float | None]:
