@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from evo.cli.options import AsJson
+from evo.cli.options import AsJson, Force
 from evo.cli.output import print_json, print_table
+from evo.system.destinations import PLOT, destination
 
 
 def ancestry(
@@ -17,6 +18,7 @@ def ancestry(
         int | None, Option(help="Take the champion that reigned then.  [default: the newest]")
     ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="A PNG, SVG or PDF plot.")] = None,
+    force: Force = False,
     as_json: AsJson = False,
 ) -> None:
     """List a champion's ancestors, oldest first."""
@@ -26,7 +28,7 @@ def ancestry(
     if out is not None:
         from evo.report.ancestry import plot_ancestors
 
-        plot_ancestors(opened, generation, out)
+        plot_ancestors(opened, generation, destination(out, PLOT, force))
     line = opened.ancestry(generation)
     if as_json:
         print_json({"ancestry": [ancestor._asdict() for ancestor in line]})

@@ -5,6 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from evo.cli.options import Force
+from evo.system.destinations import PLOT, destination
+
 
 def plot(
     runs: Annotated[list[Path], Argument(help="Run folders, to overlay.")],
@@ -17,13 +20,15 @@ def plot(
     ] = None,
     panels: Annotated[
         str | None,
-        Option(metavar="NAMES", help="Such as elo,tg,fitness.  [default: those that suit the run]"),
+        Option(metavar="NAMES", help="Such as fitness,elo,tg.  [default: those that suit the run]"),
     ] = None,
+    force: Force = False,
 ) -> None:
-    """Draw a run's strength, its scores against the TG bot, its losses and its genes."""
+    """Draw a run's fitness curve, its strength and its genes."""
     from evo.report.curves import plot_runs
     from evo.runs.run import Run
 
-    out = out or (runs[0] if len(runs) == 1 else Path()) / "fitness.png"
-    plot_runs([Run(folder) for folder in runs], out, x, panels)
+    opened = [Run(folder) for folder in runs]
+    out = destination(out or (runs[0] if len(runs) == 1 else Path()) / "fitness.png", PLOT, force)
+    plot_runs(opened, out, x, panels)
     print(out)

@@ -1,8 +1,8 @@
 """The plot of one run or several, over the course of training."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import textwrap
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Final
 
@@ -15,15 +15,18 @@ from matplotlib.ticker import EngFormatter, MaxNLocator, NullLocator
 from matplotlib.transforms import ScaledTranslation
 
 from evo.errors import SettingError
-from evo.report.figures import check_plot_name, plain, save_figure, tidy
+from evo.report.charts import Chart, Trace, charts_of, default_panels, places
+from evo.report.figures import plain, save_figure, tidy
 from evo.report.fonts import choose_fonts
-from evo.report.panels import PANELS, Line, default_panels, places, rating_lines
-from evo.report.status import COURSES
+from evo.report.learning import verdicts
+from evo.report.panels import PANELS
+from evo.report.status import names_of
+from evo.report.strength import comparison
 from evo.runs.run import Run
 
 AXES = {"time": "training time", "games": "training games", "generations": "generation"}
-RUN_DASHES: Final = ("-", "--", ":", "-.")
-RUN_MARKERS = "os^Dv"
+DASHES: Final = ("-", "--", ":", "-.")
+MARKERS = "os^Dv<>"  # seven, so that no two of 140 runs look alike
 MOST_MARKERS = 24  # on one line
 MOST_NOTES = 4  # of changed settings, for one run
 COLUMN, PANEL = (3.4, 2.3), (5.0, 3.1)  # inches, alone and among others, without the legend
@@ -34,19 +37,7 @@ TIME_TICKS: dict[float, str] = {
     **{3600 * hours: f"{hours} h" for hours in (1, 3, 10, 30, 100, 300, 1000)},
 }
 MOST_TIME_TICKS = 6
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A run, as one plot shows it."""
-
-    run: Run
-    name: str
-    number: int
-
-    def style(self, colour: int | None = None) -> dict[str, Any]:
-        shade = self.number if colour is None else colour
-        return {"color": f"C{shade % 10}", "linestyle": RUN_DASHES[self.number % len(RUN_DASHES)]}
+LETTER_WIDTH, LINE_HEIGHT = 0.56 / 72, 1.4 / 72  # inches, for each point of the font's size
 
 
 def plot_runs(
@@ -56,25 +47,21 @@ def plot_runs(
     panels: str | Sequence[str] | None = None,
 ) -> Figure:
     """Overlay the runs, and save the figure if `out` is given."""
-    if out is not None:
-        check_plot_name(out)
     axis = None if x is None else _choice("x", x, AXES)
-    names = _panel_names(runs, panels)
-    entries = [
-        Entry(run, plain(run.name if _is_unique(run, runs) else str(run.folder)), number)
-        for number, run in enumerate(runs)
-    ]
-    columns = 2 if len(names) == 4 else min(len(names), 3)
-    rows = math.ceil(len(names) / columns)
-    spare = rows * columns - len(names)  # places, which the first panel takes
-    (width, height), font = (COLUMN, 8) if len(names) == 1 else (PANEL, 10)
+    named = dict(zip(names_of(runs), runs, strict=True))
+    charts = charts_of(named, _panel_names(runs, panels), axis)
+    columns = 2 if len(charts) == 4 else min(len(charts), 3)
+    rows = math.ceil(len(charts) / columns)
+    spare = rows * columns - len(charts)  # places, which the first panel takes
+    (width, height), font = (COLUMN, 8) if len(charts) == 1 else (PANEL, 10)
     figure = Figure(layout=ConstrainedLayoutEngine(hspace=0.05))
     legend_rows = [0] * rows
-    for place, name in enumerate(names, spare):
+    for place, chart in enumerate(charts, spare):
         axes = figure.add_subplot(rows, columns, (1 if place == spare else place + 1, place + 1))
-        taken = _draw_panel(axes, name, entries, axis or PANELS[name].axis, font)
+        taken = _draw_chart(axes, chart, named, font)
         legend_rows[place // columns] = max(legend_rows[place // columns], taken)
-    figure.set_size_inches(width * columns, height * rows + sum(legend_rows) * font * 1.4 / 72)
+    text_rows = sum(legend_rows) + _add_verdicts(figure, named, width * columns, font)
+    figure.set_size_inches(width * columns, height * rows + text_rows * font * LINE_HEIGHT)
     choose_fonts(figure)  # a notebook shows it unsaved
     if out is not None:
         save_figure(figure, out)
@@ -99,79 +86,57 @@ def _panel_names(runs: Sequence[Run], panels: str | Sequence[str] | None) -> lis
     return list(dict.fromkeys(names))
 
 
-def _is_unique(run: Run, runs: Sequence[Run]) -> bool:
-    return sum(other.name == run.name for other in runs) == 1
-
-
-def _draw_panel(axes: Axes, name: str, entries: Sequence[Entry], axis: str, font: int) -> int:
+def _draw_chart(axes: Axes, chart: Chart, runs: Mapping[str, Run], font: int) -> int:
     """Gives the rows that its legend takes."""
-    panel, budgets = PANELS[name], {entry.run.curve.nodes for entry in entries} - {None}
-    is_rating = name in ("elo", "late")
-    colours: dict[str, int] = {}
-    drawn = _elo_lines(entries) if name == "elo" else [panel.lines(each.run) for each in entries]
-    for entry, lines in zip(entries, drawn, strict=True):
-        for line in lines:
-            style = entry.style(
-                colours.setdefault(line.label, len(colours)) if line.label else None
-            )
-            if not line.label and (name == "elo" or len(entries) > 1):
-                style["label"] = _elo_label(entry, line, budgets) if name == "elo" else entry.name
-            _draw_line(axes, line, entry, axis, style)
-    budget = f", at {budgets.pop():,} nodes" if is_rating and len(budgets) == 1 else ""
-    tidy(axes, panel.title + budget, font + 1)
-    axes.set_ylabel(panel.unit, size=font)
-    axes.tick_params(labelsize=font - 1, which="both")
-    if not any(drawn):
+    tidy(axes, plain(chart.title), font + 1)
+    if not chart.traces:
         axes.text(0.5, 0.5, "Not measured", transform=axes.transAxes, ha="center", size=font)
         axes.set(xticks=[], yticks=[])
         return 0
-    axes.set_yscale("log" if panel.is_logarithmic else "linear")
-    axes.set_ylim(*panel.limits)
-    _rule_axis(axes, axis, is_logarithmic=name != "late")
-    axes.set_xlabel(AXES[axis], size=font)
+    for trace in chart.traces:
+        _draw_trace(axes, trace, chart.axis)
+    axes.set_yscale("log" if chart.panel.is_logarithmic else "linear")
+    axes.set_ylim(*chart.panel.limits)
+    _rule_axis(axes, chart.axis, is_logarithmic=chart.name != "late")
+    axes.set_xlabel(AXES[chart.axis], size=font)
+    axes.set_ylabel("\n".join(map(plain, textwrap.wrap(chart.unit, 28))), size=font)
+    axes.tick_params(labelsize=font - 1, which="both")
 
     keys = axes.get_legend_handles_labels()[0]
-    keys += [Line2D([], [], color=f"C{c % 10}", label=text) for text, c in colours.items() if text]
-    if any(colours) and len(entries) > 1:
-        keys += [
-            Line2D([], [], color="k", ls=each.style()["linestyle"], label=each.name)
-            for each in entries
-        ]
-    notes = [key for entry in entries for key in _mark_changes(axes, entry, axis)]
+    notes = [
+        key
+        for number, (name, run) in enumerate(runs.items())
+        for key in (_mark_changes(axes, run, number, chart.axis) if name in chart.runs else ())
+    ]
     return _add_legend(axes, keys + notes * (axes is axes.figure.axes[0]), font)
 
 
-def _elo_lines(entries: Sequence[Entry]) -> list[list[Line]]:
-    """A fork goes on from its elder's line, on that one's scale, from the last shared date."""
-    drawn: list[list[Line]] = []
-    shifts: list[float] = []
-    for entry in entries:
-        curve, lines, shift = entry.run.curve, PANELS["elo"].lines(entry.run), 0.0
-        shared = [curve.shared_dates(elder.run.curve) for elder in entries[: entry.number]]
-        if count := max(shared, default=0):
-            elder, parting = shared.index(count), curve.dates[count - 1]
-            shift = shifts[elder] + entries[elder].run.curve.elo(parting.centre)
-            shift -= curve.elo(parting.centre)
-            lines = [line.shifted(shift) for line in rating_lines(curve.ratings[count - 1 :])]
-        drawn.append(lines)
-        shifts.append(shift)
-    return drawn
+def _draw_trace(axes: Axes, trace: Trace, axis: str) -> None:
+    line, colour = trace.line, f"C{trace.colour % 10}"
+    along = np.maximum(trace.places, SHORTEST_SECONDS) if axis == "time" else trace.places
+    style: dict[str, Any] = {"linestyle": DASHES[trace.dash % len(DASHES)], "linewidth": 1.3}
+    if line.is_mark:
+        style = {"linestyle": "", "marker": "*", "markersize": 10}
+    elif len(along) == 1 or (line.low is not None and len(along) <= MOST_MARKERS):
+        style |= {"marker": MARKERS[trace.colour % len(MARKERS)], "markersize": 3}
+    label = plain(": ".join(filter(None, (trace.label, line.figure))))
+    axes.plot(along, line.values, color=colour, label=label, **style)
+    if line.low is None or line.high is None:
+        return
+    if len(along) == 1:
+        axes.vlines(along, line.low, line.high, color=colour, linewidth=1)
+    else:
+        axes.fill_between(along, line.low, line.high, color=colour, alpha=0.14, lw=0)
 
 
-def _elo_label(entry: Entry, line: Line, budgets: set[int | None]) -> str:
-    curve = entry.run.curve
-    budget = f" at {curve.nodes:,} nodes" if len(budgets) > 1 else ""
-    return f"{entry.name}: {line.values[-1]:+z.0f}{budget}, {COURSES[curve.is_rising]}"
-
-
-def _draw_line(axes: Axes, line: Line, entry: Entry, axis: str, style: dict[str, Any]) -> None:
-    along = places(entry.run, line.generations, axis)
-    along = np.maximum(along, SHORTEST_SECONDS) if axis == "time" else along
-    if len(along) == 1 or (line.low is not None and len(along) <= MOST_MARKERS):
-        style |= {"marker": RUN_MARKERS[entry.number % len(RUN_MARKERS)], "markersize": 3}
-    axes.plot(along, line.values, linewidth=1.3, **style)
-    if line.low is not None and line.high is not None:
-        axes.fill_between(along, line.low, line.high, color=style["color"], alpha=0.14, lw=0)
+def _add_verdicts(figure: Figure, runs: Mapping[str, Run], width: float, font: int) -> int:
+    """Below overlaid runs. Gives the rows that they take."""
+    sentences = comparison(runs) + verdicts(runs) if len(runs) > 1 else []
+    letters = int(width / font / LETTER_WIDTH)
+    rows = [plain(row) for sentence in sentences for row in textwrap.wrap(sentence, letters)]
+    if rows:
+        figure.supxlabel("\n".join(rows), x=0.01, ha="left", size=font)
+    return len(rows)
 
 
 def _rule_axis(axes: Axes, axis: str, is_logarithmic: bool) -> None:
@@ -196,14 +161,14 @@ def _rule_axis(axes: Axes, axis: str, is_logarithmic: bool) -> None:
     axes.xaxis.set_minor_locator(NullLocator())
 
 
-def _mark_changes(axes: Axes, entry: Entry, axis: str) -> list[Line2D]:
+def _mark_changes(axes: Axes, run: Run, colour: int, axis: str) -> list[Line2D]:
     """A dotted line where settings changed, and keys that say which."""
     notes: dict[int, list[str]] = {}
-    for change in entry.run.changes:
+    for change in run.changes:
         notes.setdefault(change.generation, []).append(f"{change.setting} → {change.new}")
-    style: dict[str, Any] = {"color": entry.style()["color"], "linewidth": 0.8}
+    style: dict[str, Any] = {"color": f"C{colour % 10}", "linewidth": 0.8}
     limits = axes.get_xlim()
-    for place in places(entry.run, np.array(list(notes), float), axis):
+    for place in places(run, np.array(list(notes), float), axis):
         axes.axvline(place, linestyle=":", **style)
     axes.set_xlim(limits)
     return [

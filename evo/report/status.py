@@ -1,40 +1,52 @@
-"""How a run stands, in figures and in words, and what to type next."""
+"""How a run stands, in figures and in words."""
 
-import math
-from itertools import count
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from evo.genome.layout import Kind
-from evo.report.learning import learning_sentences
-from evo.roster import name_of
-from evo.runs.curve import Curve, Rating
-from evo.runs.hooks import BREEDING_HOOKS
-from evo.runs.manifest import game_flags
+from evo.report.learning import learning_facts, learning_sentences
+from evo.report.strength import COURSES as COURSES
+from evo.report.strength import champion_of, elo_text, lead_text
 from evo.runs.run import Run
-from evo.runs.settings import Settings
-from evo.system.shell import command
-
-FEWEST_MINUTES = 10  # that it is worth going on for
-COURSES = {True: "rising", False: "level", None: "undecided"}
 
 _STATES = {"training": "is training", "stopped": "was stopped", "finished": "has finished"}
 _TRENDS = {
-    True: "It is rising",
-    False: "It has levelled off",
-    None: "The games do not yet tell whether it is rising",
+    True: "The run is rising",
+    False: "The run has levelled off",
+    None: "The games do not yet tell whether the run is rising",
 }
 
 
-def strength_facts(curve: Curve) -> dict[str, Any]:
-    """The figures are the newest rating's, or None if there is none."""
+def names_of(runs: Sequence[Run]) -> list[str]:
+    """Each run's name, or its whole path where another has that name too."""
+    names = [run.name for run in runs]
+    return [run.name if names.count(run.name) == 1 else str(run.folder) for run in runs]
+
+
+def facts_of(run: Run) -> dict[str, Any]:
+    """What `status --json` and the Runs route share. `elo` is the newest centre's."""
+    curve, champion, trend = run.curve, champion_of(run), run.curve.trend()
     ratings = [vars(rating) for rating in curve.ratings]
     newest = ratings[-1] if ratings else {}
     return {
+        "state": run.state,
+        "generation": run.generation,
+        "games": run.games,
+        "seconds": round(run.latest.seconds, 1),
+        "champion": champion.generation,
+        **{each.bot: each.score for each in champion.scores},
+        "champion_scores": [each._asdict() for each in champion.scores],
+        "champion_rating": champion.rating and vars(champion.rating),
         **{name: newest.get(name) for name in ("elo", "elo_low", "elo_high")},
-        "rising": curve.is_rising,
         "rating_nodes": curve.nodes,
+        "rating_games": curve.games,
+        "rising": curve.is_rising,
+        "trend": trend
+        and {name: getattr(trend, name) for name in ("gain", "nodes", "games", "next_gain")}
+        | trend.interval._asdict(),
         "ratings": ratings,
+        **learning_facts(run),
+        "settings": run.settings.model_dump(mode="json"),
+        "changes": [change.model_dump() for change in run.changes],
     }
 
 
@@ -42,12 +54,6 @@ def time_text(seconds: float) -> str:
     if seconds < 120:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h"
-
-
-def elo_text(rating: Rating) -> str:
-    return (
-        f"{rating.elo:+z.0f} Elo (95% interval {rating.elo_low:+z.0f} to {rating.elo_high:+z.0f})"
-    )
 
 
 def state_sentence(run: Run) -> str:
@@ -58,53 +64,42 @@ def state_sentence(run: Run) -> str:
 
 
 def summary(run: Run) -> list[str]:
-    """How strong the run is, whether it still gains, and how its network learns."""
-    return _strength_sentences(run.curve) + learning_sentences(run)
+    """How strong the run's players are, whether it still gains, and how its network learns."""
+    return _strength_sentences(run) + _trend_sentences(run) + learning_sentences(run)
 
 
-def _strength_sentences(curve: Curve) -> list[str]:
+def _strength_sentences(run: Run) -> list[str]:
+    curve, (crowned, rating, scores) = run.curve, champion_of(run)
+    standing = f", and stands at {elo_text(rating)}" if rating else ""
+    sentences = [f"The champion dates from generation {crowned:,}{standing}."]
+    sentences += [f"It scores {score}." for score in scores]
     if not curve.is_rated:
-        return ["It has no rating yet. Further training gives it one."]
-    newest, trend = curve.ratings[-1], curve.trend()
-    strength = (
-        f"Against unevolved at {curve.nodes:,} nodes a move, generation {newest.generation:,} "
-        f"stands at {elo_text(newest)}."
-    )
-    if trend is None:
-        return [strength, "It has too few ratings to tell whether it is rising."]
-    low, high = trend.interval
+        return [*sentences, "The run has no rating yet. Further training gives it one."]
+    newest = curve.ratings[-1]
     return [
-        strength,
-        f"{_TRENDS[trend.is_rising]}: {trend.gain:+z.0f} Elo ({low:+z.0f} to {high:+z.0f}) "
-        f"since generation {trend.since:,}.",
+        *sentences,
+        f"The centre of generation {newest.generation:,} stands at {elo_text(newest)}.",
+        f"Ratings are above unevolved, from {curve.games:,} games at {curve.nodes:,} nodes a move.",
     ]
 
 
-def next_steps(run: Run) -> list[str]:
-    """Commands, of which the first answers the run's state best."""
-    name, settings, curve = name_of(run.folder), run.settings, run.curve
-    conditions = game_flags(settings.size, settings.rule)
-    games = [command("play", name, *conditions), command("match", name, "champion", *conditions)]
-    if run.state == "training":
-        return [command("plot", name), *games]
-    if run.hooks.keys() & BREEDING_HOOKS:  # only Python can resume it
-        return games
-    # Gains come with each doubling of the training, so less would show nothing.
-    minutes = max(math.ceil(run.latest.seconds / 60), FEWEST_MINUTES)
-    goal = ("--minutes", minutes) if run.state == "finished" else ()
-    resume = command("train", "--out", name, *goal)
-    sequel = sequel_command(run.folder, settings) if curve.trend() else None
-    if sequel and curve.is_rising is False:
-        return [sequel, *games] if goal else [sequel, resume, *games]
-    return [resume, sequel, *games] if sequel and goal else [resume, *games]
+def _trend_sentences(run: Run) -> list[str]:
+    if (trend := run.curve.trend()) is None:
+        return ["There are too few to tell whether the run is rising."] * run.curve.is_rated
+    gain = (
+        f"{_TRENDS[trend.is_rising]}: its last doubling of training gave the centre "
+        f"{lead_text(trend.gain, *trend.interval)}, in {trend.games:,} games at "
+        f"{trend.nodes:,} nodes a move{' or more' * (trend.nodes != run.curve.nodes)}."
+    )
+    if trend.nodes < run.curve.training_nodes:
+        return [gain, "That budget is below the one it trains at, which further play-offs use."]
+    most = max(trend.interval.high, 0)
+    return [
+        gain,
+        f"A further doubling, which takes {time_text(run.latest.seconds)}, is likely to give "
+        f"about {trend.next_gain:+.0f} Elo, and hardly more than {most:+.0f}.",
+    ]
 
 
-def sequel_command(folder: Path, settings: Settings) -> str | None:
-    """What goes on from a run whose genome has little left to gain. None if it has a learner."""
-    if settings.genome not in (Kind.TABLE, Kind.LAYERED):
-        return None
-    stem = folder.resolve() if folder.name in ("", "..") else folder
-    names = (f"{stem}-long{number if number > 1 else ''}" for number in count(1))
-    out = next(name for name in names if not Path(name).exists())
-    conditions = game_flags(settings.size, settings.rule)
-    return command("train", "long", "--start", name_of(folder), "--out", out, *conditions)
+def sequel_command(folder: Any, settings: Any) -> str | None:
+    return None

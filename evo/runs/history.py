@@ -33,7 +33,7 @@ FIRST_COLUMNS = (  # all that the oldest files have; they gain the rest when the
     *("best", "mean", "spread", "diversity", "champion"),
     *TG_COLUMNS,
 )
-COLUMNS = (*FIRST_COLUMNS, *LOSS_COLUMNS, "window", *FITNESS_COLUMNS, "active_units")
+COLUMNS = (*FIRST_COLUMNS, *LOSS_COLUMNS, "window", *FITNESS_COLUMNS, "active_units", "tg_games")
 HEADER = ",".join(COLUMNS) + "\n"
 LONGEST_ROW = 1024  # bytes
 

@@ -17,6 +17,7 @@ VERSION = 1
 SIZE_LIMIT = MEGABYTE
 ANCHOR = "unevolved"  # stands at 0 Elo
 SOURCE = "source"  # the rated centre of the run that this one started from
+CHAMPION = "champion"  # of the date that names it
 # Of agents against the TG bot. At the smallest only the weights choose.
 SMALLEST_DEPTH, FULL_DEPTH = 1, 4
 
@@ -54,6 +55,14 @@ class Meeting:
     @property
     def evidence(self) -> Evidence:
         return Evidence(self.count, self.total, self.squares)
+
+
+@dataclass(slots=True, config=_FINITE)
+class DeepMeeting:
+    """The centre against the one of half its age, with a larger budget than the curve's."""
+
+    nodes: Positive
+    meeting: Meeting
 
 
 @dataclass(slots=True, config=_FINITE)
@@ -95,12 +104,24 @@ class RatingDate(_Stamp):
     nodes: int  # the search budget of the matches
     centre: Rated  # the generation, unless the centre is the anchor itself
     meetings: list[Meeting]
-    tg: list[TgScore] = []  # the centre's; older dates have none
     source: Source | None = None  # at a started run's first date
+
+    # Older dates lack these.
+    tg: list[TgScore] = []  # the centre's
+    work: Positive | None = None  # as in the checkpoint
+    deep: DeepMeeting | None = None
+    champion: Meeting | None = None  # one that was crowned instead of the centre, against it
 
     @property
     def rating_games(self) -> int:
         return sum(meeting.games for meeting in self.meetings)
+
+    @property
+    def rating_work(self) -> int:
+        """What its games cost, but for the match that carries a source's rating over."""
+        meetings = filter(None, [*self.meetings, self.champion])
+        work = self.nodes * sum(each.games for each in meetings if each.second != SOURCE)
+        return work + (self.deep.nodes * self.deep.meeting.games if self.deep else 0)
 
     def write(self, path: Path) -> None:
         text = self.model_dump_json(indent=1, exclude_none=True)

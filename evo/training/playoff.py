@@ -16,12 +16,11 @@ from evo.arena.ratings import Evidence
 from evo.genome.genome import Genome
 from evo.players.agent import Agent
 from evo.runs.checkpoint import Checkpoint
-from evo.runs.history import Row
 from evo.runs.settings import Settings
 from evo.runs.writer import PlayoffResult
 from evo.search.budget import Budget
 from evo.training.gate import Gate
-from evo.training.rating import Rater
+from evo.training.rating import Bout, Rater
 from evo.training.tg_exam import champions_exam, history_columns, scores_of
 from evo.workers import Workers
 
@@ -41,7 +40,11 @@ def is_playoff_due(generation: int, settings: Settings) -> bool:
 
 
 def affordable_games(checkpoint: Checkpoint, settings: Settings) -> int:
-    earned = checkpoint.work // WORK_SHARE // settings.playoff_nodes // 8 * 8
+    return _games_after(checkpoint.work, settings)
+
+
+def _games_after(work: int, settings: Settings) -> int:
+    earned = work // WORK_SHARE // settings.playoff_nodes // 8 * 8
     return min(max(earned, FEWEST_GAMES), settings.playoff_games)
 
 
@@ -54,7 +57,8 @@ class Playoff:
         workers: Workers,
         games: int | None = None,
     ) -> None:
-        """`games` is the most that the final may have: all that the settings allow, by default."""
+        """`games` is the most that the final may have. A run's last play-off gives no limit."""
+        self._is_last = games is None
         self._settings = settings
         self._games = games or settings.playoff_games
         self._rater = rater
@@ -68,27 +72,29 @@ class Playoff:
         """The checkpoint as the play-off leaves it. With no champion yet, the centre is crowned."""
         centre = checkpoint.centre_genome()
         rivals = checkpoint.fittest(TOP_SCORERS) if champion else []
-        pairs = self._rater.fixtures(checkpoint, centre)
+        bouts = self._rater.bouts(checkpoint, centre)
         heat_games = max(self._games // HEAT_SHARE, 2)
         heats = [Fixture(self._agent(rival), self._agent(centre), heat_games) for rival in rivals]
-        exam = self._rater.exam(checkpoint, centre, pairs)
-        matches = self._arena().matches([*heats, *pairs.values(), *exam.values()])
-        rated, examined = len(heats), len(heats) + len(pairs)
+        exam = self._rater.exam(checkpoint, centre, bouts)
+        matches = self._arena().matches([*heats, *(b.fixture for b in bouts), *exam.values()])
+        rated, examined = len(heats), len(heats) + len(bouts)
         tg = scores_of(exam, matches[examined:])
-        rating = self._rater.record(checkpoint, pairs, matches[rated:examined], tg)
+        rating = self._rater.record(checkpoint, bouts, matches[rated:examined], tg)
         if rating:
             checkpoint = replace(checkpoint, last_rated=rating.generation)
 
         challenger = _favourite(centre, rivals, matches[:rated])
+        result = PlayoffResult(centre=centre, rating=rating)
         if champion:
             is_crowned, gate = self.final(challenger, champion, checkpoint.gate)
             checkpoint = replace(checkpoint, gate=gate)
             if not is_crowned:
-                return checkpoint, PlayoffResult(centre=centre, rating=rating)
+                is_due = self._is_last and self._had_short_exam(checkpoint.promotions[-1])
+                return checkpoint, self._with_exam(result, champion, []) if is_due else result
         checkpoint = replace(checkpoint, promotions=(*checkpoint.promotions, checkpoint.generation))
-        return checkpoint, PlayoffResult(
-            challenger, self._test_against_tg(challenger), centre, rating
-        )
+        is_rated = challenger is centre
+        bouts = [] if is_rated else self._rater.champions_bout(checkpoint, challenger, heat_games)
+        return checkpoint, self._with_exam(replace(result, champion=challenger), challenger, bouts)
 
     def final(
         self, challenger: Genome, champion: Genome, carried: Evidence
@@ -100,16 +106,28 @@ class Playoff:
         is_open = match.verdict is None
         return bool(match.verdict), carried + match.evidence if is_open else Evidence()
 
-    def _test_against_tg(self, champion: Genome) -> Row:
+    def _had_short_exam(self, crowned: int) -> bool:
+        """Whether the champion of that generation played the bot fewer games than it now would."""
+        work = next((d.work for d in self._rater.curve.dates if d.generation == crowned), None)
+        return not work or _games_after(work, self._settings) < self._games
+
+    def _with_exam(
+        self, result: PlayoffResult, champion: Genome, bouts: Sequence[Bout]
+    ) -> PlayoffResult:
+        """The champion's own figures, from openings that training never uses."""
         exam = champions_exam(champion, max(self._games // 2, 2))
-        return history_columns(scores_of(exam, self._arena().matches(list(exam.values()))))
+        fixtures = [*exam.values(), *(bout.fixture for bout in bouts)]
+        matches = self._arena(Purpose.EVALUATION).matches(fixtures)
+        scores = history_columns(scores_of(exam, matches[: len(exam)]))
+        rating = self._rater.record_champion(bouts[0], matches[-1]) if bouts else result.rating
+        return replace(result, tg_scores=scores, rating=rating)
 
     def _agent(self, genome: Genome) -> Agent:
         return Agent(genome, self._budget)
 
-    def _arena(self) -> Arena:
+    def _arena(self, purpose: Purpose = Purpose.TRAINING) -> Arena:
         size, rule = self._settings.size, self._settings.rule
-        openings = book(size, rule, Purpose.TRAINING)
+        openings = book(size, rule, purpose)
         order = self._rng.permutation(len(openings))
         return Arena(size, rule, [openings[number] for number in order], self._workers)
 

@@ -37,7 +37,8 @@ def scores_of(exam: Exam, matches: Sequence[Match]) -> list[TgScore]:
 
 
 def history_columns(scores: Sequence[TgScore]) -> Row:
-    return {
+    """A champion's scores, which all come from the same number of games."""
+    return {"tg_games": scores[0].games} | {
         f"tg{each.level}{part}": figure
         for each in scores
         for part, figure in (("", each.score), ("_low", each.low), ("_high", each.high))

@@ -1,6 +1,5 @@
 """What `status` and `train` say of a run's strength, and the commands that they offer."""
 
-import logging
 import shlex
 import shutil
 from dataclasses import replace
@@ -9,13 +8,12 @@ from pathlib import Path
 import pytest
 
 import evo
-from evo.cli.training_meter import Meter, sparkline
 from evo.runs.history import HEADER, line_of
 from evo.runs.layout import CHECKPOINTS, RATINGS, path_of
 from evo.runs.lock import locked
 from evo.system.shell import quoted_for_cmd
 from tests.curves import curve_of
-from tests.runs import TINY, write_recipe
+from tests.runs import TINY, contents, write_recipe
 
 RISING, LEVEL = range(0, 240, 20), [0, 150, *[300] * 10]
 
@@ -37,7 +35,7 @@ def run(trained, tmp_path, monkeypatch):
 
 
 def rate(run, elos):
-    for date in curve_of(elos).dates:
+    for date in curve_of(elos, pairs=400).dates:
         date.write(path_of(run, RATINGS, date.generation))
 
 
@@ -54,7 +52,7 @@ def test_a_rising_run_is_told_to_go_on(cli, run):
     assert facts["ratings"][-1]["elo"] == facts["elo"]
     assert "my run has finished" in printed
     assert f"stands at {facts['elo']:+.0f} Elo" in printed
-    assert "It is rising" in printed
+    assert "The run is rising" in printed
     assert first_step(printed) == ["train", "--out", "my run", "--minutes", "10"]
 
 
@@ -62,11 +60,11 @@ def test_a_level_run_is_told_how_to_start_a_learner_from_it(cli, run):
     rate(run, LEVEL)
     Path("my run-long").mkdir()
     printed = cli("status", run)
-    assert "It has levelled off" in printed
+    assert "The run has levelled off" in printed
     words = first_step(printed)
     assert words[:2] == ["train", "long"]
     sequel = evo.train(words[5], generations=0, workers=1, start=words[3], **TINY)
-    assert words[2::2] == ["--start", "--out", "--size"]
+    assert words[2::2] == ["--start", "--out"]
     assert (sequel.name, sequel.settings.start) == ("my run-long2", "my run")
 
 
@@ -85,6 +83,54 @@ def test_over_fitting_is_told_with_its_remedy(fixtures, tmp_path, cli, new_loss,
     assert ("--set reuse=4" in printed) is is_overfitting
 
 
+def with_losses(fixtures, folder, losses):
+    """A learner whose network had these losses, where the table had 0.7."""
+    shutil.copytree(fixtures / "run-v2", folder)
+    last = len(losses) - 1
+    replace(evo.Run(folder).latest, generation=last).write(path_of(folder, CHECKPOINTS, last))
+    rows = (
+        {"generation": number, "train_value_loss": loss, "train_table_value_loss": 0.7}
+        for number, loss in enumerate(losses)
+    )
+    (folder / "history.csv").write_text(HEADER + "".join(map(line_of, rows)))
+    return folder
+
+
+def test_a_collapsed_network_is_told_with_a_way_back(fixtures, tmp_path, cli):
+    folder = with_losses(fixtures, tmp_path / "run", [0.7, 0.69, 0.68, 9, 30, 43])
+    printed = cli("status", folder)
+    assert "has collapsed: since generation 3" in printed
+    assert "43.00 against 0.70" in printed
+    _, _, parent, _, _, _, rate = first_step(printed)
+    assert int(parent.rpartition("@")[2]) < 3
+    assert float(rate.partition("=")[2]) < evo.Run(folder).settings.learning_rate
+    assert cli.json("status", folder)["collapsed"] is True
+
+
+def test_a_young_network_that_has_stumbled_is_not_judged(fixtures, tmp_path, cli):
+    folder = with_losses(fixtures, tmp_path / "run", [0.7, 9, 9, 9, 0.7, 0.69])
+    assert "too early to judge" in cli("status", folder)
+    assert cli.json("status", folder)["collapsed"] is False
+
+
+def test_several_runs_give_a_table_and_a_list(cli, run):
+    shutil.copytree(run, "all/a")
+    evo.train("all/b", fork=run, generations=12, aberrance=0.5, workers=1)
+    Path("all/new").mkdir()
+    shutil.copy(run / "run.json", "all/new")
+    header, first, second, *rest = cli("status", "all").splitlines()
+    assert header.split()[:4] == ["run", "aberrance", "generations", "state"]
+    assert second.split()[:5] == [str(Path("all/b")), "0.5", "12", "finished", "12"]
+    assert first.endswith(" MB")
+    assert "no generation has finished" in rest[-1]
+    a, b, new = cli.json("status", "all")
+    assert a == cli.json("status", "all/a")
+    assert b["bytes"] == sum(map(len, contents(Path("all/b")).values()))
+    assert set(new) == {"run", "error"}
+    assert cli.json("status", "all/b", "all/a") == [b, a]
+    assert "no run at typo" in cli.error("status", "all/a", "typo")
+
+
 def test_training_and_stopped_are_told_from_finished(cli, run):
     with locked(run, "trainer"):
         assert cli.json("status", run)["state"] == "training"
@@ -98,18 +144,6 @@ def test_a_run_of_the_first_release_has_no_rating(cli):
     facts = cli.json("status", run)
     assert [facts[key] for key in ("elo", "rising", "rating_nodes", "ratings")] == [*[None] * 3, []]
     assert "no rating yet" in cli("status", run)
-
-
-def test_the_live_display_shows_the_rating_and_says_once_that_it_is_level(trained, run, caplog):
-    caplog.set_level(logging.INFO, "evo")
-    shown = []
-    meter = Meter(lambda _, text: shown.append(text), evo.Run(run).settings, run)
-    for generation, elos in zip(trained[1], (RISING, RISING, LEVEL, LEVEL), strict=False):
-        meter(replace(generation, curve=curve_of(elos)))
-    assert f"{curve_of(RISING).elo(11):+.0f} Elo" in shown[0]
-    assert [text.split()[-1] for text in shown] == ["rising", "level", "level"]
-    assert caplog.text.count("train long --start") == 1
-    assert sparkline(curve_of([0, 300, 700], pairs=2000).ratings) == "▁▄█"
 
 
 def test_running_out_of_memory_gets_one_line(cli, tmp_path, monkeypatch):

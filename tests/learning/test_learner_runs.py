@@ -96,7 +96,7 @@ def test_the_losses_reach_the_history_status_and_plot(reference, cli):
     assert status["window"] == len(reference.latest.learner.experience)
     titles = [axes.get_title("left") for axes in evo.plot(reference).axes]
     assert "Predicting who wins" in titles
-    assert "Fitness" not in titles
+    assert titles[0] == "Fitness"
 
 
 def test_networks_of_different_shapes_are_stored_and_meet(reference, tmp_path):

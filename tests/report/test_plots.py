@@ -10,6 +10,7 @@ import evo
 from evo.report.crosstable import plot_tournament
 from evo.report.figures import plain, save_figure
 from evo.report.panels import Line
+from evo.runs.history import HEADER, line_of
 from evo.runs.layout import RATINGS, path_of
 from evo.runs.sampling import evenly
 from tests.curves import curve_of
@@ -25,17 +26,45 @@ def rated_run(folder, elos, nodes):
     return evo.Run(folder)
 
 
-def test_the_first_panel_overlays_the_elo_curves_on_log_time(tmp_path):
-    runs = rated_run(tmp_path / "a", [0, 99, 200], 30), rated_run(tmp_path / "b", [0, 50], 90)
+def test_elo_curves_share_a_panel_only_at_one_budget(tmp_path):
+    a, b = rated_run(tmp_path / "a", [0, 99, 200], 30), rated_run(tmp_path / "b", [50, 50], 30)
+    c = rated_run(tmp_path / "c", [0, 500], 90)
     (tmp_path / "b" / "history.csv").unlink()
-    panel = evo.plot(*runs, FIRST_RELEASE).axes[0]
-    lines, labels = panel.get_legend_handles_labels()
-    assert panel.get_xscale() == "log"
-    for line, label, run in zip(lines, labels, runs, strict=True):
+    figure = evo.plot(a, b, c, FIRST_RELEASE, panels="elo")
+    shared, _ = figure.axes
+    assert shared.get_xscale() == "log"
+    lines = [line for axes in figure.axes for line in axes.get_legend_handles_labels()[0]]
+    for line, run in zip(lines, (a, b, c), strict=True):
         assert line.get_xydata().tolist() == [[at.seconds, at.elo] for at in run.curve.ratings]
-        assert f"at {run.curve.nodes} nodes" in label
-    assert lines[0].get_color() != lines[1].get_color()
+        assert f"{run.curve.nodes} nodes" in line.axes.get_ylabel().replace("\n", " ")
     assert lines[0].get_linestyle() != lines[1].get_linestyle()
+    verdict = figure.get_supxlabel().replace("\n", " ")
+    assert "a is the stronger" in verdict
+    assert "do not compare" in verdict
+
+
+def test_ten_runs_stay_distinct_and_equals_are_not_ranked(tmp_path):
+    runs = [rated_run(tmp_path / str(n), [n + 1, 100], 30) for n in range(10)]
+    figure = evo.plot(*runs, panels="elo")
+    assert len({line.get_color() for line in figure.axes[0].lines}) == 10
+    assert figure.get_supxlabel().startswith("Nothing shows yet")
+
+
+def test_the_first_panel_is_the_fitness_curve_and_an_old_run_shows_what_it_has(tmp_path):
+    folder = shutil.copytree(FIRST_RELEASE, tmp_path / "new")
+    rows = (
+        {"generation": n, "fitness_best": n + 0.2, "fitness_mean": n, "fitness_worst": n - 0.2}
+        for n in range(3)
+    )
+    (folder / "history.csv").write_text(HEADER + "".join(map(line_of, rows)))
+    panel = evo.plot(folder).axes[0]
+    assert {line.get_label(): line.get_ydata()[-1] for line in panel.lines[:3]} == pytest.approx(
+        {"best": 2.2, "mean": 2, "worst": 1.8}
+    )
+    new, old = evo.plot(folder, FIRST_RELEASE, panels="fitness").axes
+    assert "error removed" in new.get_ylabel()
+    assert "relative" in old.get_ylabel()
+    assert old.lines[0].get_ydata().tolist() == evo.Run(FIRST_RELEASE).history["mean"].tolist()
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +77,7 @@ def tg_run(tmp_path_factory):
 def test_in_the_recipe_tg_fitness_is_the_score_against_the_bot(tg_run):
     assert tg_run.games == 9 * 8 * 5
     assert (tg_run.latest.fitness * 10 % 1 == 0).all()
-    assert "Fitness" in [axes.get_title("left") for axes in evo.plot(tg_run).axes]
+    assert evo.plot(tg_run).axes[0].get_ylabel() == "score against tg3"
 
 
 @pytest.mark.parametrize(
@@ -78,7 +107,7 @@ def test_a_panel_alone_fits_a_column_and_no_legend_covers_a_curve(tg_run, tmp_pa
 
 
 def test_an_unknown_panel_or_axis_is_refused_with_the_choices(cli):
-    assert "elo, late" in cli.error("plot", FIRST_RELEASE, "--panels", "elo,colour")
+    assert "fitness, elo" in cli.error("plot", FIRST_RELEASE, "--panels", "elo,colour")
     assert "time, games, generations" in cli.error("plot", FIRST_RELEASE, "--x", "moves")
 
 
@@ -88,13 +117,6 @@ def test_one_runs_generations_stay_in_order_of_age(tg_run, tmp_path):
     ]
     result = evo.tournament("random", *names, games=2, size=9, workers=1)
     assert [rating.name for rating in result.listing] == [names[1], names[2], names[0], "random"]
-
-
-def test_a_lost_champion_is_left_out_with_a_warning(tmp_path, caplog):
-    folder = shutil.copytree(FIRST_RELEASE, tmp_path / "run")
-    (folder / "champions/0000000.json").rename(folder / "champions/0000002.json")
-    assert list(evo.Run(folder).some_champions(9)) == [2]
-    assert "0000000.json" in caplog.text
 
 
 def test_a_name_is_drawn_with_any_font_that_has_it(tmp_path, caplog):

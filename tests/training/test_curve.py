@@ -10,7 +10,9 @@ from evo.runs.curve import Curve
 from evo.runs.ratings import read_dates
 from evo.runs.settings import Settings
 from evo.training.rating import Rater
+from experiments.measurements import trends
 from tests.curves import curve_of
+from tests.runs import TINY
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -50,7 +52,7 @@ def test_late_ratings_are_surer_beside_the_newest_centre():
     ("elos", "pairs", "is_rising"),
     [
         (range(0, 240, 20), 100, True),
-        ([0, 150, *[300] * 10], 100, False),
+        ([0, 150, *[300] * 10], 4000, False),
         ([0, 150, *[300] * 10], 2, None),
         ([0, 100, 200], 100, None),
     ],
@@ -64,12 +66,47 @@ def test_rising_level_or_too_early_to_say(elos, pairs, is_rising, monkeypatch):
     assert not curve.has_been_level_for(12)
 
 
+def test_a_gain_that_the_curves_budget_hides_is_seen_at_that_of_training():
+    run = trends.Simulation(trends.LONG, 320, trends.steady(160_000, 20), misfit=8)
+    *_, curve = run.curves(2400)
+    trend = curve.trend()
+    assert run.lead_over_half_age(2400, curve.nodes) < 10
+    assert trend.nodes >= trends.LONG.budget_at(2400).nodes
+    assert trend.gain == pytest.approx(run.lead_over_half_age(2400, trends.PLAYERS_NODES), abs=25)
+    assert trend.is_rising
+    assert 0.099 < sum(date.rating_work for date in curve.dates) / run.works[-1] <= 0.1
+
+
+@pytest.mark.parametrize(("gain", "least", "most"), [(40, 0, 0), (0, 6, 10)])
+def test_only_a_run_that_gains_little_is_ever_level(gain, least, most):
+    runs = (
+        trends.Simulation(trends.DEFAULT, 192, trends.steady(38_400, gain), seed)
+        for seed in range(10)
+    )
+    assert least <= sum(any(c.is_rising is False for c in run.curves(300)) for run in runs) <= most
+
+
+def test_ratings_at_less_than_the_budget_of_training_never_say_level(monkeypatch):
+    monkeypatch.setattr("evo.runs.curve.FEWEST_WHEN_LEVEL", 8)
+    dates = curve_of([0, 150, *[300] * 10], pairs=400).dates
+    assert [Curve(dates, nodes).is_rising for nodes in (30, 31)] == [False, None]
+
+
+def test_a_run_whose_budget_grows_stores_deep_matches_apart_from_its_curve(tmp_path):
+    settings = TINY | {"final_nodes": 60, "growth_generations": 4, "games": 20}
+    curve = evo.train(tmp_path, generations=8, workers=1, **settings).curve
+    deep = curve.dates[-1].deep
+    assert (curve.nodes, deep.nodes, deep.meeting.first, deep.meeting.second) == (30, 60, 8, 4)
+    assert (curve.trend().nodes, curve.trend().games) == (60, deep.meeting.games)
+
+
 @pytest.mark.parametrize(("top", "is_played"), [(300, True), (800, False)])
 def test_a_long_beaten_level_is_played_no_more(top, is_played):
     folder = FIXTURES / "run-v1"
     checkpoint = replace(evo.Run(folder).latest, generation=99, work=10**9)
     rater = Rater(Settings(), folder, curve_of(np.linspace(0, top, 12)))
-    assert ((99, "tg1") in rater.fixtures(checkpoint, checkpoint.centre_genome())) is is_played
+    pairs = [bout.pair for bout in rater.bouts(checkpoint, checkpoint.centre_genome())]
+    assert ((99, "tg1") in pairs) is is_played
 
 
 def test_a_version_1_rating_opens_and_a_later_one_is_refused(tmp_path):

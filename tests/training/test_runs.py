@@ -205,9 +205,9 @@ def test_a_released_history_gains_the_losses_columns_and_keeps_its_cells(tmp_pat
     assert header == before[0] + (
         ",value_loss,policy_loss,train_value_loss,train_policy_loss,table_value_loss"
         ",table_policy_loss,train_table_value_loss,train_table_policy_loss,window"
-        ",fitness_best,fitness_mean,fitness_worst,active_units"
+        ",fitness_best,fitness_mean,fitness_worst,active_units,tg_games"
     )
-    assert rows == [row + "," * 13 for row in before[1:]]
+    assert rows == [row + "," * 14 for row in before[1:]]
     assert "Warning" not in caplog.text
 
 

@@ -102,7 +102,7 @@ def test_a_run_is_followed_as_it_trains(open_page, folder):
     expect(generation).to_have_text("2")
     train(run, generations=3, **TINY)
     expect(generation).to_have_text("3")
-    assert page.get_attribute("#panel-diversity .chart .curve", "d").count(",") == 4
+    assert page.get_attribute("[data-panel=diversity] .chart .curve", "d").count(",") == 4
     expect(page.locator("#shapes tr", has_text="Open three").locator(".spark")).to_have_count(4)
     page.click("#play")
     expect(page.locator("#white option:checked")).to_have_text(run.name)

@@ -3,9 +3,10 @@ import shutil
 from evo.api.training import train
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.weights import feature_weights
+from evo.runs.lock import locked
 from evo.runs.run import Run
 from evo.web.folder import ServedFolder
-from tests.web.serving import TINY, refusal
+from tests.web.serving import TINY
 
 
 def test_a_run_is_described_as_its_folder_has_it(client, folder):
@@ -38,7 +39,18 @@ def test_runs_are_found_in_subfolders_and_alone(client, folder):
     assert ServedFolder(folder / "missing").runs() == {}
 
 
-def test_a_run_that_has_only_just_begun_says_so(client, folder):
+def test_a_run_that_has_only_just_begun_is_no_error(client, folder):
     (folder / "new").mkdir()
     shutil.copy(folder / "tiny" / "run.json", folder / "new")
-    assert "no generation has finished yet" in refusal(client.get("/api/runs/new"))
+    with locked(folder / "new", "trainer"):
+        shown = client.get("/api/runs/new").json()
+    assert (shown["state"], shown["generation"]) == ("training", None)
+
+
+def test_what_a_run_has_lost_reaches_the_page(client, folder):
+    assert client.get("/api/runs/tiny").json()["warnings"] == []
+    (folder / "tiny" / "history.csv").unlink()
+    (folder / "tiny" / "ratings" / "0000000.json").write_text("{")
+    warnings = " ".join(client.get("/api/runs/tiny?with=gone").json()["warnings"])
+    for cause in ("history.csv lacks 3", "0000000.json is damaged", "no run 'gone'"):
+        assert cause in warnings

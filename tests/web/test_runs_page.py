@@ -20,8 +20,9 @@ def test_runs_overlay_and_one_that_is_missing_or_damaged_says_so(open_page, fold
     page = open_page("/runs.html?run=tiny")
     page.select_option("#compare", "<b>twin")
     page.reload()
-    expect(page.locator("#elo .legend span")).to_contain_text(["tiny: ", "<b>twin: "])
-    expect(page.locator("#elo g.dashed")).to_have_count(1)
+    expect(page.locator("#curves .legend span")).to_contain_text(["tiny, m", "<b>twin, m"])
+    expect(page.locator("#summary h2")).to_have_text(["tiny", "<b>twin"])
+    expect(page.locator("#comparison")).to_contain_text("Nothing shows yet")
     expect(page.locator("#shapes")).to_contain_text("Open four")
     expect(page.locator("#shapes")).not_to_contain_text("Foul")
 
@@ -44,6 +45,19 @@ def test_a_folder_that_is_trained_anew_is_followed(open_page, folder):
     with locked(run.folder, "trainer"):
         expect(figure(page, "State")).to_have_text("Training")
     expect(figure(page, "Games played")).to_have_text(str(run.games))
+
+
+def test_a_new_run_waits_for_its_curves_and_a_lost_history_is_told(open_page, folder):
+    (folder / "new").mkdir()
+    shutil.copy(folder / "tiny" / "run.json", folder / "new")
+    with locked(folder / "new", "trainer"):
+        page = open_page("/runs.html?run=new")
+        expect(page.locator("#waiting")).to_contain_text("is starting")
+    expect(page.locator("#faults")).to_be_hidden()
+    (folder / "tiny" / "history.csv").unlink()
+    page.select_option("#run", "tiny")
+    expect(page.locator("#faults")).to_contain_text("history.csv lacks")
+    expect(page.locator("#report h2").first).to_have_text("Fitness")
 
 
 def test_an_empty_folder_offers_a_command_that_trains_into_it(open_page, folder):

@@ -67,7 +67,7 @@ export function timeAxis(seconds) {
 
 /**
  * A curve is { name, style, x, y }. It may have `low` and `high` for a band around it, and a
- * `figure` for the legend. `changes` are places to mark along `xAxis`.
+ * `figure` for the legend. A `mark` is one point that stands out. `changes` are places to mark along `xAxis`.
  */
 export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height = 232 }) {
   const [right, bottom] = [width - RIGHT, height - BOTTOM];
@@ -89,7 +89,7 @@ export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height 
     changes.map((at) => svg("path", { class: "change", d: `M${across(at)} ${TOP}V${bottom}` })),
   ];
   const measured = curves.filter(({ x }) => x.length);
-  const lines = measured.map(({ style, x, y, low, high }) => {
+  const lines = measured.map(({ style, x, y, low, high, mark }) => {
     const along = (values) => values.map((value, row) => [across(x[row]), up(value)]);
     const band = low && [...along(low), ...along(high).reverse()];
     const [cx, cy] = along(y).at(-1);
@@ -100,14 +100,17 @@ export function chart(curves, { xAxis, yAxis, changes = [], width = 360, height 
       { class: style },
       band ? svg("polygon", { class: "band", points: band }) : [],
       svg("path", { class: "curve", d: d.join("") }),
-      y.at(-1) === null ? [] : svg("circle", { class: "dot", cx, cy, r: 3 }),
+      band?.length === 2 ? svg("polyline", { class: "whisker", points: band }) : [],
+      y.at(-1) === null ? [] : svg("circle", { class: "dot", cx, cy, r: mark ? 5 : 3 }),
     );
   });
   const stroke = () => svg("path", { class: "curve", d: "M0 4H24" });
-  const key = (style) => svg("svg", { class: style }, stroke());
-  const legend = measured.map(({ name, style, y, figure = brief.format(y.at(-1)) }) =>
-    html("span", {}, key(style), y.at(-1) === null ? name : `${name}: ${figure}`),
-  );
+  const dot = () => svg("circle", { class: "dot", cx: 12, cy: 4, r: 4 });
+  const legend = measured.map(({ name, style, y, figure, mark }) => {
+    const last = y.at(-1) === null ? "" : figure || brief.format(y.at(-1));
+    const key = svg("svg", { class: style }, mark ? dot() : stroke());
+    return html("span", {}, key, [name, last].filter(Boolean).join(": "));
+  });
   const viewBox = `0 0 ${width} ${height}`;
   return [
     svg("svg", { class: "chart", viewBox, "aria-hidden": true }, axes, lines),

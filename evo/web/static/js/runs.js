@@ -3,15 +3,19 @@
 import { ask } from "./api.js";
 import { byId, html, option } from "./dom.js";
 import { attempt, frame } from "./page.js";
-import { drawElo, drawPanels, drawRun, MOST_OVERLAID } from "./runreport.js";
+import { drawPanels, drawRun, MOST_OVERLAID } from "./runreport.js";
 
 const POLL_MS = 2000;
 const IDLE_FACTOR = 10; // a long history is slow to read, and training needs the processor more
+const WAITING = {
+  training: "This run is starting. Its curves appear here once its first generation is done.",
+  stopped: "This run has not finished a generation. Repeat its train command to go on.",
+};
 
 const linked = new URLSearchParams(location.search);
 let chosen = ["run", "with"].flatMap((key) => linked.getAll(key)); // the run, then its overlays
 let names = []; // of the runs in the served folder
-const answers = new Map(); // by name: a run, or the error that it was refused with
+let answer; // for the chosen runs: a report, or the error that it was refused with
 const drawn = {}; // what each part of the page shows
 let timer;
 
@@ -27,40 +31,39 @@ async function refresh() {
   names = listing.runs;
   byId("first-command").textContent = listing.first_command;
   choose(chosen.length ? chosen : names.slice(0, 1));
-  await Promise.all(chosen.map(read));
+  if (chosen.length) await read(chosen);
   render();
 }
 
-async function read(name) {
-  const query = new URLSearchParams({ stamp: answers.get(name)?.stamp ?? "" });
-  const answer = await ask(`runs/${encodeURIComponent(name)}?${query}`).catch((error) => error);
-  if (answer.stamp || answer instanceof Error) answers.set(name, answer);
+async function read(runs) {
+  const [name, ...overlays] = runs;
+  const query = new URLSearchParams(overlays.map((overlay) => ["with", overlay]));
+  query.set("stamp", answer?.stamp ?? "");
+  const news = await ask(`runs/${encodeURIComponent(name)}?${query}`).catch((error) => error);
+  if (runs === chosen && (news.stamp || news instanceof Error)) answer = news;
 }
 
 function choose(wanted) {
-  chosen = [...new Set(wanted)].slice(0, MOST_OVERLAID);
+  const runs = [...new Set(wanted)].slice(0, MOST_OVERLAID);
+  if (JSON.stringify(runs) !== JSON.stringify(chosen)) [chosen, answer] = [runs, undefined];
   const query = new URLSearchParams(chosen.map((name, place) => [place ? "with" : "run", name]));
   history.replaceState(null, "", `?${query}`);
   render();
 }
 
 function render() {
-  const [name] = chosen;
-  const run = answers.get(name);
-  const faults = chosen.map((each) => answers.get(each)?.message).filter(Boolean);
+  const run = answer?.panels && answer;
   byId("no-runs").hidden = names.length > 0;
   byId("toolbar").hidden = !names.length;
-  byId("faults").textContent = faults.join("\n");
-  byId("report").hidden = byId("play").hidden = !run?.stamp;
+  byId("faults").textContent = answer?.message ?? run?.warnings.join("\n") ?? "";
+  byId("waiting").textContent = answer?.generation === null ? WAITING[answer.state] : "";
+  byId("report").hidden = byId("play").hidden = !run;
   ifChanged("choices", [names, chosen], drawChoices);
-  ifChanged("run", [name, run?.stamp, !run], () => {
-    byId("recipe").textContent = run ? "" : "Reading the run…";
-    if (run?.stamp) drawRun(name, run);
+  ifChanged("run", [chosen, answer?.stamp, !answer], () => {
+    byId("recipe").textContent = answer ? "" : "Reading the run…";
+    if (run) drawRun(chosen[0], run);
   });
-  const runs = chosen.map((each) => [each, answers.get(each)]).filter(([, each]) => each?.stamp);
-  const stamps = runs.map(([each, { stamp }]) => [each, stamp]);
-  ifChanged("elo", [stamps, byId("elo").clientWidth], () => drawElo(runs));
-  ifChanged("panels", [name, run?.stamp, innerWidth], () => run?.stamp && drawPanels(run));
+  ifChanged("panels", [chosen, run?.stamp, innerWidth], () => run && drawPanels(run));
 }
 
 /** Drawing a part again would close its open list, or drop the text selected in it. */
