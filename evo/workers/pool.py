@@ -15,6 +15,7 @@ import threading
 import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, cast
@@ -25,7 +26,6 @@ from loky.backend.process import LokyProcess
 
 from evo.errors import EvoError
 from evo.workers.base import Result, Task, Workers
-from evo.workers.logs import LogQueue, forward_logs, open_log_handler
 from evo.workers.parcels import ParcelCache, ParcelStore, Sealed, unseal
 
 MAX_FRUITLESS_RESTARTS = 20
@@ -49,7 +49,6 @@ class ProcessPool(Workers):
         self._processes: dict[Connection, BaseProcess] = {}
         self._caches: dict[Connection, ParcelCache] = {}
         self._unwanted: set[Connection] = set()  # still busy with a task of a closed map
-        self._log_handler: Any = None
         self._lifeline: Connection | None = None  # the workers exit when it closes
 
     @property
@@ -81,8 +80,8 @@ class ProcessPool(Workers):
                             self._send(pipe, job[1], store)
                     is_blocked = not running and len(self._unwanted) == self._count
                     if next_number not in finished and (running or is_blocked):
-                        self._collect(running, finished)
-                        restarts = 0
+                        if self._collect(running, finished):
+                            restarts = 0
                         continue
                 except _WorkerDiedError as error:
                     restarts += 1
@@ -112,13 +111,20 @@ class ProcessPool(Workers):
         with _watching_for_death():
             pipe.send((task, brought, dropped))
 
-    def _collect(self, running: dict[Connection, Job], finished: dict[int, bytes]) -> None:
+    def _collect(self, running: dict[Connection, Job], finished: dict[int, bytes]) -> bool:
+        """Wait for news from the workers, and say whether one has finished a task."""
+        has_result = False
         for pipe in _ready([*running, *self._unwanted]):
             with _watching_for_death():
-                message = pipe.recv_bytes()
+                message = pipe.recv()
+            if isinstance(message, logging.LogRecord):
+                logging.getLogger(message.name).handle(message)
+                continue
             if pipe in running:
                 finished[running.pop(pipe)[0]] = message
             self._unwanted.discard(pipe)
+            has_result = True
+        return has_result
 
     def close(self) -> None:
         for process in self._processes.values():
@@ -131,22 +137,16 @@ class ProcessPool(Workers):
         self._processes, self._caches, self._unwanted = {}, {}, set()
         if self._lifeline is not None:
             self._lifeline.close()
-        if self._log_handler is not None:
-            self._log_handler.close()
-            self._log_handler = None
 
     def _start(self) -> None:
         if self._processes:
             return
-        # A killed worker may hold the log queue's lock, so new workers get a new queue.
-        self._log_handler = open_log_handler(_SPAWN)
         level = logging.getLogger("evo").getEffectiveLevel()
         lifeline, self._lifeline = _SPAWN.Pipe(duplex=False)
         with lifeline, _deaf_to_interrupts():
             for _ in range(self._count):
                 ours, theirs = _SPAWN.Pipe()
-                arguments = (theirs, lifeline, self._log_handler.queue, level)
-                process = LokyProcess(target=_serve, args=arguments, daemon=True)
+                process = LokyProcess(target=_serve, args=(theirs, lifeline, level), daemon=True)
                 process.start()
                 theirs.close()
                 self._processes[ours], self._caches[ours] = process, ParcelCache()
@@ -190,10 +190,23 @@ def _unwrap(message: bytes) -> Any:
     return result
 
 
-def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: int) -> None:
+class _Outbox:
+    """A worker's end of its pipe, as the queue for its results and its log records."""
+
+    def __init__(self, pipe: Connection) -> None:
+        self._pipe, self._turn = pipe, threading.Lock()
+
+    def put_nowait(self, message: bytes | logging.LogRecord) -> None:
+        with self._turn:
+            self._pipe.send(message)
+
+
+def _serve(pipe: Connection, lifeline: Connection, level: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
-    forward_logs(log_queue, level)
+    outbox = _Outbox(pipe)
+    logging.getLogger("evo").addHandler(QueueHandler(outbox))
+    logging.getLogger("evo").setLevel(level)
     _load_numba()
     stock: dict[str, bytes] = {}
     with suppress(EOFError, ConnectionError):
@@ -202,7 +215,7 @@ def _serve(pipe: Connection, lifeline: Connection, log_queue: LogQueue, level: i
             stock |= brought
             for name in dropped:
                 del stock[name]
-            pipe.send_bytes(cloudpickle.dumps(_attempt(task, stock)))
+            outbox.put_nowait(cloudpickle.dumps(_attempt(task, stock)))
 
 
 def _load_numba() -> None:
