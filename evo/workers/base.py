@@ -1,5 +1,7 @@
 """What all kinds of workers offer."""
 
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
 from typing import Self, TypeVar
@@ -8,8 +10,13 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
+class OutOfTimeError(Exception):
+    """The workers' deadline came before the last result. They can be given other tasks."""
+
+
 class Workers(ABC):
     smallest_batch = 4  # cheap training games that are worth the cost of sending a task
+    deadline = math.inf  # by `time.monotonic`; past it, `map` drops its tasks and raises
 
     @property
     @abstractmethod
@@ -29,6 +36,10 @@ class Workers(ABC):
     def close(self) -> None:  # noqa: B027
         pass
 
+    def _check_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTimeError
+
     def __enter__(self) -> Self:
         return self
 
@@ -44,4 +55,6 @@ class InProcess(Workers):
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
-        return (function(task) for task in tasks)
+        for task in tasks:
+            self._check_time()
+            yield function(task)

@@ -1,29 +1,26 @@
 """Workers on a Dask cluster. A task carries all that it needs, so no disk is shared."""
 
 import itertools
-import json
 import logging
 import pickle
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import CancelledError, wait
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import distributed
-from distributed.client import ClosedClientError
 
 from evo.compiling.jit import PACKAGE, source_digest
 from evo.errors import EvoError
 from evo.workers.base import Result, Task, Workers
 from evo.workers.parcels import ParcelCache, ParcelStore, Sealed, unseal
+from evo.workers.scheduler import LOOK_SECONDS, SchedulerLink
 
-CONNECT_SECONDS = 10
-FILE_SECONDS = 300  # that a scheduler may take to write its file
+TAG = "/evo-gomoku/"
 RECOUNT_SECONDS = 3
 TASKS_AHEAD = 16  # for each worker thread
 MAX_ATTEMPTS = 20
@@ -35,26 +32,23 @@ class _Refusal(NamedTuple):
     address: str
 
 
+@dataclass
+class _Job:
+    task: Sealed
+    future: Any = None
+
+
 class Cluster(Workers):
     smallest_batch = 16
 
     def __init__(self, scheduler: str) -> None:
-        """`scheduler` is its address, or the file in which it gives that."""
-        is_file = "://" not in scheduler and (
-            scheduler.lower().endswith(".json") or Path(scheduler).is_file()
-        )
-        self._address = scheduler = _address_in(Path(scheduler)) if is_file else scheduler
+        self._link = SchedulerLink(scheduler, self._check_time)
+        self._client = self._link.client
+        self._sender = self._client.id + TAG  # how the names of its parcels begin
         self._refused: set[str] = set()
-        self._count, self._recount_at = 1, 0.0
-        try:
-            self._client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                scheduler, timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise EvoError(f"no Dask scheduler answers at {scheduler!r}") from error
         self._published: set[str] = set()  # parcels that workers fetch from the scheduler
-        if not self._threads():
-            log.warning("Waiting for workers to join %s", scheduler)
+        self._count, self._recount_at = 1, 0.0
+        self._link.ask(self._client.register_plugin, _parcel_sweeper())
 
     @property
     def count(self) -> int:
@@ -73,81 +67,101 @@ class Cluster(Workers):
         # Sealed as bytes, a task is opened only by a worker that has passed the check.
         store = ParcelStore()
         waiting = (self._publish(store.seal((function, task)), store) for task in tasks)
-        running: deque[tuple[Sealed, Any]] = deque()
+        running: deque[_Job] = deque()
         ahead = TASKS_AHEAD * self.count
         try:
             while True:
-                with self._reaching_scheduler():
-                    jobs = list(itertools.islice(waiting, ahead - len(running)))
-                running.extend(zip(jobs, self._submit(jobs), strict=True))
+                jobs = list(map(_Job, itertools.islice(waiting, ahead - len(running))))
+                self._submit(jobs)
+                running.extend(jobs)
                 if not running:
-                    with self._reaching_scheduler():
-                        self._withdraw(self._published - store.parcels.keys())
+                    self._withdraw(self._published - store.parcels.keys())
                     return
-                yield self._result(*running.popleft())
+                self._check_time()
+                yield self._first_result(running)
+                running.popleft()
         finally:
-            for _, future in running:
-                future.release()
+            for job in running:
+                job.future.release()
 
     def close(self) -> None:
-        if self._client.status == "running":
-            with suppress(OSError):
-                self._withdraw(set(self._published))
-        self._client.close(timeout=1)
+        self._link.close()
 
     def _publish(self, task: Sealed, store: ParcelStore) -> Sealed:
         """As dependencies, parcels would draw all the tasks to the few workers that have them."""
         for name in {label.name for label in task.labels} - self._published:
-            self._client.publish_dataset(bytes(store.parcels[name]), name=self._client.id + name)
+            parcel, known_as = bytes(store.parcels[name]), self._sender + name
+            self._link.ask(self._client.publish_dataset, parcel, name=known_as, override=True)
             self._published.add(name)
         return task
 
     def _withdraw(self, names: set[str]) -> None:
-        for name in names:
-            self._client.unpublish_dataset(self._client.id + name)
         self._published -= names
+        for name in names:
+            self._link.ask(self._client.unpublish_dataset, self._sender + name)
 
     def _threads(self) -> dict[str, int]:
         """The threads of each worker that has not been refused."""
-        with self._reaching_scheduler():
-            threads = self._client.nthreads()
+        threads = self._link.ask(self._client.nthreads)
         return {address: threads[address] for address in threads.keys() - self._refused}
 
-    @contextmanager
-    def _reaching_scheduler(self) -> Iterator[None]:
-        try:
-            yield
-        except (OSError, ClosedClientError) as error:
-            raise self._lost() from error
-
-    def _lost(self) -> EvoError:
-        return EvoError(f"lost the Dask scheduler at {self._address!r}")
-
-    def _submit(self, jobs: list[Sealed]) -> Any:
+    def _submit(self, jobs: list[_Job]) -> None:
+        """A job that was submitted before is dropped from where it was."""
         if not jobs:
-            return []
+            return
         placement = {}
         if self._refused:
             placement = {"workers": list(self._threads()), "allow_other_workers": True}
         digests = [_code_digest()] * len(jobs)
-        messages = [pickle.dumps((self._client.id, job)) for job in jobs]
-        with self._reaching_scheduler():
-            return self._client.map(_run_if_same_code, digests, messages, pure=False, **placement)
+        messages = [pickle.dumps((self._sender, job.task)) for job in jobs]
+        with self._link.in_use():
+            futures = self._client.map(
+                _run_if_same_code, digests, messages, pure=False, **placement
+            )
+        for job, future in zip(jobs, futures, strict=True):
+            if job.future is not None:
+                job.future.release()
+            job.future = future
 
-    def _result(self, job: Sealed, future: Any) -> Any:
-        for _ in range(MAX_ATTEMPTS):
+    def _first_result(self, running: deque[_Job]) -> Any:
+        job, failures = running[0], 0
+        while failures < MAX_ATTEMPTS:
+            awaited = job.future
+            with self._link.asking(awaited.result) as answer:
+                while job.future is awaited and not wait([answer], LOOK_SECONDS).done:
+                    self._check_time()
+                    self._look_after(running)
+                if job.future is not awaited:
+                    continue
             try:
-                result = future.result()
+                result = answer.result()
+            except CancelledError as error:
+                raise self._link.lost() from error
             except distributed.KilledWorker:
                 log.warning("Workers died under a batch. Replaying its games.")
-            except CancelledError as error:
-                raise self._lost() from error
             else:
                 if not isinstance(result, _Refusal):
                     return result
                 self._refuse(result.address)
-            (future,) = self._submit([job])
+            failures += 1
+            self._submit([job])
         raise EvoError("the cluster's workers keep dying")
+
+    def _look_after(self, running: deque[_Job]) -> None:
+        """Find out why a result is slow. Dask leaves a paused worker the tasks that it has."""
+        scheduler, workers = self._client.scheduler, self._threads().keys()
+        paused = workers - self._link.ask(scheduler.ncores_running).keys()
+        if not workers:
+            self._link.complain(f"Waiting for workers to join {self._link.address}")
+        if paused:
+            self._link.complain(
+                f"Dask has paused {len(paused)} of {len(workers)} workers for lack of memory. "
+                "Start them again with a larger --memory-limit."
+            )
+        if paused and paused != workers:
+            held = self._link.ask(self._client.processing, list(paused))
+            stuck = set(itertools.chain(*held.values()))
+            self._submit([job for job in running if job.future.key in stuck])
 
     def _refuse(self, address: str) -> None:
         is_news = address not in self._refused
@@ -159,22 +173,24 @@ class Cluster(Workers):
             log.warning("The %s.", complaint)
 
 
+def _parcel_sweeper() -> Any:
+    """The scheduler drops a client's parcels when the client goes, even if it was killed."""
+
+    # A class that is defined in here travels whole, so the scheduler need not import ours.
+    class ParcelSweeper(distributed.SchedulerPlugin):
+        name, idempotent = "evo-gomoku parcels", True
+
+        def remove_client(self, scheduler: Any, client: str) -> None:
+            datasets = scheduler.extensions["publish"].datasets
+            for name in [each for each in datasets if str(each).startswith(client + TAG)]:
+                del datasets[name]
+
+    return ParcelSweeper()
+
+
 @cache
 def _code_digest() -> str:
     return source_digest(PACKAGE.rglob("*.py"))
-
-
-def _address_in(path: Path) -> str:
-    deadline = time.monotonic() + FILE_SECONDS
-    for attempt in itertools.count():
-        with suppress(OSError, ValueError, KeyError, TypeError):  # it may be half written
-            return str(json.loads(path.read_bytes())["address"])
-        if time.monotonic() > deadline or not path.parent.is_dir():
-            break
-        if attempt == 0:
-            log.warning("Waiting for a Dask scheduler to write %s", path)
-        time.sleep(0.2)
-    raise EvoError(f"{path}: no Dask scheduler has written its address there")
 
 
 _cache, _cache_lock = ParcelCache(), threading.Lock()  # of this process, if it is a worker

@@ -31,7 +31,7 @@ from evo.workers.parcels import ParcelCache, ParcelStore, Sealed, unseal
 MAX_FRUITLESS_RESTARTS = 20
 # Windows waits on 63 handles at most, and Python needs some of those for itself.
 MOST_WAITED_ON = 60 if sys.platform == "win32" else sys.maxsize
-GLANCE_SECONDS = 0.001
+GLANCE_SECONDS, WAIT_SECONDS = 0.001, 0.25
 
 Job = tuple[int, Sealed]  # by its number
 
@@ -114,7 +114,7 @@ class ProcessPool(Workers):
     def _collect(self, running: dict[Connection, Job], finished: dict[int, bytes]) -> bool:
         """Wait for news from the workers, and say whether one has finished a task."""
         has_result = False
-        for pipe in _ready([*running, *self._unwanted]):
+        for pipe in self._ready([*running, *self._unwanted]):
             with _watching_for_death():
                 message = pipe.recv()
             if isinstance(message, logging.LogRecord):
@@ -125,6 +125,15 @@ class ProcessPool(Workers):
             self._unwanted.discard(pipe)
             has_result = True
         return has_result
+
+    def _ready(self, pipes: list[Connection]) -> list[Connection]:
+        """Wait until some have a message, taking turns if they are too many for one wait."""
+        groups = [pipes[n : n + MOST_WAITED_ON] for n in range(0, len(pipes), MOST_WAITED_ON)]
+        timeout = GLANCE_SECONDS if len(groups) > 1 else WAIT_SECONDS
+        while True:
+            self._check_time()
+            if ready := [pipe for group in groups for pipe in wait(group, timeout)]:
+                return cast(list[Connection], ready)
 
     def close(self) -> None:
         for process in self._processes.values():
@@ -159,15 +168,6 @@ def _watching_for_death() -> Iterator[None]:
         yield
     except (EOFError, OSError) as error:
         raise _WorkerDiedError from error
-
-
-def _ready(pipes: list[Connection]) -> list[Connection]:
-    """Wait until some have a message, taking turns if they are too many for one wait."""
-    groups = [pipes[n : n + MOST_WAITED_ON] for n in range(0, len(pipes), MOST_WAITED_ON)]
-    timeout = GLANCE_SECONDS if len(groups) > 1 else None
-    while True:
-        if ready := [pipe for group in groups for pipe in wait(group, timeout)]:
-            return cast(list[Connection], ready)
 
 
 @contextmanager

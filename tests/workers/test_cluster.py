@@ -1,12 +1,18 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 import threading
+import time
 
+import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Status, get_worker
 
 import evo
+from evo.workers import start_workers
+from evo.workers.base import OutOfTimeError
 from tests.runs import TINY, write_recipe
 
 LOOPBACK_ONLY = {
@@ -26,6 +32,32 @@ def client():
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    for module in ("cluster", "scheduler"):
+        monkeypatch.setattr(f"evo.workers.{module}.LOOK_SECONDS", 0.05)
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def ending_at(workers, caplog, words):
+    """Let the deadline come as soon as the log has these words."""
+
+    def watch():
+        try:
+            eventually(lambda: words in caplog.text)
+        finally:
+            workers.deadline = 0
+
+    threading.Thread(target=watch, daemon=True).start()
+    return pytest.raises(OutOfTimeError)
 
 
 @pytest.mark.slow
@@ -67,14 +99,14 @@ def test_a_network_reaches_each_worker_once_and_gives_the_same_digest(client, tm
     assert remote.digest == evo.train(tmp_path / "local", workers=1, **settings).digest
     for names in client.run(fetches).values():
         assert 0 < len(names) == len(set(names))
-    assert not client.list_datasets()
+    eventually(lambda: not client.list_datasets())
 
 
 def test_a_scheduler_file_is_waited_for(client, cli, tmp_path, monkeypatch):
     path = tmp_path / "scheduler.json"
     threading.Timer(0.3, client.write_scheduler_file, [path]).start()
     assert cli.json("match", "tg3", "random", "--games", 102, "--scheduler-file", path)["wins"] > 90
-    monkeypatch.setattr("evo.workers.cluster.FILE_SECONDS", 0)
+    monkeypatch.setattr("evo.workers.scheduler.FILE_SECONDS", 0)
     with pytest.raises(evo.EvoError, match="no Dask scheduler has written"):
         evo.match("tg3", "tg1", scheduler=str(tmp_path / "never.json"))
 
@@ -103,6 +135,72 @@ def test_tournaments_and_sweeps_give_the_same_results(client, tmp_path):
         assert (tmp_path / "a" / file).read_text() == (tmp_path / "b" / file).read_text()
 
 
+def test_a_paused_worker_is_named_and_its_tasks_go_to_the_others(client, impatient, caplog):
+    def set_status(name, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = False  # or it would go on by itself
+        dask_worker.status = Status[name]
+
+    def pause_the_first(number):
+        if (worker := get_worker()).address == first:
+            worker.loop.add_callback(set_status, "paused", worker)
+        return number
+
+    client.wait_for_workers(2)
+    first, _ = client.nthreads()
+    try:
+        with start_workers(scheduler=client.scheduler.address) as workers:
+            workers.deadline = time.monotonic() + 60
+            assert list(workers.map(pause_the_first, range(20))) == list(range(20))
+            client.run(set_status, "paused")
+            eventually(lambda: not client.sync(client.scheduler.ncores_running))
+            with ending_at(workers, caplog, "paused 2 of 2"):
+                list(workers.map(abs, [1]))
+    finally:
+        client.run(set_status, "running")
+    assert "paused 2 of 2 workers for lack of memory" in caplog.text
+
+
+def test_with_no_workers_it_says_so_and_keeps_its_deadline(impatient, caplog):
+    with (
+        LocalCluster(n_workers=0, **LOOPBACK_ONLY) as empty,
+        start_workers(scheduler=empty.scheduler_address) as workers,
+        ending_at(workers, caplog, "Waiting for workers"),
+    ):
+        list(workers.map(abs, [1]))
+    assert "Waiting for workers" in caplog.text
+
+
+def test_a_stalled_scheduler_holds_up_neither_the_deadline_nor_the_end(impatient, caplog):
+    may_go_on = threading.Event()
+    with LocalCluster(n_workers=0, **LOOPBACK_ONLY) as stalled:
+        try:
+            with start_workers(scheduler=stalled.scheduler_address) as workers:
+                stalled.loop.add_callback(may_go_on.wait, 100)
+                began = time.monotonic()
+                with ending_at(workers, caplog, "to answer"):
+                    list(workers.map(len, [np.zeros(50_000)]))
+        finally:
+            may_go_on.set()
+    assert "to answer" in caplog.text
+    assert time.monotonic() < began + 100
+
+
+@pytest.mark.slow
+def test_a_killed_trainers_parcels_leave_the_scheduler(client):
+    script = (
+        "import sys, numpy; from evo.workers import start_workers;"
+        "workers = start_workers(scheduler=sys.argv[1]);"
+        "print(*workers.map(len, [numpy.zeros(50_000)]), flush=True); input()"
+    )
+    client.publish_dataset(b"another's", name="kept")
+    command = [sys.executable, "-c", script, client.scheduler.address]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as trainer:
+        eventually(lambda: len(client.list_datasets()) == 2)
+        trainer.kill()
+    eventually(lambda: list(client.list_datasets()) == ["kept"])
+    client.unpublish_dataset("kept")
+
+
 def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
     def alter_code():
         from evo.workers import cluster
@@ -122,7 +220,7 @@ def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
 
 
 def test_a_missing_scheduler_gets_one_line(cli, monkeypatch):
-    monkeypatch.setattr("evo.workers.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("evo.workers.scheduler.CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

@@ -1,4 +1,5 @@
 import logging
+import math
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ import pytest
 
 from evo.errors import EvoError
 from evo.workers import start_workers
+from evo.workers.base import OutOfTimeError
 from evo.workers.parcels import Label, ParcelCache
 
 
@@ -57,6 +59,16 @@ def test_a_tasks_error_is_raised_and_the_workers_stay_usable(monkeypatch, caplog
         assert list(workers.map(abs, [-1, -2, -3])) == [1, 2, 3]
         assert set(workers.map(lambda _: os.getpid(), range(4))) <= pids
     assert "died" not in caplog.text
+
+
+@pytest.mark.parametrize(("count", "seconds"), [(1, 0.01), (2, 30)])
+def test_a_deadline_ends_the_tasks_and_the_workers_stay_usable(count, seconds):
+    with start_workers(count) as workers:
+        workers.deadline = time.monotonic() + 0.05
+        with pytest.raises(OutOfTimeError):
+            list(workers.map(time.sleep, [seconds] * 10))
+        workers.deadline = math.inf
+        assert list(workers.map(abs, [-1, -2])) == [1, 2]
 
 
 def test_a_task_that_always_kills_ends_in_an_error(monkeypatch):
