@@ -112,7 +112,8 @@ def play_batch(batch: Batch) -> list[Game]:
 
 def warm_up(*players: Player) -> None:
     """Compile, or load from the cache, the kernels that games between these players need."""
-    board = Board(MIN_SIZE, moves=all_points(MIN_SIZE)[:1])
+    board = Board(MIN_SIZE)
+    board.play(all_points(MIN_SIZE)[0])
     for player in players:
         player.warm_up(board)
     if any(type(player) is TgBot for player in players):

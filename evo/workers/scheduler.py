@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
@@ -13,6 +14,7 @@ from typing import Any
 
 import distributed
 from distributed.client import ClosedClientError
+from distributed.utils import silence_logging_cmgr
 
 from evo.errors import EvoError
 from evo.system.files import user_path
@@ -34,12 +36,7 @@ class SchedulerLink:
         self.address = _address_in(path) if is_file else scheduler
         self._check_time = check_time
         self._reminders: dict[str, float] = {}
-        try:
-            self.client: Any = distributed.Client(  # type: ignore[no-untyped-call]
-                self.address, timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError) as error:
-            raise EvoError(f"no Dask scheduler answers at {self.address!r}") from error
+        self.client = _connected(self.address)
 
     def ask(self, request: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         """Call a method of the client, and wait for the scheduler's answer."""
@@ -83,8 +80,27 @@ class SchedulerLink:
             log.warning(trouble)
 
     def close(self) -> None:
-        with suppress(TimeoutError):
+        """Dask would log a traceback for breaking off its attempt to find a lost scheduler."""
+        with suppress(TimeoutError), silence_logging_cmgr(logging.CRITICAL):
             self.client.close(timeout=1)
+
+
+def _connected(address: str) -> Any:
+    """In a thread that can be left behind, since Dask's timeout does not cover the handshake."""
+
+    def connect() -> None:
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            connection.set_result(client)
+        except Exception as error:
+            connection.set_exception(error)
+
+    connection: Future[Any] = Future()
+    threading.Thread(target=connect, daemon=True).start()
+    try:
+        return connection.result(2 * CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise EvoError(f"no Dask scheduler answers at {address!r}") from error
 
 
 def _address_in(path: Path) -> str:

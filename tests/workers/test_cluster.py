@@ -219,10 +219,13 @@ def test_a_worker_with_other_kernel_code_is_refused(client, caplog):
         evo.match("tg3", "tg1", 20, scheduler=client.scheduler.address)
 
 
-def test_a_missing_scheduler_gets_one_line(cli, monkeypatch):
+@pytest.mark.parametrize("is_stalled", [False, True])
+def test_a_missing_scheduler_gets_one_line(cli, monkeypatch, is_stalled):
     monkeypatch.setattr("evo.workers.scheduler.CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
+        if is_stalled:
+            unused.listen()
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         assert "no Dask scheduler answers" in cli.error(
             "match", "tg1", "tg2", "--scheduler", address
