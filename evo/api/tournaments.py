@@ -64,7 +64,8 @@ def _is_run(entry: str | Player) -> bool:
     if isinstance(entry, Player) or entry.startswith(ENGINE_PREFIX):
         return False
     name, _ = split_budget(entry)
-    return name.lower() not in ("", *BUILT_IN) and user_path(name).is_dir()
+    is_stored = user_path(name).is_dir() or name.lower().endswith(".zip")
+    return is_stored and name.lower() not in ("", *BUILT_IN)
 
 
 def _with_champions(players: tuple[str | Player, ...], count: int) -> tuple[str | Player, ...]:

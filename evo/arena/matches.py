@@ -13,6 +13,7 @@ from evo.board.rules import Colour, Rule
 from evo.errors import EvoError, SettingError
 from evo.players.engine import Engine
 from evo.players.player import Player
+from evo.players.swap2 import COUNTER_OFFER, OFFER
 from evo.records.record import Opening, Record
 from evo.workers import Workers
 
@@ -43,6 +44,7 @@ class Match:
     seconds: float = 0.0
     verdict: bool | None = None  # of the SPRT, if there was one and it ended
     evidence: Evidence = field(default_factory=Evidence, repr=False)
+    _set_stones: list[int] = field(default_factory=list, repr=False)  # for each game
     _seen: set[tuple[Colour, object]] = field(default_factory=set, repr=False)
 
     def add_pair(self, opening: Opening, games: Sequence[Game]) -> None:
@@ -52,6 +54,8 @@ class Match:
             colour = game.colour_of(seat)
             score = game.outcome.score_for(colour)
             self.games.append(game)
+            offered = game.bargain and (COUNTER_OFFER if game.bargain.has_added else OFFER)
+            self._set_stones.append(offered or len(opening))
             self.wins += score == 1
             self.draws += score == 0.5
             self.losses += score == 0
@@ -103,10 +107,10 @@ class Match:
         return [game.forfeit for game in self.games if game.forfeit]
 
     def records(self) -> list[Record]:
-        seatings = (self.names, self.names[::-1])
-        return [self._record(game, seatings[n % 2]) for n, game in enumerate(self.games)]
+        return list(map(self._record, range(len(self.games))))
 
-    def _record(self, game: Game, seats: tuple[str, str]) -> Record:
+    def _record(self, number: int) -> Record:
+        game, seats = self.games[number], self.names[::-1] if number % 2 else self.names
         black, white = (seats[game.colour_of(seat)] for seat in Colour)
         comment = game.bargain.comment(*seats) if game.bargain else ""
         return Record(
@@ -119,6 +123,7 @@ class Match:
             game.forfeit,
             comment,
             resigned=game.resigned,
+            opening=self._set_stones[number],
         )
 
 

@@ -40,7 +40,8 @@ class Swap2Game(TerminalGame):
         return "take black or white, or add two stones> " if self._may_add else "black or white> "
 
     def record(self) -> Record:
-        return replace(super().record(), comment=self._comment)
+        offered = min(self._stones_due, len(self.board.moves))
+        return replace(super().record(), comment=self._comment, opening=offered)
 
     def _obey(self, line: str) -> None:
         word = line.lower().removeprefix("take").strip()

@@ -135,7 +135,9 @@ class Cluster(Workers):
                     continue
             try:
                 result = answer.result()
-            except CancelledError as error:
+            except (CancelledError, OSError) as error:
+                if awaited.status == "error":  # the task's own
+                    raise
                 raise self._link.lost() from error
             except distributed.KilledWorker:
                 log.warning("Workers died under a batch. Replaying its games.")

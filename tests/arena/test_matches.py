@@ -112,3 +112,12 @@ def test_the_command_gives_the_split(cli):
     assert facts["as_black"] == {"wins": 2, "draws": 0, "losses": 0}
     assert facts["as_white"] == {"wins": 1, "draws": 0, "losses": 0}
     assert "As Black: 2 wins" in cli(*match)
+
+
+def test_a_record_says_how_many_stones_were_set_before_play(tmp_path):
+    (book := tmp_path / "book.txt").write_text("h8i9\nh8i9g7j6\n")
+    records = evo.match("tg1", "tg2", 3, openings=book).records()
+    assert [record.opening for record in records] == [2, 2, 4]
+    match = evo.match("unevolved,depth=1", "tg2", 2, size=9, swap2=True)
+    for game, record in zip(match.games, match.records(), strict=True):
+        assert record.opening == len(game.moves) - len(game.scores) in (3, 5)
