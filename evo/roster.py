@@ -3,7 +3,8 @@
 import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +12,14 @@ from evo.board.rules import DEFAULT_SIZE, Rule, check_size
 from evo.errors import SettingError, whole_number
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
-from evo.genome.storage import read_genome, read_origin
+from evo.genome.storage import read_genome
 from evo.players.agent import Agent
 from evo.players.levels import SKILLS, Level
 from evo.players.player import Player
 from evo.players.random_player import RandomPlayer
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
+from evo.system.files import user_path
 
 if TYPE_CHECKING:
     from evo.runs.run import Run
@@ -82,19 +84,18 @@ def game_for(
     return size, Rule.named(game["rule"])
 
 
-def _trained_for(player: str | Player) -> dict[str, Any]:
+def _trained_for(player: str | Player) -> Mapping[str, Any]:
     """Its size and rule, as far as it states them. Built-in players are at home in any game."""
     if isinstance(player, Player):
-        return {}
+        return player.genome.trained_for if isinstance(player, Agent) else {}
     name, _ = split_budget(player)
     if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
         return {}
-    if not _is_genome_file(name):
-        settings = run_named(name)[0].settings
-        return {"size": settings.size, "rule": settings.rule}
-    origin = read_origin(Path(name))
-    kinds = {"size": int, "rule": str}
-    return {key: origin[key] for key, kind in kinds.items() if isinstance(origin.get(key), kind)}
+    return genome_named(name).trained_for if _is_genome_file(name) else _game_of(run_named(name)[0])
+
+
+def _game_of(run: "Run") -> dict[str, Any]:
+    return {"size": run.settings.size, "rule": run.settings.rule}
 
 
 def opponent_named(text: str, rule: Rule) -> Player | Genome:
@@ -109,16 +110,19 @@ def genome_named(name: str, rule: Rule = Rule.FREESTYLE) -> Genome:
     if name.lower() == "unevolved":
         return Genome(unevolved())
     if name.lower() in SHIPPED:
-        return read_genome(CHAMPIONS / SHIPPED[name.lower()].format(rule=rule))
+        shipped = read_genome(CHAMPIONS / SHIPPED[name.lower()].format(rule=rule))
+        return replace(shipped, trained_for={})
     if _is_genome_file(name):
-        return read_genome(Path(name).expanduser())
+        return read_genome(Path(name))
     run, generation = run_named(name)
     match _split_member(name)[2]:
         case "centre" | "center":
-            return run.centre_genome(generation)
+            genome = run.centre_genome(generation)
         case "best":
-            return run.best_genome(generation)
-    return run.champion(generation)
+            genome = run.best_genome(generation)
+        case _:
+            genome = run.champion(generation)
+    return replace(genome, trained_for=_game_of(run))
 
 
 def population_named(name: str) -> tuple["Run | None", int, bool]:
@@ -161,11 +165,11 @@ def _split_member(name: str) -> tuple[Path, int | None, str]:
     """`RUN@40:centre` in its three parts. A folder whose own name looks like that is left whole."""
     found = _MEMBER.fullmatch(name)
     if not found or _exists(name):
-        return Path(name).expanduser(), None, ""
+        return user_path(name), None, ""
     folder, generation, member = found.groups("")
     if generation and _exists(whole := f"{folder}@{generation}"):
         folder, generation = whole, ""
-    return Path(folder).expanduser(), int(generation) if generation else None, member.lower()
+    return user_path(folder), int(generation) if generation else None, member.lower()
 
 
 def _exists(name: str) -> bool:

@@ -16,7 +16,7 @@ from evo.arena.saving import games_destination, hand_over, insist
 from evo.arena.swap2 import Swap2Arena
 from evo.board.rules import Rule
 from evo.errors import SettingError, whole_number
-from evo.players.agent import Agent
+from evo.players.agent import Agent, HasChampion
 from evo.players.player import Player
 from evo.records.openings import read_openings
 from evo.roster import game_for, genome_named, name_of, player_named
@@ -39,6 +39,8 @@ def player(name: PlayerLike, rule: str = Rule.FREESTYLE) -> Player:
 
 
 def name_or_player(entry: PlayerLike) -> str | Player:
+    if isinstance(entry, HasChampion) and getattr(entry, "model", None):  # no name can carry it
+        return Agent(entry, name=str(getattr(entry, "folder", "")))
     if isinstance(entry, os.PathLike):
         return name_of(entry)
     if not isinstance(entry, str | Player):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -58,13 +59,14 @@ def _moves(record: Record) -> Iterator[Image.Image]:
             figure.draw_artist(part)
 
 
-def _drawn(figure: Figure) -> FigureCanvasAgg:
+def _drawn(figure: Figure) -> Any:
+    """Its canvas."""
     figure.set_dpi(WIDTH / figure.get_figwidth())
     choose_fonts(figure)
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)
     canvas.draw()
     return canvas
 
 
-def _snapshot(canvas: FigureCanvasAgg) -> Image.Image:
+def _snapshot(canvas: Any) -> Image.Image:
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")

@@ -205,7 +205,7 @@ def _serve(pipe: Connection, lifeline: Connection, level: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, args=[lifeline], daemon=True).start()
     outbox = _Outbox(pipe)
-    logging.getLogger("evo").addHandler(QueueHandler(outbox))
+    logging.getLogger("evo").addHandler(QueueHandler(outbox))  # type: ignore[arg-type]
     logging.getLogger("evo").setLevel(level)
     _load_numba()
     stock: dict[str, bytes] = {}

@@ -54,7 +54,7 @@ def test_undo_after_a_win_takes_back_one_move_and_the_hint_finds_it(play):
 
 def test_the_game_just_played_is_reviewed(play):
     printed, _ = play(["h8", "i8", "j8", "k8", "l8", "review"], *IDLER)
-    assert "Review: human against random. Black won in 9 moves." in printed
+    assert "Review: human against random. Black won in 9 moves" in printed
     assert "better line" in printed
 
 

@@ -5,6 +5,7 @@ import io
 import pytest
 
 import evo
+from evo.roster import game_for
 from tests.runs import TINY
 
 FEW = ["--games", 2, "--workers", 1]
@@ -53,6 +54,13 @@ def test_python_and_the_terminal_game_follow(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("j10\n"))
     printed = cli("play", "small")
     assert "renju" in printed and "9×9" in printed
+
+
+def test_an_agent_and_its_file_keep_the_game_and_a_shipped_champion_has_none(tmp_path):
+    evo.player("small:centre").save(tmp_path / "saved.json")
+    for player in (evo.Agent(evo.Run("small")), str(tmp_path / "saved.json")):
+        assert game_for([player]) == (9, "renju")
+    assert game_for([evo.player("champion1", "standard"), "large"]) == (11, "freestyle")
 
 
 def test_a_position_takes_the_players_game_where_it_states_none(cli, tmp_path):
