@@ -46,6 +46,17 @@ class SearchResult(NamedTuple):
         return plies_to_five(self.score)
 
 
+class Seat(NamedTuple):
+    """What `choose_move` needs beside the position."""
+
+    search: Search
+    weights: Weights
+    network: Folded
+    tt: Transpositions
+    max_depth: int
+    max_nodes: int
+
+
 def plies_to_five(score: int) -> int | None:
     if abs(score) < PROVEN:
         return None
@@ -151,6 +162,11 @@ class Searcher:
             point: priority_of(board.position, self.weights, point, turn)
             for point in board.allowed_points()
         }
+
+    def seat(self, board: Board) -> Seat:
+        """For a kernel that plays whole games on `board`, by depth and nodes alone."""
+        self._prepare_for(board, self.budget)
+        return Seat(self._search, self.weights, self._folded, self._tt, *_limits(self.budget)[:2])
 
     def _prepare_for(self, board: Board, budget: Budget) -> None:
         if self._game != (board.size, board.rule):
