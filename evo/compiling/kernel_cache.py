@@ -23,14 +23,12 @@ from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from evo.system.files import write_atomically
-
 CHECKSUM_BYTES = 32
 KEPT_SECONDS = 30 * 24 * 3600  # after a kernel's last use
 ROOM = 300 << 20  # bytes, beyond which the least recently used go sooner
 SAFE_SECONDS = 24 * 3600  # but never so soon that two versions would drive each other out
 _HEX = "[0-9a-f]"
-_KERNEL_FILES = f"{_HEX * 16}/*-{_HEX * 24}*"  # with the drafts of processes that were killed
+_KERNEL_FILES = f"{_HEX * 16}/*-{_HEX * 24}*"  # with drafts that older versions left
 
 
 class _OnlyNews(logging.Filter):
@@ -77,11 +75,12 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 "Warning: %s holds addresses, so it is not cached.", self._function.__name__
             )
             return
-        code = dumps(compiled._reduce())
+        code = dumps(compiled._replace(type_annotation="")._reduce())
         with suppress(OSError):
             self._folder.mkdir(parents=True, exist_ok=True)
             path = self._path(signature, compiled.codegen)
-            write_atomically(path, hashlib.sha256(code).digest() + code)
+            # The checksum tells a torn file, so no time need be spent on syncing or replacing.
+            path.write_bytes(hashlib.sha256(code).digest() + code)
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         function = self._function

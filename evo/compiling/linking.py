@@ -55,7 +55,10 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
 class _PartLibrary(_Library):
     def _optimize_final_module(self) -> None:
-        pass
+        """Only let callers merge their copies, for which numba would keep a second module."""
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+                function.linkage = llvm.Linkage.linkonce_odr
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
@@ -100,7 +103,13 @@ class _EntryCompiler(Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
 
 
-class _Part(CPUDispatcher):  # type: ignore[misc]
+class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
+    def add_overload(self, compiled: Any) -> None:
+        """Without numba's notes on every variable, which would hold most of the memory."""
+        super().add_overload(compiled._replace(type_annotation="", metadata=None))
+
+
+class _Part(_Dispatcher):
     def __init__(self, function: Any, folder: Path, options: dict[str, Any]) -> None:
         # As a function of its own, so that numba does not take its entry's call for recursion.
         twin = types.FunctionType(
@@ -117,7 +126,7 @@ class _Part(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
 
 
-class Kernel(CPUDispatcher):  # type: ignore[misc]
+class Kernel(_Dispatcher):
     """Python calls the entry, and compiled code sees only the `part`."""
 
     def __init__(self, function: Callable[..., Any], folder: Path, **options: Any) -> None:

@@ -33,5 +33,5 @@ def warm_up_games(kind: Kind) -> None:
     genes, pairings = np.array([unevolved()] * 2), [Pairing(0, 1, all_points(MIN_SIZE)[:1])]
     network = Network.silent() if kind is Kind.LEARNER else None
     run_trial(
-        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, True, network)
+        Trial(MIN_SIZE, Rule.FREESTYLE, Budget(depth=1), genes, {}, pairings, 9, 0.5, network)
     )
