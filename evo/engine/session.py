@@ -148,8 +148,9 @@ class Session:
         self._finish_turn(game)
         return reply
 
-    def _yxshowinfo(self, _: str) -> None:
+    def _yxshowinfo(self, _: str) -> str:
         self._settings.is_yixin = True
+        return yixin.threads_line()
 
     def _yxboard(self, lines: list[str]) -> None:
         self._game = self._listed_game(lines)

@@ -25,3 +25,10 @@ def limit(key: str, value: int) -> int:
 
 def forbid_line(points: Iterable[Point]) -> str:
     return "FORBID " + "".join(f"{x:02}{y:02}" for x, y in map(coordinates, points)) + "."
+
+
+def threads_line() -> str:
+    """Yixin-Board offers its setting for threads only after this."""
+    from evo.system.machine import usable_cores  # slow to import, and other managers never ask
+
+    return f"MESSAGE INFO MAX_THREAD_NUM {usable_cores()}"

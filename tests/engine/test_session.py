@@ -14,6 +14,7 @@ from evo.engine.limits import now
 from evo.engine.session import Session
 from evo.engine.thinker import Thinker, load_search
 from evo.players.engine_protocol import parse_xy, xy_of
+from evo.system.machine import usable_cores
 from tests.boards import setup
 
 MOVE = re.compile(r"\d+,\d+")
@@ -282,6 +283,11 @@ def test_yixin_gets_a_message_for_each_of_the_best_moves(manager):
     assert [note.split()[2] for note in manager.said[:-1]] == [*"111222333"]
     firsts = [MOVE.search(note)[0] for note in manager.said[-4:-1]]
     assert (len(set(firsts)), firsts[0]) == (3, move)
+
+
+def test_yixin_is_told_how_many_threads_it_may_ask_for(manager):
+    manager("yxshowinfo")
+    assert manager.said == [f"MESSAGE INFO MAX_THREAD_NUM {usable_cores()}"]
 
 
 def test_to_yixin_minus_one_is_no_limit(manager):
