@@ -120,14 +120,13 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="[default: beside the database]")
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """Write one HTML page, with plots."""
     from evo.report.testbed.page import write_report
 
     out = out or db.parent / f"{db.stem}.html"
-    if out.exists() and db.exists() and out.samefile(db):
-        raise SettingError(f"{out}: the report would overwrite the database")
-    write_report(db, out)
+    write_report(db, out, force)
     print(out)
 
 
@@ -137,11 +136,12 @@ def export(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="[default: NAME-csv, beside the database]")
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """Write each table as a CSV file."""
     from evo.testbed.export import export_tables
 
-    counts = export_tables(db, out or db.parent / f"{db.stem}-csv")
+    counts = export_tables(db, out or db.parent / f"{db.stem}-csv", force)
     print_table(("file", "rows"), counts.items())
 
 

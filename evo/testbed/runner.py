@@ -9,6 +9,7 @@ from evo.errors import SettingError
 from evo.records.formats import SUFFIXES
 from evo.roster import split_budget
 from evo.runs.layout import MANIFEST
+from evo.system.files import user_path
 from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
 from evo.testbed.archive import Session, copy_sessions, read_sessions
@@ -38,7 +39,7 @@ def analyze(
     champions each play `games` games against each opponent. Nothing is written unless every
     source can be read.
     """
-    path = Path(db)
+    path = user_path(db)
     if not 1 <= nodes <= MAX_NODES:
         raise SettingError(f"nodes must be from 1 to {MAX_NODES:,}, not {nodes}")
     if champions < 1:
@@ -47,7 +48,7 @@ def analyze(
     trials: list[Trial] = []
     studies: list[tuple[Path, dict[str, Session]]] = []
     for source in (os.fspath(each) for each in sources):
-        file = Path(source).expanduser()
+        file = user_path(source)
         if _is_run(source):
             trials.append(Trial.of(source, champions, opponents))
         elif file.is_dir() or file.suffix.lower() in SUFFIXES:

@@ -273,7 +273,7 @@ def test_other_mistakes_get_one_line(cli, db):
     assert not list(db.parent.iterdir())
     Sessions(db)
     assert "no analysed game" in cli.error("testbed", "report", "--db", db)
-    assert "overwrite" in cli.error("testbed", "report", "--db", db, "--out", db)
+    assert ".html" in cli.error("testbed", "report", "--db", db, "--out", db)
     assert "no probe" in cli.error("testbed", "probe", "luck", "--db", db)
     assert "one probe" in cli.error("testbed", "probe", "--csv", "--db", db)
     assert "no such column" in cli.error("testbed", "probe", "--sql", "SELECT luck", "--db", db)
@@ -287,3 +287,15 @@ def test_tournament_games_are_analysed_in_worker_processes(analyze, db, corpus):
     fates = dict(run_sql(db, "SELECT fate, count(*) FROM keys GROUP BY fate").rows)
     assert "missed" not in fates
     assert min(fates["used"], fates["blocked"]) > 50
+
+
+def test_a_report_or_an_export_replaces_only_its_own_kind(cli, db, analyze, record, tmp_path):
+    analyze(record)
+    for command, file in (("report", "study.html"), ("export", "study-csv/moves.csv")):
+        for _ in range(2):
+            cli("testbed", command, "--db", db)
+        (tmp_path / file).write_text("mine")
+        assert "--force" in cli.error("testbed", command, "--db", db)
+        assert (tmp_path / file).read_text() == "mine"
+        cli("testbed", command, "--db", db, "--force")
+        assert (tmp_path / file).read_text("utf-8") != "mine"

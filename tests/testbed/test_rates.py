@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from evo.report.testbed.runs import section
 from evo.testbed.chances import Deed
 from evo.testbed.lessons import Lesson
 from evo.testbed.rates import Rate, find_rise, fisher_p, student_tail
@@ -51,3 +52,9 @@ def test_a_key_is_known_only_if_the_first_champion_to_meet_it_knew_it(first, lat
     games = [(0, Rate()), (4, Rate(*first)), (8, Rate(*later))]
     lesson = Lesson.of("run", "open_three", Deed.USE, games)
     assert (lesson.verdict, lesson.first_chance) == (verdict, 4)
+
+
+def test_the_report_gives_the_first_champion_its_own_rate():
+    games = [(0, Rate(7, 11)), *((generation, Rate(19, 22)) for generation in (4, 8, 12))]
+    text = "".join(section("run", None, [Lesson.of("run", "open_three", Deed.USE, games)], []))
+    assert "in generation 0: 7 of 11 (64%); 64 of 77 (83%) over all champions" in text

@@ -10,6 +10,7 @@ from evo.errors import SettingError
 from evo.report.testbed import measures, runs, subjects
 from evo.report.testbed.markup import Html, page, tag
 from evo.report.testbed.wording import SESSION_TERMS, TERMS, counted, glossary
+from evo.system.destinations import FileKind, destination
 from evo.system.files import write_atomically
 from evo.testbed import store
 from evo.testbed.archive import count_uncopied
@@ -18,7 +19,8 @@ from evo.testbed.probes import ask
 from evo.testbed.sources import Origin, count_unanalysed
 from evo.testbed.subjects import read_subjects
 
-SUFFIXES = (".html", ".htm")
+TITLE = "Cognitive Test-Bed"
+REPORT = FileKind("a report", (".html", ".htm"), f"<title>{TITLE}</title>".encode())
 MEASURES = {
     Origin.SESSION: "Keys and measures in sessions",
     Origin.RUN: "Keys and measures in runs",
@@ -37,9 +39,8 @@ class Chapter(NamedTuple):
     parts: Iterable[Html]
 
 
-def write_report(db: Path, out: Path) -> None:
-    if out.suffix.lower() not in SUFFIXES:
-        raise SettingError(f"{out}: a report's name must end in .html")
+def write_report(db: Path, out: Path, force: bool = False) -> None:
+    out = destination(out, REPORT, force, [db])
     with store.reading(db) as snapshot:
         if not snapshot.execute("SELECT 1 FROM games").fetchall():
             raise SettingError(
@@ -51,7 +52,7 @@ def write_report(db: Path, out: Path) -> None:
         parts += [tag("nav", *(tag("a", each.title, href=f"#{each.anchor}") for each in chapters))]
         for chapter in chapters:
             parts += [tag("h2", chapter.title, id=chapter.anchor), *chapter.parts]
-    write_atomically(out, page("Cognitive Test-Bed", parts).encode(errors="replace"))
+    write_atomically(out, page(TITLE, parts).encode(errors="replace"))
 
 
 def _chapters(db: sqlite3.Connection) -> Iterator[Chapter]:

@@ -62,11 +62,12 @@ def _finding(lesson: Lesson) -> list[object]:
 def _verdict(lesson: Lesson) -> str:
     if lesson.rise:
         return rise_text(lesson.rise, "generation")
-    if lesson.verdict is Verdict.NO_CHANCE:
+    if lesson.first_chance is None:
         return tag("small", NO_CHANCE)
-    wordings = {
-        Verdict.KNOWN: f"known at its first chance, in generation {lesson.first_chance}",
-        Verdict.NOT_LEARNT: "not learnt",
-        Verdict.UNCLEAR: "too little to tell",
-    }
-    return f"{wordings[lesson.verdict]}: {rate_text(lesson.total)} in all"
+    total = f"{rate_text(lesson.total)} over all champions"
+    if lesson.verdict is Verdict.KNOWN:
+        own = f"generation {lesson.first_chance}: {rate_text(lesson.rates[lesson.first_chance])}"
+        return f"known at its first chance, in {own}; {total}"
+    return (
+        f"{'not learnt' if lesson.verdict is Verdict.NOT_LEARNT else 'too little to tell'}: {total}"
+    )

@@ -80,7 +80,7 @@ def first_cell(first: int | None, rate: Rate, unit: str) -> object:
 
 def rise_text(rise: Rise, unit: str) -> Html:
     doubt = f" (or anywhere from {rise.earliest} to {rise.latest})" * (rise.earliest < rise.latest)
-    change = f"{doubt}: from {rate_text(rise.before)} to {rate_text(rise.after)}"
+    change = f"{doubt}: from {rate_text(rise.before)} before to {rate_text(rise.after)} since"
     return joined(tag("strong", f"rose at {unit} {rise.at}"), change)
 
 
