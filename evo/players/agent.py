@@ -155,7 +155,7 @@ class Agent(Player):
         self.__dict__.pop("searcher", None)
 
 
-def agents_answer(agent: Agent, board: Board, rng: Random) -> Answer:
+def agents_answer(agent: Agent, board: Board, rng: Random, must_add: bool = False) -> Answer:
     """Its part in Swap2. A time limit is shared among proposals; nodes and depth apply to each."""
 
     def judge(stones: Sequence[Point], _: int) -> float:
@@ -165,4 +165,4 @@ def agents_answer(agent: Agent, board: Board, rng: Random) -> Answer:
         return odds.chance(agent.searcher.think(trial, budget).score)
 
     budget = replace(agent.budget, ms=agent.budget.ms and max(agent.budget.ms // PROPOSALS, 1))
-    return swap2_answer(board.moves, board.size, judge, rng, board.rule)
+    return swap2_answer(board.moves, board.size, judge, rng, board.rule, must_add)

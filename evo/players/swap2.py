@@ -37,8 +37,12 @@ def swap2_answer(
     judge: Judge,
     rng: random.Random,
     rule: Rule = Rule.FREESTYLE,
+    must_add: bool = False,
 ) -> Answer:
-    """What to do with the stones on the board. An offer that somebody began is completed."""
+    """What to do with the stones on the board. An offer that somebody began is completed.
+
+    With `must_add`, the choice to add two stones has been made already.
+    """
 
     def whites_lead(stones: Sequence[Point], shares: int) -> float | None:
         chance = judge(stones, shares)
@@ -47,7 +51,7 @@ def swap2_answer(
     if len(stones) > COUNTER_OFFER:
         raise IllegalMoveError(f"Swap2 is over after {COUNTER_OFFER} stones")
     places = _near(stones, size) if stones else _corner(size, rule, rng)
-    if len(stones) not in (OFFER, COUNTER_OFFER):
+    if len(stones) not in (OFFER, COUNTER_OFFER) or (must_add and len(stones) == OFFER):
         return Answer(_fairest(stones, places, whites_lead, rng)[0])
     lead = whites_lead(stones, 2)
     if lead is not None and abs(lead) <= EVEN and len(stones) == OFFER:

@@ -61,7 +61,7 @@ class Reader:
             suffix = next((suffix for suffix, sign in _SIGNS.items() if sign.search(text)), ".txt")
         else:
             suffix = _suffix(name, SUFFIXES)
-        file = io.BufferedReader(io.BytesIO(content))
+        file: io.BufferedReader = io.BufferedReader(io.BytesIO(content))
         return list(self._stream(file, name or PASTED, suffix, len(content)))
 
     def _stream(

@@ -34,12 +34,16 @@ class Solution(NamedTuple):
 
 
 def solve(
-    board: Board, ms: int | None = None, nodes: int | None = None, threes: bool = True
+    board: Board,
+    ms: int | None = None,
+    nodes: int | None = None,
+    threes: bool = True,
+    prover: "Prover | None" = None,
 ) -> Solution:
     """Look for the shortest win by fours, and then, with `threes`, for one by fours and threes.
 
     False rules out only the kinds of win that were looked for. Without `ms` the result is
-    repeatable. The board is left as it was.
+    repeatable. The board is left as it was. Another thread can stop a `prover` that is given.
     """
     budget = Budget(nodes=nodes, ms=ms)
     if board.outcome is not None:
@@ -49,7 +53,7 @@ def solve(
     start = time.perf_counter()
     seconds = budget.ms / 1000 if budget.ms else math.inf
     max_nodes = budget.nodes or LIMITS["nodes"]
-    prover = Prover()
+    prover = prover or Prover()
 
     # Idle fours can be played in so many orders that they would otherwise use up the budget.
     share = 0.5 if threes else 1
@@ -88,6 +92,7 @@ class Prover:
 
     def __init__(self) -> None:
         self._attempt = np.zeros(1, ATTEMPT)[0]
+        self.is_called_off = False
 
     @cached_property
     def _proof(self) -> Proof:
@@ -108,6 +113,13 @@ class Prover:
         attempt = self._attempt
         attempt["max_nodes"], attempt["deadline"], attempt["stopped"] = max_nodes, deadline, False
         attempt["next_check"] = min(self.nodes + GLANCE, max_nodes)
+        if self.is_called_off:
+            self.stop()
+
+    def stop(self) -> None:
+        """From another thread: end the search that is under way, and every later one."""
+        self.is_called_off = True
+        self._attempt["deadline"] = -math.inf
 
     def shortest_fours(self, board: Board, bounds: int) -> Line:
         """The mover's shortest win by fours."""

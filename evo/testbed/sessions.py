@@ -47,6 +47,7 @@ class SessionState:
     moves: tuple[Point, ...]
     outcome: Outcome | None
     marks: tuple[Mark, ...]
+    started: str  # when the session did, which tells it from one of that label in another database
 
     def board(self) -> Board:
         return Board(SIZE, RULE, self.moves)
@@ -155,7 +156,7 @@ class _LatestGame:
     def __init__(self, db: sqlite3.Connection, subject: str) -> None:
         if not (games := _games(db, _label(subject))):
             raise SettingError(f"no session has the label {subject!r}")
-        self.db, self.row = db, games[-1]
+        self.db, self.row, self.started = db, games[-1], games[0]["started"]
         self.colour = Colour[self.row["colour"].upper()]
         moves = db.execute(
             "SELECT point FROM session_moves WHERE game = ? ORDER BY number", (self.row["id"],)
@@ -206,6 +207,7 @@ class _LatestGame:
             tuple(self.board.moves),
             self.board.outcome,
             tuple(Mark(move, MarkKind(kind)) for move, kind in marks),
+            self.started,
         )
 
 

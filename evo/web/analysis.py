@@ -1,22 +1,24 @@
-"""The route for live analysis: the best moves after each depth, until the page lets go."""
+"""Routes for analysis, by search and by proof. Either can go on until the page lets go."""
 
 from contextlib import closing
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from evo.board.board import Board
+from evo.board.points import point_names
 from evo.errors import IllegalMoveError
 from evo.players.agent import Agent
 from evo.players.player import Thought
 from evo.report.verdict import verdict_text
 from evo.roster import genome_named
 from evo.search.budget import LIMITS, Budget
-from evo.web.games import SentGame, facts_of
+from evo.search.solver import Prover, solve
+from evo.web.games import DEFAULT_MS, LONGEST_MS, SentGame, facts_of
 from evo.web.searches import Enlist, Searches, Send
 
 MOST_LINES = 9
@@ -29,6 +31,10 @@ class AnalysisRequest(SentGame):
     ms: int = Field(default=LIMITS["ms"], ge=1, le=LIMITS["ms"])  # for all the lines together
 
 
+class SentPuzzle(SentGame):
+    ms: int | None = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)  # None sets no limit
+
+
 def analysis_routes(searches: Searches) -> APIRouter:
     routes = APIRouter()
 
@@ -38,6 +44,10 @@ def analysis_routes(searches: Searches) -> APIRouter:
         if board.outcome:
             raise IllegalMoveError(f"the game is over: {verdict_text(board)}")
         return searches.stream(partial(_analyse, board, request))
+
+    @routes.post("/solve")
+    async def find_forced_win(puzzle: SentPuzzle, request: Request) -> dict[str, Any]:
+        return await searches.run(request, partial(_solve, puzzle))
 
     return routes
 
@@ -50,3 +60,14 @@ def _analyse(board: Board, request: AnalysisRequest, enlist: Enlist, send: Send)
     with closing(Agent(genome_named(request.player, request.rule), budget)) as agent:
         enlist(agent)
         report(agent.think(board, runners_up=request.lines - 1, on_depth=report))
+
+
+def _solve(puzzle: SentPuzzle, enlist: Enlist) -> dict[str, Any]:
+    """Without a limit, the time doubles: the search for fours alone might never give way."""
+    enlist(prover := Prover())
+    board, ms = puzzle.board(), puzzle.ms or LONGEST_MS
+    while True:
+        solution = solve(board, ms, prover=prover)
+        if solution.win is not None or puzzle.ms or prover.is_called_off:
+            return solution._asdict() | {"line": point_names(solution.line)}
+        ms = min(2 * ms, LIMITS["ms"])

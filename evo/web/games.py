@@ -4,7 +4,7 @@ import random
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
@@ -13,7 +13,7 @@ from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_point, point_name, point_names
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Outcome, Rule
 from evo.errors import IllegalMoveError, NotationError, SettingError
-from evo.players.agent import Agent
+from evo.players.agent import Agent, agents_answer
 from evo.players.levels import would_resign
 from evo.players.player import Player, Thought
 from evo.records.decoding import DEFAULT_ENCODING
@@ -26,7 +26,6 @@ from evo.report.fouls import foul_name
 from evo.report.verdict import verdict_text
 from evo.roster import BUILT_IN, genome_named, player_named
 from evo.search.budget import Budget
-from evo.search.solver import solve
 from evo.system.machine import usable_cores
 from evo.web.folder import ServedFolder
 from evo.web.searches import Enlist, Searches
@@ -78,10 +77,14 @@ class Question(SentGame):
     depth: int | None = None
     seed: int = 0
     in_game: bool = False  # an only move is then played at once
+    must_add: bool = False  # in Swap2, once the choice to add two stones has been made
 
-
-class SentPuzzle(SentGame):
-    ms: int = Field(default=DEFAULT_MS, ge=1, le=LONGEST_MS)
+    def in_own_game(self, folder: ServedFolder) -> Self:
+        """A run plays the size and the rule that it was trained for, unless others are given."""
+        if self.run is None:
+            return self
+        unstated = {"size", "rule"} - self.model_fields_set
+        return self.model_copy(update=folder.run(self.run).settings.model_dump(include=unstated))
 
 
 class NamedGame(SentGame):
@@ -123,7 +126,10 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
 
     @routes.get("/players/{run:path}")
     def describe_player(run: str) -> dict[str, Any]:
-        return {"generation": folder.run(run).generation}
+        found = folder.run(run)
+        return {"generation": found.generation} | found.settings.model_dump(
+            include={"size", "rule"}
+        )
 
     @routes.post("/position")
     def judge_position(game: SentGame) -> dict[str, Any]:
@@ -140,11 +146,6 @@ def game_routes(folder: ServedFolder, searches: Searches) -> APIRouter:
     @routes.post("/swap2")
     async def bargain(question: Question, request: Request) -> dict[str, Any]:
         return await searches.run(request, partial(_swap2_answer, question, folder))
-
-    @routes.post("/solve")
-    async def find_forced_win(puzzle: SentPuzzle, request: Request) -> dict[str, Any]:
-        solution = await searches.run(request, lambda _: solve(puzzle.board(), puzzle.ms))
-        return solution._asdict() | {"line": point_names(solution.line)}
 
     @routes.post("/sgf")
     def write_sgf(game: NamedGame) -> Response:
@@ -187,6 +188,7 @@ def answer(
     question: Question, folder: ServedFolder, enlist: Enlist = lambda _: None
 ) -> dict[str, Any]:
     """The player's move and, from an agent, what it thinks of the position."""
+    question = question.in_own_game(folder)
     board = question.board()
     if board.outcome:
         raise IllegalMoveError(f"the game is over: {verdict_text(board)}")
@@ -210,12 +212,13 @@ def _swap2_answer(question: Question, folder: ServedFolder, enlist: Enlist) -> d
     """A player that cannot weigh a position is advised by the champion."""
     if question.setup:
         raise SettingError("Swap2 begins on an empty board")
-    board, player = question.board(), _player(question, folder)
-    adviser = Agent(genome_named("champion", board.rule), _budget(question))
-    enlist(player)
-    enlist(adviser)
-    rng = random.Random(question.seed)
-    stones, takes = player.swap2_answer(board, rng) or adviser.swap2_answer(board, rng)
+    question = question.in_own_game(folder)
+    board, agent = question.board(), _player(question, folder)
+    if not isinstance(agent, Agent):
+        agent = Agent(genome_named("champion", board.rule), _budget(question))
+    agent.start(board, 0)
+    enlist(agent)
+    stones, takes = agents_answer(agent, board, random.Random(question.seed), question.must_add)
     return {"stones": point_names(stones), "takes": None if takes is None else str(takes)}
 
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any, Protocol, TypeVar
 
@@ -39,52 +40,52 @@ class Searches:
     async def run(self, request: Request, work: Callable[[Enlist], Result]) -> Result:
         """`work` enlists its player, which is stopped if the page cancels or goes away."""
         self._check_room()
-        self._under_way += 1
-        players: list[Stoppable] = []
-        try:
-            working = asyncio.ensure_future(run_in_threadpool(work, players.append))
-            while not working.done():
-                if await request.is_disconnected():
-                    for player in players:
-                        player.stop()  # again and again, since it may have yet to begin
+        with self._started(work) as working:
+            while not (working.done() or await request.is_disconnected()):
                 await asyncio.wait([working], timeout=SECONDS_BETWEEN_LOOKS)
-            return working.result()
-        finally:
-            self._under_way -= 1
+        return await working
 
     def stream(self, work: Callable[[Enlist, Send], None]) -> StreamingResponse:
         """What `work` sends, as lines of JSON. Its player is stopped once nobody takes them."""
 
         async def lines() -> AsyncIterator[str]:
             loop = asyncio.get_running_loop()
-            players: list[Stoppable] = []
             sent: asyncio.Queue[str | None] = asyncio.Queue()
 
             def send(facts: dict[str, Any]) -> None:
                 loop.call_soon_threadsafe(sent.put_nowait, json.dumps(facts) + "\n")
 
-            def end(_: object) -> None:
-                self._under_way -= 1
-                sent.put_nowait(None)
-
-            def stop() -> None:
-                if not working.done():
-                    for player in players:
-                        player.stop()  # again and again, since it may have yet to begin
-                    loop.call_later(SECONDS_BETWEEN_LOOKS, stop)
-
-            self._under_way += 1
-            working = asyncio.ensure_future(run_in_threadpool(work, players.append, send))
-            working.add_done_callback(end)
-            try:
+            with self._started(lambda enlist: work(enlist, send)) as working:
+                working.add_done_callback(lambda _: sent.put_nowait(None))
                 while line := await sent.get():
                     yield line
                 working.result()
-            finally:
-                stop()
 
         self._check_room()
         return StreamingResponse(lines(), media_type="application/x-ndjson")
+
+    @contextmanager
+    def _started(self, work: Callable[[Enlist], Result]) -> Iterator[asyncio.Future[Result]]:
+        """The work runs in a thread, and is told to stop when the block ends."""
+        loop = asyncio.get_running_loop()
+        players: list[Stoppable] = []
+
+        def end(_: object) -> None:
+            self._under_way -= 1
+
+        def stop() -> None:
+            for player in players:
+                player.stop()
+            if not working.done():  # again and again, since it may have yet to begin
+                loop.call_later(SECONDS_BETWEEN_LOOKS, stop)
+
+        self._under_way += 1
+        working = asyncio.ensure_future(run_in_threadpool(work, players.append))
+        working.add_done_callback(end)
+        try:
+            yield working
+        finally:
+            stop()
 
     def _check_room(self) -> None:
         if self._under_way >= MOST_SEARCHES:

@@ -103,6 +103,7 @@ def _explain_store_errors() -> Iterator[None]:
 def _shown(state: SessionState) -> dict[str, Any]:
     return position_of(state.board()) | {
         "subject": state.subject,
+        "started": state.started,
         "game": state.game,
         "colour": str(state.colour),
         "marks": [mark._asdict() for mark in state.marks],

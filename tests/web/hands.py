@@ -6,6 +6,8 @@ from evo.records.formats import Reader
 
 MARKUP = "<b>x</b>"
 PHONE = {"has_touch": True, "viewport": {"width": 360, "height": 560}}
+SIDEWAYS = {"has_touch": True, "viewport": {"width": 740, "height": 340}}
+HARD = "f7 g6 e9 f8 e6 g8 e7 e10"  # the solver needs many millions of nodes, at the least
 # Requests wait at a gate that the test opens, or fail as if the server were gone.
 LINK = """() => {
   const send = window.fetch;
@@ -44,7 +46,11 @@ def is_in_view(page, selector):
     """Whole, and under nothing."""
     box, height = page.locator(selector).bounding_box(), page.viewport_size["height"]
     alert = page.locator("#alert").bounding_box()
-    return 0 <= box["y"] <= (alert["y"] if alert else height) - box["height"]
+    return -1 < box["y"] < (alert["y"] if alert else height) - box["height"] + 1
+
+
+def scroll_to_the_end(page):
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
 
 
 def reload_with_the_link_down(page):

@@ -39,10 +39,12 @@ def serving(folder, database, listener=None):
 
 @contextmanager
 def chromium():
+    """With the cache for Back and Forward that people have, and Playwright would turn off."""
     expect.set_options(timeout=30_000)
+    options = {"args": OFFLINE, "ignore_default_args": ["--disable-back-forward-cache"]}
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE) as browser,
+        playwright.chromium.launch(executable_path=CHROMIUM, **options) as browser,
     ):
         yield browser
 

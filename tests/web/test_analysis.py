@@ -1,7 +1,13 @@
 import json
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 
+from evo.board.board import Board
+from evo.search.solver import Solution, solve
+from tests.web.hands import HARD
 from tests.web.serving import refusal
 
 GAME = {"moves": ["h8", "h9", "j10", "g7"]}
@@ -24,6 +30,28 @@ def test_an_analysis_without_end_stops_when_it_is_dropped(client, monkeypatch):
         assert httpx.post(f"{client.base_url}/api/move", json=GAME).status_code == 429
     answers = (client.post("/api/move", json=GAME | {"ms": 1}) for _ in range(2000))
     assert any(answer.is_success for answer in answers)
+
+
+def test_a_proof_without_end_outlasts_any_limit_and_stops_when_dropped(client, monkeypatch):
+    limits, begun, ended = [], threading.Event(), threading.Event()
+
+    def never_settle(board, ms, prover):
+        limits.append(ms)
+        if len(limits) == 3:
+            begun.set()
+            solution = solve(Board(moves=HARD), nodes=10**12, prover=prover)
+            ended.set()
+            assert solution.win is None
+        return Solution(None, [], 0)
+
+    monkeypatch.setattr("evo.web.analysis.solve", never_settle)
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
+        connection.request(
+            "POST", "/api/solve", '{"ms": null}', {"Content-Type": "application/json"}
+        )
+        assert begun.wait(60)
+    assert ended.wait(60)
+    assert limits == [10_000, 20_000, 40_000]
 
 
 def test_a_finished_game_is_refused(client):

@@ -2,12 +2,22 @@
 
 import json
 import re
+import threading
 from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.hands import click, expect_stones, reload_with_the_link_down
+from evo.web import analysis
+from tests.web.hands import (
+    HARD,
+    PHONE,
+    SIDEWAYS,
+    click,
+    expect_stones,
+    is_in_view,
+    reload_with_the_link_down,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -120,3 +130,93 @@ def test_lines_deepen_until_they_are_stopped_and_outlast_a_change_of_position(op
     expect(page.locator("#lines button")).to_have_count(0)
     page.click("#next")
     expect(page.locator("#lines button")).to_have_count(3)
+
+
+def test_the_deepest_analysis_is_kept_with_its_settings_and_can_be_copied(open_page):
+    page = open_page("/analysis.html")
+    set_up(page, "h8 h9 j10 g7")
+    page.select_option("#ms", "0")
+    page.select_option("#count", "1")
+    button = page.locator("#best").bounding_box()
+    page.click("#best")
+    expect(page.locator("#lines small")).to_have_text(re.compile("1[4-9]|2."), timeout=120_000)
+    assert page.locator("#best").bounding_box() == button
+    page.click("#best")
+    expect(page.locator("#best")).to_have_text("Best moves")
+    best, effort = page.locator("#lines button").first, page.inner_text("#effort")
+    line, row = best.inner_text(), best.bounding_box()
+    assert effort.endswith("with 1 line and 1 thread.")
+    best.click()
+    assert best.bounding_box()["height"] == row["height"]
+
+    page.click("nav >> text=Records")
+    page.click("nav >> text=Analysis")
+    expect(page.locator("#count")).to_have_value("1")
+    page.select_option("#ms", "500")
+    page.select_option("#count", "9")
+    page.click("#best")
+    expect(page.locator("#lines button")).to_have_count(9)
+    page.click("#win")
+    expect(page.locator("#detail")).to_contain_text(re.compile("Undecided|Black (wins|has no)"))
+    page.reload()
+    expect(page.locator("#effort")).to_have_text(effort)
+    assert best.inner_text() == line
+
+    page.click("#copy")
+    page.press("#text", "ControlOrMeta+v")
+    text = page.input_value("#text")
+    assert text.startswith("h8 h9 j10 g7\n# Freestyle, 15 × 15, black to move\n")
+    assert f"# {effort}\n# {line.split()[0]}  " in text
+
+
+@pytest.mark.parametrize(("button", "work"), [("#best", "_analyse"), ("#win", "_solve")])
+def test_a_search_without_end_is_stopped_by_its_button_and_by_leaving(
+    open_page, monkeypatch, button, work
+):
+    begun, ended, search = threading.Semaphore(0), threading.Semaphore(0), getattr(analysis, work)
+
+    def watched(*arguments):
+        begun.release()
+        try:
+            return search(*arguments)
+        finally:
+            ended.release()
+
+    monkeypatch.setattr(analysis, work, watched)
+    page = open_page("/analysis.html")
+    set_up(page, HARD)
+    page.select_option("#ms", "0")
+    page.evaluate("addEventListener('pagehide', (left) => (sessionStorage.kept = left.persisted))")
+    for stop in (button, "nav >> text=Records"):
+        page.click(button)
+        expect(page.locator(button)).to_have_text("Stop")
+        assert begun.acquire(timeout=30)
+        page.click(stop)
+        assert ended.acquire(timeout=30)
+        expect(page.get_by_role("button", name="Stop")).to_have_count(0)
+    if page.context.browser.browser_type.name == "chromium":
+        assert page.evaluate("sessionStorage.kept") == "true"
+
+
+def test_a_records_later_moves_come_along(open_page, tmp_path):
+    (tmp_path / "a.txt").write_text("1. h8 i9\n2. g7 h6")
+    page = open_page("/records.html")
+    page.set_input_files("#file", tmp_path / "a.txt")
+    page.click("#back")
+    page.click("#analyse")
+    expect(page.locator("#clear")).to_be_visible()
+    expect_stones(page, 3)
+    page.click("#next")
+    expect_stones(page, 4)
+
+
+@pytest.mark.parametrize("phone", [PHONE, SIDEWAYS])
+def test_on_a_phone_what_is_set_up_or_found_comes_into_view(open_page, phone):
+    page = open_page("/analysis.html", **phone)
+    page.fill("#text", "h8 a1 i8 a3 j8 a5")
+    page.click("#load")
+    expect_stones(page, 6)
+    assert all(is_in_view(page, part) for part in (".board", "#status"))
+    page.click("#win")
+    expect(page.locator("#detail")).to_contain_text("Black wins")
+    assert is_in_view(page, "#detail")

@@ -81,6 +81,7 @@ def test_each_generation_plays_with_its_own_champion(client, folder):
         write_genome(champion_path(folder / "tiny", generation), Genome(genes))
     for generation, genes in genomes.items():
         question = {"moves": FOUR[:4], "run": "tiny", "generation": generation, "depth": 2}
+        question["size"] = 15
         answer = client.post("/api/move", json=question | {"ms": 10_000}).json()
         agent = Agent(genes, Budget(depth=2))
         move = agent.move(Board(moves=parse_points("".join(FOUR[:4]))))
@@ -88,6 +89,25 @@ def test_each_generation_plays_with_its_own_champion(client, folder):
         scores.add(agent.score)
     assert len(scores) == 2
     assert "0 to 2, not 3" in refusal(client.post("/api/move", json=question | {"generation": 3}))
+
+
+def test_a_run_plays_its_own_game_unless_another_is_given(client):
+    assert client.get("/api/players/tiny").json() == {
+        "generation": 2,
+        "size": 9,
+        "rule": "freestyle",
+    }
+    question = {"moves": ["o15"], "run": "tiny", "depth": 1}
+    for route in ("/api/move", "/api/swap2"):
+        assert "off the 9×9 board" in refusal(client.post(route, json=question))
+        assert client.post(route, json=question | {"size": 15}).is_success
+
+
+def test_whoever_chose_to_add_two_stones_is_given_two(client):
+    lopsided = {"moves": ["h8", "a1", "i8"], "depth": 1}
+    assert client.post("/api/swap2", json=lopsided).json()["takes"] == "black"
+    answer = client.post("/api/swap2", json=lopsided | {"must_add": True}).json()
+    assert (len(answer["stones"]), answer["takes"]) == (2, None)
 
 
 def test_a_saved_game_reads_back(client):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from urllib.parse import quote
 
 import pytest
@@ -13,6 +14,7 @@ from evo.players.swap2 import Answer
 from tests.web.hands import (
     LINK,
     PHONE,
+    SIDEWAYS,
     click,
     double_click,
     expect_stones,
@@ -20,6 +22,7 @@ from tests.web.hands import (
     reload_with_the_link_down,
     saved,
     saved_text,
+    scroll_to_the_end,
     tap,
 )
 
@@ -105,6 +108,85 @@ def test_a_game_that_was_replaced_comes_back(play, address):
     expect(page.locator("#alert")).to_be_hidden()
 
 
+@pytest.mark.parametrize("way_back", ["#bring-back", "#undo"])
+def test_a_newly_seated_player_waits_in_a_game_that_comes_back(play, way_back):
+    page = play(white=TG1, moves=["h8", "i9", "g7", "a1"])
+    page.select_option("#black select", label="TG bot, level 1")
+    page.select_option("#white select", label="You")
+    page.click("#new")
+    expect_stones(page, 1)
+    page.click(way_back)
+    expect(page.locator("#pause")).to_have_text("Go on")
+    expect_stones(page, 4)
+
+
+def test_a_watched_game_outlasts_any_number_of_settings(play):
+    page = play(black=TG1, white=TG1, moves=["a1", "a2", "b1", "b2", "c1", "c2", "d1", "d2", "e1"])
+    page.select_option("#rule", "renju")
+    expect(page.locator("#pause")).to_have_text("Go on")
+    page.select_option("#size", "9")
+    page.click("#bring-back")
+    expect(page.locator("#status")).to_have_text("Black wins, a1 to e1")
+
+
+def test_a_chance_and_a_forced_result_name_their_colour(play):
+    page = play(moves=["h8", "i9"])
+    click(page, "a1")
+    expect(page.locator("#detail")).to_contain_text("White's chance of winning is")
+    page = play(white=None, moves=["h8", "a1", "i8", "a3", "j8", "a5", "k8"])
+    page.click("#hint")
+    expect(page.locator("#detail")).to_contain_text("It sees a forced win for Black.")
+
+
+def test_a_run_brings_its_own_game_unless_another_was_chosen(play, folder):
+    page = play(white=None, moves=["o15"])
+    shutil.copytree(folder / "tiny", folder / "new")
+    page.select_option("#black select", label="new")
+    page.locator("#black input").press_sequentially("Latest")
+    expect(page.locator("#training")).to_have_text("new was trained for freestyle on 9 × 9.")
+    page.click("#new")
+    expect(page.locator(".targets rect")).to_have_count(81)
+    expect(page.locator("#status")).to_have_text("Your move")
+
+    page = play()
+    page.select_option("#white select", label="tiny")
+    expect(page.locator("#size")).to_have_value("9")
+    page.select_option("#size", "11")
+    page.click("#new")
+    page.select_option("#white select", label="new")
+    expect(page.locator("#training")).to_contain_text("new was trained")
+    expect(page.locator("#size")).to_have_value("11")
+    expect(play(white={"run": "tiny"}).locator("#size")).to_have_value("9")
+
+
+def test_swap2_hints_at_what_is_left_to_do_and_names_who_did_what(play, tmp_path):
+    page = play(white=None, opening="swap2")
+    click(page, "h8 a1 i8")
+    page.click("#choose-add")
+    page.click("#hint")
+    expect(page.locator("#detail")).to_have_text(re.compile(r"would place \w+, \w+\."))
+    click(page, "a15 o1")
+    page.select_option("#black select", label="Champion")
+    page.click("text=Go on")
+    expect(page.locator("#detail")).to_contain_text("champion took Black")
+    record = saved(page, tmp_path)
+    assert record.comment == "Swap2: human opened; human added two stones; champion took black."
+    assert record.opening == 5
+
+
+def test_on_a_phone_on_its_side_the_choices_and_the_verdict_come_into_view(play):
+    page = play(SIDEWAYS, white=None, opening="swap2", moves=["h8", "a1"])
+    scroll_to_the_end(page)
+    click(page, "i8")
+    expect(page.locator("#choices")).to_be_visible()
+    assert is_in_view(page, "#choices")
+    page.click("#choose-white")
+    scroll_to_the_end(page)
+    click(page, "a3 j8 a5 k8 a7 l8")
+    expect(page.locator("#status")).to_contain_text("Black wins")
+    assert all(is_in_view(page, part) for part in ("#status", ".board"))
+
+
 def test_a_seat_that_cannot_play_is_named_and_nothing_moves(play, folder):
     page = play(white={"run": "tiny"})
     page.fill("#white input", "999")
@@ -167,7 +249,7 @@ def test_on_a_phone_a_new_game_brings_the_board_back_without_its_aim(play):
 def test_the_agent_at_the_board_hints_with_the_chance_and_the_line(play, agent):
     page = play(white={"player": agent}, moves=["h8", "i9"], thinking="4 moves ahead")
     page.click("#hint")
-    hint = r" would play (\w+)\. Chance of winning with it: \d\d%.* It expects \1 \w+"
+    hint = r" would play (\w+)\. Black's chance of winning is \d\d%.* It expects \1 \w+"
     expect(page.locator("#detail")).to_have_text(re.compile(agent + hint))
 
 
@@ -254,6 +336,8 @@ def test_a_refused_record_is_mended_and_kept_through_a_reload(open_page, tmp_pat
     path.write_bytes("(;)(;PB[黑方]RE[W+R];B[aa];W[bb];B[cc])(;)".encode("gbk"))
     page.set_input_files("#file", path)
     expect(page.locator("#warnings")).to_contain_text("choose another encoding")
+    expect(page.locator("#count")).to_have_text("Move 0 of 0")
+    assert is_in_view(page, "#warnings")
     page.select_option("#encoding", "gbk")
     page.select_option("#game", "1")
     expect(page.locator("#status")).to_have_text("White wins")

@@ -22,7 +22,7 @@ def link(**game):
 @pytest.fixture
 def page(open_page):
     page = open_page(f"/review.html#{link(black=MARKUP)}")
-    expect(page.locator("#summary")).to_have_text("The game turned at move 8.")
+    expect(page.locator("#summary")).to_contain_text("in a row. The game turned at move 8: o1")
     return page
 
 
@@ -60,8 +60,9 @@ def test_the_graph_the_list_and_the_keys_choose_a_move(page):
     expect_stones(page, 10)
     page.check("#rows")
     expect(page.locator("#mistakes")).to_contain_text("6. a15 is a blunder")
-    assert "turned at move 8: o15 left" in saved_text(page)
     assert not reviews
+    assert "turned at move 8: o15 left" in saved_text(page)
+    assert len(reviews) == 1  # for the comments, whose points have other names now
 
 
 def test_a_failure_is_named_and_the_review_can_be_asked_for_again(page, monkeypatch):
@@ -103,14 +104,18 @@ def test_a_lost_game_is_tried_again_against_the_same_opponent(open_page):
 
 
 def test_a_record_is_reviewed_on_a_phone(open_page, tmp_path):
-    (tmp_path / "a.sgf").write_text("(;SZ[9]C[From the club]AB[hh]AW[aa:da]PL[W];W[ii])")
+    (tmp_path / "a.sgf").write_text(
+        "(;SZ[9]DT[2020]C[From the club]AB[hh]AW[aa:da]PL[W](;W[ii])(;W[ab]))"
+    )
     page = open_page("/review.html", has_touch=True, viewport={"width": 340, "height": 640})
     page.click("text=open a record")
     page.set_input_files("#file", tmp_path / "a.sgf")
     page.click("#review")
     expect(page.locator("#status")).to_have_text("1. i9 is a missed win")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    assert saved(page, tmp_path).comment.startswith("From the club\n\nReviewed by")
+    record = saved(page, tmp_path)
+    assert record.comment.startswith("From the club\n\nReviewed by")
+    assert all(part in record.sgf for part in ("DT[2020]", "(;W[ab])"))
     page.click("#retry")
     click(page, "e1")
     expect(page.locator("#status")).to_have_text("White wins, a1 to e1")

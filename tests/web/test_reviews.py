@@ -25,6 +25,7 @@ def test_moves_come_from_the_last_and_then_the_whole(client):
         ({"moves": ["h8", "h8"]}, "h8 is already taken"),
         ({"player": "tg1"}, "player: "),
         ({"ms": 1001}, "ms: "),
+        ({"sgf": "(;B[hh]"}, "no closing"),
     ],
 )
 def test_a_bad_review_is_refused_before_it_begins(client, wish, cause):

@@ -85,7 +85,8 @@ def test_a_mark_goes_only_when_asked_twice_and_the_next_subject_is_asked_for_a_l
     assert sessions.state("S01").marks == ((1, "noticed"),)
 
     page.goto("/icon.svg")
-    page.go_back()
+    page.evaluate("history.back()")  # Playwright's own way waits for a load that never comes
+    expect(page.locator("#label")).to_be_visible()
     page.fill("#label", "s01")
     page.keyboard.press("Enter")
     expect(page.locator("#greeting")).to_contain_text("A new session")
@@ -104,11 +105,36 @@ def test_a_mark_before_the_reply_is_kept_and_a_server_that_is_back_is_seen(begin
     page.evaluate("link.isDown = true")
     click(page, "t1")
     expect(page.locator("#alert")).to_contain_text("does not answer")
+    page.click("#decided")
+    expect(page.locator("#trouble")).to_contain_text("is waiting for the server")
     page.evaluate("link.isDown = false")
     expect(page.locator("#greeting")).to_contain_text("The server is back")
     expect(page.locator("#alert")).to_be_empty()
     expect_stones(page, 4)
     assert run_sql(database, OWN_MOVES).rows == [("a1", 0), ("a3", 0)]
+    assert run_sql(database, MARKS).rows == [(1, "noticed"), (4, "decided")]
+    expect(page.locator("#trouble")).to_be_hidden()
+
+
+@pytest.mark.parametrize("has_the_label", [False, True])
+def test_another_database_is_not_taken_for_the_same(begin, database, tmp_path, has_the_label):
+    other = Sessions(tmp_path / "other.db")
+    if has_the_label:
+        other.start("S01")
+        lose_game(other, "S01")
+        other.next_game("S01")
+    page = begin("S01")
+    click(page, "a1")
+    expect_stones(page, 2)
+    page.evaluate("link.isDown = true")
+    page.click("#noticed")
+    expect(page.locator("#trouble")).to_contain_text("waiting")
+    other.path.replace(database)
+    page.evaluate("link.isDown = false")
+    expect(page.locator("#trouble")).to_contain_text("another database")
+    expect(page.locator("#trouble")).to_contain_text("“Noticed, after move 2” was not recorded")
+    expect(page.locator("#greeting")).to_be_hidden()
+    assert not run_sql(database, MARKS).rows
 
 
 def test_a_full_disk_a_hidden_tab_and_a_hung_server_leave_a_true_record(begin, database):

@@ -1,4 +1,4 @@
-// The server's routes, which docs/playing.md lists.
+// The server's routes, which docs/routes.md lists.
 
 /** The server heard the request and would not do it. */
 export class Refusal extends Error {}
@@ -8,18 +8,26 @@ export class BadRequest extends Refusal {}
 
 export const NO_ANSWER = "The server does not answer. Is it still running?";
 
-const unanswered = (signal) => (error) => {
-  throw signal?.aborted ? error : new Error(NO_ANSWER);
-};
+// A browser may keep a page that was left, for Back, and its requests with it.
+const visit = new AbortController();
+addEventListener("pagehide", () => visit.abort());
 
-/** A GET, or with a body a POST. A refusal is thrown, in the server's own words. */
-export async function request(route, body, signal) {
+function unanswered(error) {
+  throw error.name === "AbortError" ? error : new Error(NO_ANSWER);
+}
+
+/**
+ * A GET, or with a body a POST. A refusal is thrown, in the server's own words. A request that
+ * its `errand` signal can cancel is also cancelled when the page is left.
+ */
+export async function request(route, body, errand) {
+  const signal = errand && AbortSignal.any([errand, visit.signal]);
   const post = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`api/${route}`, { ...post, signal }).catch(unanswered(signal));
+  const response = await fetch(`api/${route}`, { ...post, signal }).catch(unanswered);
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ error: response.statusText }));
   throw new (response.status === 400 ? BadRequest : Refusal)(refusal.error);
@@ -33,7 +41,7 @@ export async function* eachLine(route, body, signal) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {
-    const { value, done } = await reader.read().catch(unanswered(signal));
+    const { value, done } = await reader.read().catch(unanswered);
     signal.throwIfAborted();
     if (done) return;
     const lines = (rest + value).split("\n");

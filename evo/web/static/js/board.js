@@ -55,12 +55,11 @@ export class Board {
     this.#root.focus({ preventScroll: true, focusVisible: false });
   }
 
-  /** For a new game. On a phone, the button that began it may lie far below the board. */
+  /** For a new position. On a phone, the button that began it may lie far below the board. */
   present() {
     this.forgetAim();
     this.focus();
-    const { top, bottom } = this.#root.getBoundingClientRect();
-    if (top < 0 || bottom > innerHeight) scrollTo(0, 0);
+    scrollTo(0, 0);
   }
 
   forgetAim() {

@@ -26,6 +26,21 @@ export function showStatus(text, colour) {
   byId("status").className = ["black", "white"].includes(colour) ? `stone-mark ${colour}` : "";
 }
 
+/** Scroll no more than it takes to see each. If they do not all fit, the last one wins. */
+export function reveal(...elements) {
+  for (const element of elements) element.scrollIntoView({ block: "nearest" });
+}
+
+/** `navigator.clipboard` is missing on a page that another machine serves by plain HTTP. */
+export function copyText(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  addEventListener("copy", fill, { once: true });
+  document.execCommand("copy");
+}
+
 export function download(name, blob) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();

@@ -4,7 +4,7 @@ import { byId, html } from "./dom.js";
 
 export const KINDS = { decided: "Decided", noticed: "Noticed" };
 
-const titleOf = ({ kind, move }) =>
+export const titleOf = ({ kind, move }) =>
   `${KINDS[kind]}, ${move ? `after move ${move}` : "before the first move"}`;
 
 /** Lines that are right already stay, with their focus and their question. */

@@ -25,6 +25,8 @@ export function frame(current) {
   document.body.prepend(html("nav", {}, brand, links));
   document.body.append(alertLine);
   guardDoubleClicks();
+  // A page that Back revives has lost its requests, and may be behind what the tab remembers.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
 export function showAlert(text) {

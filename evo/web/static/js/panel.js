@@ -1,6 +1,6 @@
 // The play page's heading and buttons.
 
-import { byId, capitalised, showStatus } from "./dom.js";
+import { byId, capitalised, reveal, showStatus } from "./dom.js";
 import { COLOURS } from "./drawing.js";
 import { boardOf, isWatched, playerDue, recordOf, undone } from "./game.js";
 import { linkTo } from "./memory.js";
@@ -9,8 +9,10 @@ import { bargainOf } from "./swap2.js";
 
 export const CHOICES = [...COLOURS, "add"];
 
+let revealed = null; // the id of what last came into view
+
 /** While actions wait, the buttons stay live: what is pressed then is done in its turn. */
-export function showPanel(game, position, { detail, isBusy, isBlocked }) {
+export function showPanel(game, position, { detail, hasHint, isBusy, isBlocked }) {
   const isOver = !position.to_move;
   const isWaiting = !isOver && game.isPaused && Boolean(playerDue(game));
   const isRunning = !isOver && isWatched(game) && !game.isPaused;
@@ -31,6 +33,10 @@ export function showPanel(game, position, { detail, isBusy, isBlocked }) {
   byId("bring-back").hidden = !game.replaced;
   byId("choices").hidden = !options.length;
   for (const choice of CHOICES) byId(`choose-${choice}`).hidden = !options.includes(choice);
+  // On a phone the panel may have been scrolled away, to the settings below it.
+  const wanted = (hasHint && "detail") || (options.length && "choices") || (isOver && "status");
+  if (wanted && wanted !== revealed) reveal(byId("status"), byId(wanted));
+  revealed = wanted;
 }
 
 function heading(game, { to_move: mover, winner, verdict }) {

@@ -13,13 +13,14 @@ import { CHOICES, showPanel } from "./panel.js";
 import { shortcuts } from "./presses.js";
 import { Queue } from "./queue.js";
 import { offerRows, renamed, rowsGoUp } from "./rows.js";
-import { hasGenome, nameOf, seatProblem } from "./seat.js";
+import { aboutSeats, hasGenome, nameOf } from "./seat.js";
 import { budgetOf, Setup } from "./setup.js";
 import { bargainOf, withChoice } from "./swap2.js";
 import { told } from "./words.js";
 
 const MEMORY = "evo-gomoku game 1";
 const WATCHING_PACE = 450; // the least milliseconds between moves
+const LISTING_PACE = 3000; // and between looks for new runs
 
 const board = new Board(byId("board"), onPoint);
 const queue = new Queue();
@@ -27,22 +28,26 @@ let setup;
 let game = games.FIRST_GAME;
 let judged = null; // the server's view of its board
 let position = null; // and how the game stands
+let runs = []; // that are seated, with what each was trained for
 let problem = ""; // with a seat; nothing moves while there is one
 let placed = []; // stones that are shown while they wait in the queue
-let news = null; // the latest answer of a player: { name, answer, isHint, before }
+let news = null; // the latest answer of a player: { name, colour, answer, isHint, before }
 let wantsHint = false;
 let errand = null; // a player's thinking, to cancel it
+
+const seats = ({ black, white }) => [black, white];
+const runsAt = async (game) => (await aboutSeats(seats(game))).runs;
+const suited = async (game) => games.suitedTo(game, await runsAt(game));
 
 /** Make `next` the game, once the server has accepted it. A failure changes nothing. */
 async function adopt(next, signal) {
   const differs = (part) => !position || JSON.stringify(part(next)) !== JSON.stringify(part(game));
-  const seats = ({ black, white }) => [black, white];
-  const [view, problems] = await Promise.all([
+  const [view, about] = await Promise.all([
     differs(games.boardOf) ? ask("position", games.boardOf(next), signal) : judged,
-    problem || differs(seats) ? Promise.all(seats(next).map(seatProblem)) : [],
+    problem || differs(seats) ? aboutSeats(seats(next)) : { runs, problem },
   ]);
   signal?.throwIfAborted();
-  [game, judged, problem] = [next, view, problems.find(Boolean) ?? ""];
+  [game, judged, runs, problem] = [next, view, about.runs, about.problem];
   position = games.standing(game, judged);
   remember(MEMORY, game);
 }
@@ -74,7 +79,7 @@ function interrupt(action) {
 async function apply(change) {
   [news, wantsHint] = [null, false];
   if (problem) await adopt(game); // the run may be back, or have trained on
-  await adopt(games.withoutIdlePause(change(game) ?? game));
+  await adopt(games.withoutIdlePause((await change(game)) ?? game));
 }
 
 const alter = (change) => interrupt(() => apply(change));
@@ -114,13 +119,13 @@ async function think() {
 }
 
 async function letPlayerAct(signal) {
-  const player = games.playerDue(game);
+  const [player, colour] = [games.playerDue(game), position.to_move];
   const pace = new Promise((done) => setTimeout(done, games.isWatched(game) ? WATCHING_PACE : 0));
   const [answer] = await Promise.all([consult(player, signal, { in_game: true }), pace]);
   await adopt(games.withDeed(game, answer, player), signal);
   // A choice of colour is still news when its first move follows.
   const before = news?.answer.takes && !news.isHint ? news : null;
-  news = { name: nameOf(player), answer, before };
+  news = { name: nameOf(player), colour, answer, before };
   render();
 }
 
@@ -130,13 +135,14 @@ async function fetchHint(signal) {
   const player = adviser ?? { player: "champion" };
   const answer = await consult(player, signal);
   signal.throwIfAborted();
-  news = { name: nameOf(player), answer, isHint: true };
+  news = { name: nameOf(player), colour: position.to_move, answer, isHint: true };
 }
 
 function consult(player, signal, haste = {}) {
   const seed = Math.floor(Math.random() * 2 ** 31);
   const question = { ...games.boardOf(game), ...player, ...budgetOf(game), ...haste, seed };
-  return ask(bargainOf(game) ? "swap2" : "move", question, signal);
+  if (!bargainOf(game)) return ask("move", question, signal);
+  return ask("swap2", { ...question, must_add: game.choices.includes("add") }, signal);
 }
 
 function render() {
@@ -146,15 +152,21 @@ function render() {
   const isOpen = Boolean(position.to_move) && takesStones(ahead);
   const hint = news?.isHint && news.answer.move && !waiting.length ? news.answer : null;
   board.show({ ...position, moves: ahead.moves }, { isOpen, hint, rowsGoUp: rowsGoUp() });
-  const state = { detail: detail(), isBusy: queue.isBusy, isBlocked: Boolean(problem) };
+  const state = {
+    detail: detail(),
+    hasHint: Boolean(news?.isHint),
+    isBusy: queue.isBusy,
+    isBlocked: Boolean(problem),
+  };
   const focused = document.activeElement; // Chromium drops it the moment that it is hidden
   showPanel(game, position, state);
   if (focused.closest("[hidden], :disabled")) board.focus();
-  if (!queue.isBusy) setup.show(game); // until then a control may be ahead of the game
+  if (!queue.isBusy) setup.show(game, runs); // until then a control may be ahead of the game
 }
 
 function detail() {
-  const words = ({ name, answer, isHint }) => `${name} ${told(answer, game.size, !isHint)}`;
+  const words = ({ name, colour, answer, isHint }) =>
+    `${name} ${told(answer, colour, game.size, !isHint)}`;
   if (wantsHint) return "Looking for a hint…";
   if (!news) return "";
   if (news.isHint && news.answer.move) return `${words(news)} Red is where it looks first.`;
@@ -167,19 +179,18 @@ async function save() {
 
 function followLink() {
   const follow = (linked) =>
-    apply((game) => games.replacing(game, { ...games.FIRST_GAME, ...linked }));
+    apply(async (game) => games.replacing(game, games.linkedTo(linked, await runsAt(linked))));
   if (linkedGame()) interrupt(() => takeLinkedGame(follow));
 }
 
-function listen(players) {
-  const restart = (settings) => {
-    board.forgetAim();
-    alter((game) => games.restarted(game, settings));
-  };
-  setup = new Setup(players, {
-    onSeat: (colour, player) => alter((game) => games.withSeat(game, colour, player)),
+function listen() {
+  setup = new Setup({
+    onSeat: (colour, player) => alter((game) => suited(games.withSeat(game, colour, player))),
     onThinking: (thinking) => alter((game) => ({ ...game, thinking })),
-    onRestart: restart,
+    onSetting: (key, value) => {
+      board.forgetAim();
+      alter((game) => suited(games.withSetting(game, key, value)));
+    },
   });
   const onClick = {
     hint: () => act(() => (wantsHint = true)),
@@ -188,7 +199,7 @@ function listen(players) {
     pause: () => alter((game) => ({ ...game, isPaused: !game.isPaused })),
     new: () => {
       board.present();
-      restart({ isPaused: false });
+      alter((game) => suited(games.restarted(game)));
     },
     "bring-back": () => {
       board.present();
@@ -204,8 +215,13 @@ function listen(players) {
   shortcuts({ h: "hint", u: "undo", p: "pause" });
   offerRows(render);
   addEventListener("hashchange", followLink);
-  // A page that Back revives may be behind what the tab remembers.
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+}
+
+/** A run that begins while the page is open joins the lists. */
+async function keepListing() {
+  const players = document.hidden ? null : await ask("players").catch(() => null);
+  if (players && setup.list(players)) setup.show(game, runs);
+  setTimeout(keepListing, LISTING_PACE);
 }
 
 /** The tab's game gives way to a new one only if the server finds fault with the game itself. */
@@ -215,8 +231,10 @@ async function begin() {
     if (!(error instanceof BadRequest)) throw error;
     return adopt(games.FIRST_GAME);
   });
-  listen(players);
-  setup.show(game);
+  listen();
+  setup.list(players);
+  setup.show(game, runs);
+  setTimeout(keepListing, LISTING_PACE);
   board.focus();
   if (linkedGame()) followLink();
   else act(() => {});

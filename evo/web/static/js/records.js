@@ -2,7 +2,7 @@
 
 import { ask, BadRequest } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, capitalised, facts, html, option, showStatus } from "./dom.js";
+import { byId, capitalised, facts, html, option, reveal, showStatus } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { linkTo, playOnLink, recalled, remember } from "./memory.js";
 import { attempt, frame } from "./page.js";
@@ -36,6 +36,7 @@ async function pick(picked) {
   const bytes = new Uint8Array(await picked.arrayBuffer());
   const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   place = null;
+  board.present();
   await read({ name: picked.name, content, encoding: "utf-8", rule: null });
 }
 
@@ -59,12 +60,13 @@ async function read(next) {
     return showRefusal(error.message);
   }
   await (games[place?.game] ? goTo(place.game, place.move) : goTo(0));
+  if (byId("warnings").hasChildNodes()) reveal(byId("reading"), byId("warnings"));
 }
 
 /** Beside the controls that may mend it, which an alert would cover on a phone. */
 function showRefusal(cause) {
   byId("warnings").replaceChildren(html("p", { class: "refusal" }, cause));
-  byId("reading").scrollIntoView({ block: "nearest" });
+  reveal(byId("reading"), byId("warnings"));
 }
 
 function showFile(warnings) {
@@ -98,11 +100,10 @@ async function goTo(index, move = Infinity) {
 
   const shown = { size, rule, setup, moves: moves.slice(0, place.move) };
   const authors = shown.moves.map((_, ply) => game[moverAfter(shown, ply)]);
-  byId("play").href = playOnLink({ ...shown, authors });
-  byId("analyse").href = linkTo("analysis.html", shown);
-  const whole = { ...shown, moves, black, white, result, resigned, forfeit, comment };
-  if (game.result_text) whole.result_text = game.result_text;
-  byId("review").href = linkTo("review.html", whole);
+  const setStones = Math.min(game.opening, place.move);
+  byId("play").href = playOnLink({ ...shown, authors, setStones });
+  byId("analyse").href = linkTo("analysis.html", { ...shown, ahead: moves.slice(place.move) });
+  byId("review").href = linkTo("review.html", game);
   byId("review").hidden = !moves.length;
   const position = await ask("position", shown, newErrand());
   board.show(position, { isNumbered: true, rowsGoUp: rowsGoUp() });

@@ -2,17 +2,17 @@
 
 import { ask, eachLine } from "./api.js";
 import { Board, emptyPosition } from "./board.js";
-import { byId, download, html, showStatus } from "./dom.js";
+import { byId, download, html, reveal, showStatus } from "./dom.js";
 import { moverAfter } from "./drawing.js";
 import { boardOf, FIRST_GAME } from "./game.js";
 import { Graph } from "./graph.js";
 import { playOnLink, recalled, remember, takeLinkedGame } from "./memory.js";
 import { attempt, frame, showAlert } from "./page.js";
 import { shortcuts } from "./presses.js";
-import { offerRows, rowsDirection, rowsGoUp } from "./rows.js";
-import { commentOn, isMistake, summaryOf, titleOf } from "./verdicts.js";
+import { offerRows, renamed, rowsDirection, rowsGoUp } from "./rows.js";
+import { commentOn, isMistake, titleOf } from "./verdicts.js";
 
-const MEMORY = "evo-gomoku review 1";
+const MEMORY = "evo-gomoku review 2";
 
 const board = new Board(byId("board"));
 const graph = new Graph(byId("graph"), goTo);
@@ -72,14 +72,15 @@ function showMove(number, move) {
   byId("line").setAttribute("aria-pressed", showsLine);
   const before = gameAt(Math.max(number - 1, 0));
   const authors = before.moves.map((_, ply) => game[moverAfter(game, ply)]);
-  byId("retry").href = playOnLink({ ...before, authors }, seats);
+  const setStones = Math.min(game.opening ?? 0, before.moves.length);
+  byId("retry").href = playOnLink({ ...before, authors, setStones }, seats);
 }
 
 function showFindings() {
   const { game, moves, outcome } = review;
   const count = `${moves.length} of ${game.moves.length} moves are judged.`;
   byId("players").textContent = `${game.black || "Black"} – ${game.white || "White"}`;
-  byId("summary").textContent = outcome ? summaryOf(moves, outcome.turning_point) : count;
+  byId("summary").textContent = outcome ? renamed(outcome.summary, game.size) : count;
   byId("progress").value = moves.length / Math.max(game.moves.length, 1);
   byId("progress").hidden = !judging;
   byId("restart").hidden = Boolean(judging || outcome);
@@ -101,13 +102,16 @@ function showMistakes(mistakes) {
   for (const button of list.children) {
     const isCurrent = Number(button.value) === shownNumber();
     button.setAttribute("aria-current", isCurrent);
-    button.onclick = () => goTo(Number(button.value));
-    if (isCurrent) reveal(button, list);
+    button.onclick = () => {
+      goTo(Number(button.value));
+      reveal(byId("status"), byId("board"));
+    };
+    if (isCurrent) scrollWithin(list, button);
   }
 }
 
-/** Unlike scrollIntoView, it leaves the page where it is. */
-function reveal({ offsetTop: top, offsetHeight: height }, list) {
+/** Unlike `reveal`, it leaves the page where it is. */
+function scrollWithin(list, { offsetTop: top, offsetHeight: height }) {
   list.scrollTop = Math.min(Math.max(list.scrollTop, top + height - list.clientHeight), top);
 }
 
@@ -162,6 +166,7 @@ byId("last").onclick = step(() => Infinity);
 byId("line").onclick = attempt(() => {
   showsLine = !showsLine;
   change({ chosen: shownNumber() });
+  reveal(byId("board"));
 });
 byId("restart").onclick = attempt(() => {
   showsLine = false;
@@ -171,6 +176,5 @@ byId("save").onclick = attempt(save);
 shortcuts({ home: "first", arrowleft: "back", arrowright: "next", end: "last", b: "line" });
 offerRows(render);
 for (const event of ["hashchange", "serverback"]) addEventListener(event, attempt(followLink));
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 render();
 attempt(followLink)();

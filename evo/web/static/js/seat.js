@@ -29,17 +29,22 @@ export function nameOf(choice) {
   return choice.player ?? [choice.run, choice.generation].filter((part) => part != null).join("@");
 }
 
-/** Why this choice cannot play, or nothing. */
-export async function seatProblem(choice) {
-  if (!choice?.run) return "";
-  const { run, generation = 0 } = choice;
+/** The `runs` among these choices, with their sizes and rules, and any `problem` in playing. */
+export async function aboutSeats(choices) {
+  const found = await Promise.all(choices.filter((choice) => choice?.run).map(aboutRun));
+  const problem = found.find((each) => each.problem)?.problem ?? "";
+  return { runs: found.filter((each) => each.size), problem };
+}
+
+async function aboutRun({ run, generation = 0 }) {
   try {
-    const latest = (await ask(`players/${encodeURIComponent(run)}`)).generation;
+    const { generation: latest, size, rule } = await ask(`players/${encodeURIComponent(run)}`);
     const exists = Number.isInteger(generation) && generation <= latest;
-    return exists ? "" : `${run} has generations 0 to ${latest}, not ${generation}.`;
+    const problem = exists ? "" : `${run} has generations 0 to ${latest}, not ${generation}.`;
+    return { run, size, rule, problem };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return `${run} cannot play: ${error.message}. Choose another player.`;
+    return { problem: `${run} cannot play: ${error.message}. Choose another player.` };
   }
 }
 
@@ -47,20 +52,9 @@ export class Seat {
   #select;
   #generation;
 
-  constructor(element, players, onChoice) {
+  constructor(element, onChoice) {
     this.#select = element.querySelector("select");
     this.#generation = element.querySelector("input");
-    const builtIn = (player) => entry({ player }, titleOf(player));
-    const groups = Object.entries({
-      Levels: players.built_in.filter(isLevel).map(builtIn),
-      "Built in": players.built_in.filter((player) => !isLevel(player)).map(builtIn),
-      "Your runs": players.runs.map((run) => entry({ run }, run)),
-    }).filter(([, entries]) => entries.length);
-    this.#select.append(
-      entry(null, "You"),
-      ...groups.map(([label, entries]) => html("optgroup", { label }, entries)),
-    );
-
     this.#select.onchange = () => {
       const who = JSON.parse(this.#select.value);
       this.#generation.value = "";
@@ -71,8 +65,22 @@ export class Seat {
     this.#generation.oninput = () => {
       const typed = this.#generation.value.trim();
       const generation = /^\d+$/.test(typed) ? Number(typed) : typed;
-      onChoice({ ...JSON.parse(this.#select.value), ...(typed && { generation }) });
+      const isLatest = "latest".startsWith(typed.toLowerCase());
+      onChoice({ ...JSON.parse(this.#select.value), ...(!isLatest && { generation }) });
     };
+  }
+
+  list(players) {
+    const builtIn = (player) => entry({ player }, titleOf(player));
+    const groups = Object.entries({
+      Levels: players.built_in.filter(isLevel).map(builtIn),
+      "Built in": players.built_in.filter((player) => !isLevel(player)).map(builtIn),
+      "Your runs": players.runs.map((run) => entry({ run }, run)),
+    }).filter(([, entries]) => entries.length);
+    this.#select.replaceChildren(
+      entry(null, "You"),
+      ...groups.map(([label, entries]) => html("optgroup", { label }, entries)),
+    );
   }
 
   show(choice) {

@@ -8,6 +8,8 @@ const OFFER = 3;
 const COUNTER_OFFER = 5;
 
 const stonesDue = ({ choices }) => (choices[0] === "add" ? COUNTER_OFFER : OFFER);
+export const stonesBargained = (game) =>
+  game.opening === "swap2" ? Math.min(stonesDue(game), game.moves.length) : 0;
 const isSettled = ({ choices }) => COLOURS.includes(choices.at(-1));
 const swapped = (game) => ({ ...game, black: game.white, white: game.black });
 
@@ -26,10 +28,23 @@ export function bargainOf(game) {
 export function withChoice(game, choice) {
   const chosen = { ...game, choices: [...game.choices, choice] };
   if (choice === "add") return chosen;
-  const [first, second] = [nameOf(game.black), nameOf(game.white)];
-  const chooser = game.choices.length ? `${second} added two stones; ${first}` : second;
-  chosen.comment = `Swap2: ${first} opened; ${chooser} took ${choice}.`;
-  return choice === bargainOf(game).seat ? chosen : swapped(chosen);
+  const { seat } = bargainOf(game);
+  const placers = (from, to, sitter) =>
+    [...new Set(game.placers.slice(from, to).filter(Boolean))].join(" and ") || nameOf(sitter);
+  const deeds = [
+    `${placers(0, OFFER, game.black)} opened`,
+    game.choices.length && `${placers(OFFER, COUNTER_OFFER, game.white)} added two stones`,
+    `${nameOf(game[seat])} took ${choice}`,
+  ];
+  chosen.comment = `Swap2: ${deeds.filter(Boolean).join("; ")}.`;
+  return choice === seat ? chosen : swapped(chosen);
+}
+
+/** Who placed them is noted now, since the seats may change before a colour is taken. */
+export function withStones(game, stones, player) {
+  const earlier = game.moves.map((_, ply) => game.placers[ply] ?? null);
+  const placers = [...earlier, ...stones.map(() => nameOf(player))];
+  return { ...game, moves: [...game.moves, ...stones], placers };
 }
 
 /** The game before its last choice, or null if a stone was placed since. */
@@ -40,10 +55,9 @@ export function withoutChoice(game) {
   return choice === "add" || choice === bargainOf(open).seat ? open : swapped(open);
 }
 
-/** A player's answer, as the server gives it. It may overrule an "add" that has no stone yet. */
-export function withAnswer(game, { stones, takes }) {
-  const open = game.moves.length === OFFER ? { ...game, choices: [] } : game;
-  if (takes) return withChoice(open, takes);
-  const moves = [...game.moves, ...stones];
-  return { ...open, moves, choices: moves.length > OFFER ? ["add"] : [] };
+/** A player's answer, as the server gives it. */
+export function withAnswer(game, { stones, takes }, player) {
+  if (takes) return withChoice(game, takes);
+  const next = withStones(game, stones, player);
+  return { ...next, choices: next.moves.length > OFFER ? ["add"] : [] };
 }

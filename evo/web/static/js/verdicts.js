@@ -6,7 +6,8 @@ import { lineText, percent } from "./words.js";
 
 const MISTAKES = { inaccuracy: "an inaccuracy", blunder: "a blunder", missed_win: "a missed win" };
 const DECIDED = { slower_win: "a slower win", already_lost: "too late: the game was lost" };
-const VERDICTS = { best: "best", good: "good", opening: "a set opening stone", ...DECIDED, ...MISTAKES };
+const SOUND = { best: "best", good: "good", opening: "part of the opening" };
+const VERDICTS = { ...SOUND, ...DECIDED, ...MISTAKES };
 
 export const isMistake = (move) => move.verdict in MISTAKES;
 
@@ -18,6 +19,7 @@ export function commentOn(move, size, showsLine) {
   const own = (chance) => percent(colour === "black" ? chance : 1 - chance);
   const played = `${point} leaves ${capitalised(colour)} a chance of ${own(move.black_wins)}.`;
   const nothing = move.was_lost ? "The game was already lost." : "Nothing better was found.";
+  if (verdict === "opening") return renamed(`${played} It was set before play began.`, size);
   if (best === point) return renamed(`${played} ${nothing}`, size);
   const moves = move.moves_off ? `${move.moves_off} move${move.moves_off > 1 ? "s" : ""} ` : "";
   const pace = verdict === "slower_win" ? `wins ${moves}sooner` : `holds out ${moves}longer`;
@@ -25,9 +27,4 @@ export function commentOn(move, size, showsLine) {
   const merit = isDecided ? pace : `keeps ${own(move.black_wins_at_best)}`;
   const better = `${best} ${verdict === "missed_win" ? "wins by force" : merit}`;
   return renamed(`${played} ${better}`, size) + (showsLine ? `: ${lineText(line, size)}.` : ".");
-}
-
-export function summaryOf(moves, turningPoint) {
-  if (turningPoint) return `The game turned at move ${turningPoint}.`;
-  return moves.some(isMistake) ? "No one mistake decided the game." : "No mistake was found.";
 }
