@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from evo.board.rules import DEFAULT_SIZE, Rule
 from evo.cli import options
 from evo.errors import SettingError
 
@@ -20,16 +19,17 @@ def openings(
     border: Annotated[int, Option(min=0, help="Lines at the edge that stay empty.")] = 1,
     judge: Annotated[str, Option(help="The agent that tests balance.")] = "champion,nodes=10000",
     margin: Annotated[int, Option(min=0, help="The largest score that is balanced.")] = 60,
-    size: options.Size = DEFAULT_SIZE,
-    rule: options.RuleName = Rule.FREESTYLE,
+    size: options.PlayersSize = None,
+    rule: options.PlayersRule = None,
     seed: options.Seed = 0,
 ) -> None:
     """Print distinct, balanced openings with no ready threat, one a line."""
     from evo.arena.openings import Constraints, OpeningGenerator, Purpose
     from evo.players.agent import Agent
     from evo.records.openings import format_offsets
-    from evo.roster import player_named
+    from evo.roster import game_for, player_named
 
+    size, rule = game_for([judge], size, rule)
     agent = player_named(judge, rule)
     if not isinstance(agent, Agent):
         raise SettingError(f"the judge must be an agent, and {judge} is not")

@@ -16,7 +16,7 @@ from evo.system.files import FileName, user_path
 HEAD_BYTES = 4096
 # A run's own files, as paths from its folder. Any others there are the user's.
 _OF_A_RUN = re.compile(
-    r"run\.json|history\.csv|(opponents|tensorboard|set-aside)/.+"
+    r"run\.json|history(\.waiting)?\.csv|(opponents|tensorboard|set-aside)/.+"
     r"|(generations|champions|centres|ratings|lineage|games)/\d{7,}\.\w+",
     re.IGNORECASE,
 )
