@@ -1,6 +1,6 @@
 """`evo-gomoku analyze`: the best moves of a position, and the points forbidden to Black."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
@@ -82,7 +82,7 @@ def analyze(
         {
             "move": view.name(choices[0].move) if choices else None,
             "forbidden": view.names(board.forbidden_points()),
-            "best": [_facts(choice, view, analyst) for choice in choices],
+            "best": [_facts(choice, view) for choice in choices],
             "to_move": None if board.outcome else str(board.to_move),
             "winner": board.outcome,
             "player": analyst.name,
@@ -99,7 +99,7 @@ def _analyse(
     def take(best: "Thought") -> None:
         choices[:] = best, *best.runners_up
         if best.depth is not None:
-            show(table_text(HEADER, _rows(choices, view, player)))
+            show(table_text(HEADER, _rows(choices, view)))
 
     try:
         with live_text() as show:
@@ -110,7 +110,7 @@ def _analyse(
         raise EvoError(f"{player.name} gave no move: {failure}") from failure
 
 
-def _facts(choice: "Thought", view: "BoardView", analyst: "Player") -> dict[str, object]:
+def _facts(choice: "Thought", view: "BoardView") -> dict[str, object]:
     chance = choice.chance
     return {
         "move": view.name(choice.move),
@@ -134,25 +134,16 @@ def _print_analysis(view: "BoardView", choices: list["Thought"], analyst: "Playe
         print("Forbidden to Black:", *view.names(forbidden))
     if choices[0].depth is not None:
         print()
-        print_table(HEADER, _rows(choices, view, analyst))
+        print_table(HEADER, _rows(choices, view))
 
 
-def _rows(choices: list["Thought"], view: "BoardView", analyst: "Player") -> list[Sequence[object]]:
-    return [(rank, *_row(choice, view, analyst)) for rank, choice in enumerate(choices, 1)]
-
-
-def _row(choice: "Thought", view: "BoardView", analyst: "Player") -> tuple[object, ...]:
+def _rows(choices: list["Thought"], view: "BoardView") -> Iterator[Sequence[object]]:
     from evo.players.chances import percent
 
-    chance = choice.chance
-    return (
-        view.name(choice.move),
-        "" if chance is None else percent(chance),
-        _score(choice),
-        choice.depth,
-        f"{choice.nodes:,}",
-        " ".join(view.names(choice.line)),
-    )
+    for rank, choice in enumerate(choices, 1):
+        chance = "" if choice.chance is None else percent(choice.chance)
+        effort, line = (choice.depth, f"{choice.nodes:,}"), " ".join(view.names(choice.line))
+        yield rank, view.name(choice.move), chance, _score(choice), *effort, line
 
 
 def _score(choice: "Thought") -> str:

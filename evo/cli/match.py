@@ -117,7 +117,11 @@ def _print_result(result: "Match") -> None:
         black, white = (bargains[Bargain(False, colour)] for colour in Colour)
         added = bargains.total() - black - white
         print(f"The second seat took Black in {black}, White in {white}, added stones in {added}.")
-    if repeats := len(result.games) - result.distinct_games:
+    print_caveats([result])
+
+
+def print_caveats(matches: "list[Match]") -> None:
+    if repeats := sum(len(each.games) - each.distinct_games for each in matches):
         print(f"{repeats} games repeated earlier ones, and do not narrow the intervals.")
-    for reason, count in Counter(result.forfeits).most_common():
+    for reason, count in Counter(why for each in matches for why in each.forfeits).most_common():
         print(f"{count} forfeited by {reason}")

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -13,26 +13,22 @@ PLAYER_HELP = (
     "A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200, and ,threads=4."
 )
 
-SIZE = Option(min=MIN_SIZE, max=MAX_SIZE, help="The board's width and height.")
-RULE = Option(case_sensitive=False, help="What counts as a win.")
 
-Size = Annotated[int, SIZE]
-PlayersSize = Annotated[
-    int | None,
-    Option(
-        min=MIN_SIZE,
-        max=MAX_SIZE,
-        help=f"The board's width and height.  [default: a trained player's, or {DEFAULT_SIZE}]",
-    ),
-]
-PlayersRule = Annotated[
-    Rule | None,
-    Option(
-        case_sensitive=False,
-        help="What counts as a win.  [default: a trained player's, or freestyle]",
-    ),
-]
-RuleName = Annotated[Rule, RULE]
+def size_option(default: str) -> Any:
+    text = f"The board's width and height.  [default: {default}, or {DEFAULT_SIZE}]"
+    return Option(min=MIN_SIZE, max=MAX_SIZE, help=text)
+
+
+def rule_option(default: str) -> Any:
+    text = f"What counts as a win.  [default: {default}, or freestyle]"
+    return Option(case_sensitive=False, help=text)
+
+
+SIZE, RULE = size_option("a trained player's"), rule_option("a trained player's")
+
+PlayersSize = Annotated[int | None, SIZE]
+PlayersRule = Annotated[Rule | None, RULE]
+RuleName = Annotated[Rule, Option(case_sensitive=False, help="What counts as a win.")]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
 Workers = Annotated[int | None, Option(min=1, help="Processes to use.  [default: one a core]")]

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from evo.board.points import Point, parse_points
-from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Colour, Rule
+from evo.board.rules import DEFAULT_SIZE, Colour, Rule
+from evo.cli.options import rule_option, size_option
 from evo.errors import NotationError, SettingError
 from evo.records.decoding import DEFAULT_ENCODING
 from evo.records.rows import Rows
@@ -43,20 +44,8 @@ ToMove = Annotated[
     Side | None,
     Option(case_sensitive=False, help="[default: white if Black has more stones, else black]"),
 ]
-PositionSize = Annotated[
-    int | None,
-    Option(
-        min=MIN_SIZE,
-        max=MAX_SIZE,
-        help=f"The board's width and height.  [default: the record's, or {DEFAULT_SIZE}]",
-    ),
-]
-PositionRule = Annotated[
-    Rule | None,
-    Option(
-        case_sensitive=False, help="What counts as a win.  [default: the record's, or freestyle]"
-    ),
-]
+PositionSize = Annotated[int | None, size_option("the record's")]
+PositionRule = Annotated[Rule | None, rule_option("the record's")]
 GameNumber = Annotated[int | None, Option(min=1, help="Take this game of the file, from 1.")]
 MoveNumber = Annotated[
     int | None, Option(help="Stop after this many moves; -1 stops one before the end.")

@@ -1,13 +1,12 @@
 """`evo-gomoku tournament`"""
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from evo.cli import options
-from evo.cli.match import DEFAULT_GAMES, game_text
+from evo.cli.match import DEFAULT_GAMES, game_text, print_caveats
 from evo.cli.output import print_json, print_table
 from evo.cli.progress import progress, reporting
 from evo.cli.stopping import stoppable
@@ -46,7 +45,7 @@ def tournament(
             return
         _print_cross_table(result)
         print(f"The games were {game_text(result.matches[0])}.")
-        _print_caveats(result)
+        print_caveats(result.matches)
         if is_plotted:
             print(f"Plot: {plot}")
 
@@ -70,14 +69,6 @@ def tournament(
             on_progress=show,
             on_result=on_result,
         )
-
-
-def _print_caveats(result: "Tournament") -> None:
-    if repeats := sum(len(match.games) - match.distinct_games for match in result.matches):
-        print(f"{repeats} games repeated earlier ones, and do not narrow the intervals.")
-    forfeits = Counter(reason for match in result.matches for reason in match.forfeits)
-    for reason, count in forfeits.most_common():
-        print(f"{count} forfeited by {reason}")
 
 
 def _facts(result: "Tournament") -> dict[str, Any]:

@@ -8,21 +8,13 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from evo.errors import SettingError
 from evo.report.fonts import choose_fonts, drawable
 from evo.system.files import write_atomically
 
-FORMATS = (".png", ".svg", ".pdf")
 NARROWEST_PNG = 1000  # pixels
 
 
-def check_plot_name(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise SettingError(f"{path}: a plot's file name must end in {', '.join(FORMATS)}")
-
-
 def save_figure(figure: Figure, path: Path) -> None:
-    check_plot_name(path)
     dots = max(110, NARROWEST_PNG / figure.get_figwidth())
     write_atomically(path, rendered(figure, path.suffix[1:].lower(), dpi=dots))
 
