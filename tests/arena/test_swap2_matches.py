@@ -35,16 +35,8 @@ def test_scores_follow_the_players_and_records_keep_the_seats(monkeypatch, answe
 
 def test_the_seed_alone_decides_the_offers(cli, tmp_path):
     def games(seed):
-        options = (
-            "--swap2",
-            "--games",
-            4,
-            "--seed",
-            seed,
-            "--save",
-            tmp_path / "games.sgf",
-            "--force",
-        )
+        save = "--save", tmp_path / "games.sgf", "--force"
+        options = "--swap2", "--games", 4, "--seed", seed, *save
         assert "The second seat took" in cli("match", "unevolved,depth=1", "tg1", *options)
         return read_records(tmp_path / "games.sgf")
 

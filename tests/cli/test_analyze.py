@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from evo.board.points import parse_point
-from evo.cli.stopping import STOP_SIGNALS
 from evo.players.player import Forfeit, Player
+from tests.signals import handlers_restored
 
 QUICK = ("--player", "champion1,depth=2")
 FOUR = "a1a3b1b3c1c3d1h8"
@@ -98,10 +98,6 @@ def test_ctrl_c_ends_an_endless_analysis_and_keeps_what_it_found(cli, monkeypatc
             threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
 
     monkeypatch.setattr("evo.cli.analyze.table_text", interrupt)
-    handlers = [signal.getsignal(number) for number in STOP_SIGNALS]
-    try:
+    with handlers_restored():
         found = cli.json("analyze", "--pos", "h8h9j10g7", "--top", 2, "--infinite")
-    finally:
-        for number, handler in zip(STOP_SIGNALS, handlers, strict=True):
-            signal.signal(number, handler)
     assert [line["depth"] for line in found["best"]] == [depths[-1]] * 2

@@ -10,6 +10,7 @@ import pytest
 from evo.arena import matches, saving
 from evo.cli.main import run
 from evo.records.formats import read_records, write_records
+from tests.signals import handlers_restored
 
 SMALL = ["--size", "9", "--workers", "1", "--games", "4", "--json"]
 COMMANDS = [["match", "tg1", "tg2"], ["tournament", "tg1", "tg2", "tg3", "random"]]
@@ -74,11 +75,8 @@ def test_ctrl_c_during_the_save_does_not_break_it_off(capsys, monkeypatch, comma
 def test_a_save_that_fails_after_ctrl_c_says_where_the_games_went(capsys, monkeypatch):
     Path("stick").mkdir()
     before_batch(monkeypatch, 2, lambda: (shutil.rmtree("stick"), signal.raise_signal(2)))
-    handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
-    with pytest.raises(SystemExit, match="130"):
+    with handlers_restored(), pytest.raises(SystemExit, match="130"):
         run([*COMMANDS[0], *SMALL, "--save", "stick/games.sgf"])
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
     assert "The games are saved in" in capsys.readouterr().err
 
 
