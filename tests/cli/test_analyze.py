@@ -93,7 +93,7 @@ def test_ctrl_c_ends_an_endless_analysis_and_keeps_what_it_found(cli, monkeypatc
     depths = []
 
     def interrupt(header, rows):
-        depths.append(rows[0][4])
+        depths.append(next(rows)[4])
         if depths[-1] == 7:
             threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
 
