@@ -21,16 +21,16 @@ class Member(Player):
 
     def start(self, board: Board, seed: int) -> None:
         game_seed, colour = divmod(seed, 2)
-        self._searcher = self._searchers[colour]
-        self._searcher.weights = self._weights
-        self._searcher.forget()
-        self._is_exploratory = exploratory_turns(game_seed, self._exploration)
+        self.searcher = self._searchers[colour]
+        self.searcher.weights = self._weights
+        self.searcher.forget()
+        self.is_exploratory = exploratory_turns(game_seed, self._exploration)
 
     def move(self, board: Board) -> Point:
         """An exploratory move is the second best, unless that loses. The score is the best's."""
-        if not self._is_exploratory[len(board.moves)]:
-            point, self.score, _, _ = self._searcher.think(board)
+        if not self.is_exploratory[len(board.moves)]:
+            point, self.score, _, _ = self.searcher.think(board)
             return point
-        best, *others = self._searcher.best_moves(board, 2)
+        best, *others = self.searcher.best_moves(board, 2)
         self.score = best.score
         return others[0].move if others and others[0].score > -PROVEN else best.move

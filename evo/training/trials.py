@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evo.arena.games import Batch, Game, Pairing
+from evo.arena.games import Game, Pairing
 from evo.board.board import Board
 from evo.board.rules import Colour, Outcome, Rule
 from evo.genome.layout import FIRST_GENE, Genes
@@ -23,6 +23,7 @@ from evo.training.foresight import Examination, Examiner
 from evo.training.learning.annotation import experience_of
 from evo.training.learning.exploration import exploratory_turns
 from evo.training.members import Member
+from evo.training.quick_games import QuickBatch
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def run_trial(trial: Trial) -> TrialResults:
         examiner = Examiner(weights, board, trial.network, trial.td_lambda)
     examination = examiner.examination if examiner else Examination.blank(len(weights))
     results = TrialResults([], examination, [], [])
-    games = Batch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
+    games = QuickBatch(trial.size, trial.rule, players, trial.pairings, trial.max_moves).games()
     for pairing, game in zip(trial.pairings, games, strict=True):
         results.outcomes.append(game.outcome)
         if trial.keeps_games:
