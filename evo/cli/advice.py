@@ -54,6 +54,12 @@ def sequel_command(folder: Path, settings: Settings) -> str | None:
     return command("train", "long", "--start", name_of(folder), "--out", out)
 
 
+def playoff_command(runs: list[Run]) -> str:
+    """Games between the centres tell far smaller gaps than the runs' separate ratings can."""
+    centres = (f"{name_of(run.folder)}:centre" for run in runs)
+    return command("match" if len(runs) == 2 else "tournament", *centres)
+
+
 class Announcer:
     """Logs what a run's user should know at once, and what is unlikely to be taken back."""
 

@@ -69,6 +69,7 @@ def _print_one(run: "Run") -> None:
 
 def _print_several(folders: list[Path], as_json: bool) -> None:
     """A run that cannot be read has its error in its place, and does not hide the others."""
+    from evo.cli.advice import playoff_command
     from evo.report.learning import verdicts
     from evo.report.strength import comparison
     from evo.runs.run import Run
@@ -91,6 +92,8 @@ def _print_several(folders: list[Path], as_json: bool) -> None:
     print_table([*header, "disk"], rows)
     errors = [each["error"] for each in statuses if "error" in each]
     print("", *comparison(runs), *verdicts(runs), *errors, sep="\n")
+    if len(runs) > 1:
+        print("\nTo let them play it out:", playoff_command(list(runs.values())), sep="\n  ")
 
 
 def _settings_that_differ(runs: list["Run"]) -> list[str]:

@@ -13,6 +13,9 @@ from evo.report.panels import PANELS, Line, Panel, centre_line
 from evo.runs.population import Numbers
 from evo.runs.run import Run
 
+MOST_IN_FULL = 2  # runs on a chart; of more, each shows only its main line
+MOST_BANDS = 4  # runs; of more, the intervals are only in the legend
+
 
 @dataclass(frozen=True)
 class Trace:
@@ -37,6 +40,17 @@ class Chart:
     @property
     def panel(self) -> Panel:
         return PANELS[self.name]
+
+    @property
+    def limits(self) -> tuple[float | None, float | None]:
+        """One hopeless mutant may leave the chart, rather than flatten the other fitness curves."""
+        others = [each.line.values for each in self.traces if each.line.label != "worst"]
+        if len(others) == len(self.traces):
+            return self.panel.limits
+        low, high = min(map(min, others)), max(map(max, others))
+        floor = float(low - (high - low) / 2)
+        is_deeper = any(min(each.line.values) < floor for each in self.traces)
+        return floor if is_deeper and low < high else None, None
 
 
 def default_panels(runs: Sequence[Run]) -> list[str]:
@@ -92,7 +106,11 @@ def _traces(
         number = list(runs).index(key)
         if is_overlay:
             main = [line for line in own if line.label == panel.main] or own[-1:]
-            own = main + [line for line in own if line is not main[0] and len(lines) <= 2]
+            own = main + [
+                line for line in own if line is not main[0] and len(lines) <= MOST_IN_FULL
+            ]
+        if len(lines) > MOST_BANDS:
+            own = [replace(line, low=None, high=None) for line in own]
         for place, line in enumerate(own):
             along = places(runs[key], line.generations, axis)
             if is_overlay:
@@ -112,7 +130,7 @@ def _on_one_scale(runs: Mapping[str, Run]) -> dict[str, list[Line]]:
         if count := max(shared.values(), default=0):
             elder, parting = max(shared, key=shared.__getitem__), curve.dates[count - 1].centre
             shift = shifts[elder] + runs[elder].curve.elo(parting) - curve.elo(parting)
-            note = f", on the scale of {elder}"
+            note = f", on {elder}'s scale"
         ratings = [rating.shifted(shift) for rating in curve.ratings[max(count - 1, 0) :]]
         line = centre_line(ratings, curve.is_rising).thinned()
         lines[name], shifts[name] = [replace(line, figure=line.figure + note)], shift

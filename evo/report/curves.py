@@ -96,7 +96,7 @@ def _draw_chart(axes: Axes, chart: Chart, runs: Mapping[str, Run], font: int) ->
     for trace in chart.traces:
         _draw_trace(axes, trace, chart.axis)
     axes.set_yscale("log" if chart.panel.is_logarithmic else "linear")
-    axes.set_ylim(*chart.panel.limits)
+    axes.set_ylim(*chart.limits)
     _rule_axis(axes, chart.axis, is_logarithmic=chart.name != "late")
     axes.set_xlabel(AXES[chart.axis], size=font)
     axes.set_ylabel("\n".join(map(plain, textwrap.wrap(chart.unit, 28))), size=font)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evo.report.learning import learning_facts, learning_sentences
+from evo.report.learning import collapse_of, learning_facts, learning_sentences
 from evo.report.strength import COURSES as COURSES
 from evo.report.strength import champion_of, elo_text, lead_text
 from evo.runs.run import Run
+
+MOST_FORECAST_ERROR = 25  # Elo
 
 _STATES = {"training": "is training", "stopped": "was stopped", "finished": "has finished"}
 _TRENDS = {
@@ -93,6 +95,8 @@ def _trend_sentences(run: Run) -> list[str]:
     )
     if trend.nodes < run.curve.training_nodes:
         return [gain, "That budget is below the one it trains at, which further play-offs use."]
+    if (trend.error > MOST_FORECAST_ERROR and not trend.is_rising) or collapse_of(run):
+        return [gain]
     most = max(trend.interval.high, 0)
     return [
         gain,

@@ -17,6 +17,8 @@ from evo.runs.ratings import ANCHOR
 from evo.runs.run import Run
 
 COURSES = {True: "rising", False: "level", None: "undecided"}
+# Players are not quite transitive, so two chains of ratings drift apart by about this share.
+DRIFT = 0.1
 
 
 class Champion(NamedTuple):
@@ -50,18 +52,18 @@ def lead_text(elo: float, low: float, high: float) -> str:
 
 def comparison(runs: Mapping[str, Run]) -> list[str]:
     """Which of several runs, given by name, is the strongest, as far as their ratings tell."""
-    groups: dict[object, list[str]] = {}
+    groups: dict[tuple[int, str, int | None], list[str]] = {}
     for name, run in runs.items():
         if run.curve.is_rated:
             conditions = run.settings.size, run.settings.rule, run.curve.nodes
             groups.setdefault(conditions, []).append(name)
     sentences = [_best_two(names, runs) for names in groups.values() if len(names) > 1]
     if len(groups) > 1:
-        sides = " against ".join(", ".join(names) for names in groups.values())
-        sentences.append(
-            f"Nothing shows yet how strong {sides} would be: their ratings are for different "
-            "budgets or games, and do not compare."
+        sides = "; ".join(
+            f"{', '.join(names)} at {nodes:,} nodes on {size}×{size} {rule}"
+            for (size, rule, nodes), names in groups.items()
         )
+        sentences.append(f"Ratings under different conditions do not compare: {sides}.")
     unrated = [name for name, run in runs.items() if not run.curve.is_rated and len(runs) > 1]
     return sentences + [f"Nothing shows yet how {name} compares." for name in unrated]
 
@@ -89,4 +91,4 @@ def _lead(run: Run, other: Run) -> tuple[float, float]:
     ((ours,), (our_error,)), ((theirs,), (their_error,)) = (
         curve.scale.leads([curve.dates[-1].centre], origin) for curve in (run.curve, other.curve)
     )
-    return float(ours - theirs), math.hypot(our_error, their_error)
+    return float(ours - theirs), math.hypot(our_error, their_error, DRIFT * ours, DRIFT * theirs)

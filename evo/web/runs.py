@@ -106,8 +106,7 @@ def _panel(chart: Chart, runs: Mapping[str, Run]) -> dict[str, Any]:
         for run in map(runs.__getitem__, chart.runs)
     ]
     return {
-        **{key: getattr(chart, key) for key in ("name", "title", "unit", "axis")},
-        "limits": chart.panel.limits,
+        **{key: getattr(chart, key) for key in ("name", "title", "unit", "axis", "limits")},
         "log": chart.panel.is_logarithmic,
         "lines": [_line(trace) for trace in chart.traces],
         "changes": sorted({float(place) for some in changes for place in some}),

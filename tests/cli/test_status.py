@@ -122,7 +122,7 @@ def test_several_runs_give_a_table_and_a_list(cli, run):
     assert header.split()[:4] == ["run", "aberrance", "generations", "state"]
     assert second.split()[:5] == [str(Path("all/b")), "0.5", "12", "finished", "12"]
     assert first.endswith(" MB")
-    assert "no generation has finished" in rest[-1]
+    assert "no generation has finished" in " ".join(rest)
     a, b, new = cli.json("status", "all")
     assert a == cli.json("status", "all/a")
     assert b["bytes"] == sum(map(len, contents(Path("all/b")).values()))

@@ -27,7 +27,7 @@ def rated_run(folder, elos, nodes):
 
 
 def test_elo_curves_share_a_panel_only_at_one_budget(tmp_path):
-    a, b = rated_run(tmp_path / "a", [0, 99, 200], 30), rated_run(tmp_path / "b", [50, 50], 30)
+    a, b = rated_run(tmp_path / "a", [0, 150, 300], 30), rated_run(tmp_path / "b", [50, 50], 30)
     c = rated_run(tmp_path / "c", [0, 500], 90)
     (tmp_path / "b" / "history.csv").unlink()
     figure = evo.plot(a, b, c, FIRST_RELEASE, panels="elo")
