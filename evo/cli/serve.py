@@ -36,9 +36,10 @@ def serve(
     if not host.strip():
         raise SettingError("--host needs an address, such as 127.0.0.1")
 
+    from evo.cli.advice import next_steps
     from evo.web.server import address_of, build_server, listen
 
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
-        server = build_server(folder, db or folder / DATABASE_NAME, host)
+        server = build_server(folder, db or folder / DATABASE_NAME, host, next_steps)
         print(f"Serving {folder} at {address_of(listener)} (Ctrl-C stops it)", flush=True)
         server.run([listener])

@@ -15,7 +15,7 @@ from evo.web.folder import ServedFolder, UnknownRunError
 from evo.web.games import game_routes
 from evo.web.guard import Guard, refusal
 from evo.web.reviews import review_routes
-from evo.web.runs import run_routes
+from evo.web.runs import Adviser, run_routes
 from evo.web.searches import Searches
 from evo.web.sessions import session_routes
 
@@ -25,15 +25,15 @@ STATIC = Path(__file__).with_name("static")
 mimetypes.add_type("text/javascript", ".js")
 
 
-def build_app(folder: ServedFolder, database: Path, host: str) -> FastAPI:
+def build_app(folder: ServedFolder, database: Path, host: str, advise: Adviser) -> FastAPI:
     """`database` stores the test-bed sessions, and `host` is the name that the server goes by."""
     app = FastAPI(openapi_url=None)  # FastAPI's own pages load scripts from the internet
-    searches = Searches()
+    searches = app.state.searches = Searches()
     for routes in (
         game_routes(folder, searches),
         analysis_routes(searches),
         review_routes(searches),
-        run_routes(folder),
+        run_routes(folder, advise),
         session_routes(database),
     ):
         app.include_router(routes, prefix="/api")

@@ -35,7 +35,11 @@ class Halt:
 
 class Searches:
     def __init__(self) -> None:
-        self._under_way = 0
+        self._under_way: set[Callable[[], None]] = set()  # what stops each
+
+    def stop_all(self) -> None:
+        for stop in self._under_way:
+            stop()
 
     async def run(self, request: Request, work: Callable[[Enlist], Result]) -> Result:
         """`work` enlists its player, which is stopped if the page cancels or goes away."""
@@ -70,24 +74,21 @@ class Searches:
         loop = asyncio.get_running_loop()
         players: list[Stoppable] = []
 
-        def end(_: object) -> None:
-            self._under_way -= 1
-
         def stop() -> None:
             for player in players:
                 player.stop()
             if not working.done():  # again and again, since it may have yet to begin
                 loop.call_later(SECONDS_BETWEEN_LOOKS, stop)
 
-        self._under_way += 1
+        self._under_way.add(stop)
         working = asyncio.ensure_future(run_in_threadpool(work, players.append))
-        working.add_done_callback(end)
+        working.add_done_callback(lambda _: self._under_way.remove(stop))
         try:
             yield working
         finally:
             stop()
 
     def _check_room(self) -> None:
-        if self._under_way >= MOST_SEARCHES:
+        if len(self._under_way) >= MOST_SEARCHES:
             cause = f"{MOST_SEARCHES} searches are under way already; try again in a moment"
             raise HTTPException(HTTPStatus.TOO_MANY_REQUESTS, cause)

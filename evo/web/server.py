@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from itertools import product
 from pathlib import Path
 
 import uvicorn
@@ -11,8 +12,16 @@ from evo.search.solver import solve
 from evo.web.app import build_app
 from evo.web.folder import ServedFolder
 from evo.web.games import Question, answer, position_of
+from evo.web.runs import Adviser
 
-GRACE_SECONDS = 2  # for requests under way at Ctrl-C; an analysis would never end
+GRACE_SECONDS = 2  # for requests under way at Ctrl-C
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """An analysis would never end by itself."""
+        self.config.app.state.searches.stop_all()  # type: ignore[union-attr]
+        await super().shutdown(sockets)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,11 +40,13 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def build_server(path: Path, database: Path, host: str) -> uvicorn.Server:
+def build_server(
+    path: Path, database: Path, host: str, advise: Adviser = lambda _: []
+) -> uvicorn.Server:
     folder = ServedFolder(path)
     _warm_up(folder)
-    app = build_app(folder, database, host)
-    return uvicorn.Server(
+    app = build_app(folder, database, host, advise)
+    return Server(
         uvicorn.Config(
             app,
             ws="none",
@@ -48,8 +59,8 @@ def build_server(path: Path, database: Path, host: str) -> uvicorn.Server:
 
 def _warm_up(folder: ServedFolder) -> None:
     """Load the kernels now, so that no request waits for the compiler."""
-    for player in ("tg1", "champion"):
-        question = Question(player=player, moves=["h8"], ms=1)
+    for player, in_game in product(("tg1", "champion1", "champion"), (False, True)):
+        question = Question(player=player, moves=["h8"], ms=1, in_game=in_game)
         position_of(question.board())
         answer(question, folder)
     solve(question.board(), ms=1)

@@ -144,3 +144,17 @@ def test_version_2_is_migrated_whole_and_learns_of_its_repeats_and_runs(tmp_path
     repeats = run_sql(old, "SELECT number, repeats FROM games WHERE repeats")
     assert repeats.rows == [(3, 1)]
     assert contents(old)[1]["runs"] == [("tiny,depth=1", "tiny", None)]
+
+
+def test_version_3_opens_whole_and_its_sessions_go_on(tmp_path, path):
+    run_script(old := tmp_path / "three.db", VERSION_1.with_name("testbed-3.sql").read_text())
+    columns, rows = contents(old)
+    store.create(old)
+    assert contents(old, columns)[1] == rows
+    assert contents(old)[0] == contents(path)[0]
+    assert analyze([old], old, nodes=200, workers=1) == (0, 0, 2)
+    (subject,) = run_probe(old, "subjects").records()
+    assert (subject["games"], subject["interrupted"], subject["marks"]) == (1, 1, 1)
+    assert {row["run"] for row in run_probe(old, "learning").records()} == {"tiny,depth=1"}
+    state = Sessions(old).start("s1")
+    assert (state.game, len(state.moves)) == (2, 3)

@@ -1,6 +1,6 @@
 import json
 import threading
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 import httpx
@@ -8,7 +8,7 @@ import httpx
 from evo.board.board import Board
 from evo.search.solver import Solution, solve
 from tests.web.hands import HARD
-from tests.web.serving import refusal
+from tests.web.serving import refusal, serving
 
 GAME = {"moves": ["h8", "h9", "j10", "g7"]}
 
@@ -52,6 +52,16 @@ def test_a_proof_without_end_outlasts_any_limit_and_stops_when_dropped(client, m
         assert begun.wait(60)
     assert ended.wait(60)
     assert limits == [10_000, 20_000, 40_000]
+
+
+def test_a_server_that_is_stopped_ends_its_searches_in_good_order(folder, database):
+    with httpx.Client(trust_env=False, timeout=60) as client, ExitStack() as server:
+        address = server.enter_context(serving(folder, database))
+        with client.stream("POST", f"{address}/api/analysis", json=GAME) as answer:
+            lines = answer.iter_lines()
+            next(lines)
+            server.close()
+            assert json.loads(list(lines)[-1])["lines"]
 
 
 def test_a_finished_game_is_refused(client):

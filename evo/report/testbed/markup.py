@@ -1,7 +1,6 @@
 """Pieces of a page. Whatever is not `Html` already is escaped on its way in."""
 
 import base64
-import io
 import warnings
 from collections.abc import Container, Iterable, Sequence
 from html import escape
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from evo.report.fonts import choose_fonts
+from evo.report.figures import rendered
 
 DPI = 110
 
@@ -57,12 +56,9 @@ def gallery(figures: Iterable[Html]) -> Html:
 
 
 def picture(figure: Figure, description: str) -> Html:
-    png = io.BytesIO()
-    choose_fonts(figure)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(png, format="png", dpi=DPI)
-    content = base64.b64encode(png.getvalue()).decode()
+        content = base64.b64encode(rendered(figure, "png", dpi=DPI)).decode()
     return Html(f'<img alt="{escape(description)}" src="data:image/png;base64,{content}">')
 
 
