@@ -2,21 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evo.api.matches import PlayerLike, name_or_player
-from evo.arena.books import book
-from evo.arena.games import warm_up
-from evo.arena.matches import Arena, Match
-from evo.arena.openings import Purpose
 from evo.errors import SettingError
 from evo.genome.layout import Kind
 from evo.genome.model import Model
-from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.players.tg import TgBot
 from evo.roster import name_of
 from evo.runs.recipes import read_recipe
 from evo.runs.run import Run
@@ -94,14 +87,6 @@ def with_names(
 def layers_from(recipe: str | os.PathLike[str] | None, settings: Layer) -> list[Layer]:
     """A recipe's settings, and then those that override them."""
     return [*(() if recipe is None else read_recipe(Path(recipe))), settings]
-
-
-def examine_champion(run: Run, workers: Workers, games: int) -> Match:
-    """The run's champion against tg3, on openings that its training never used."""
-    size, rule = run.settings.size, run.settings.rule
-    players = Agent(run.champion()), TgBot(3)
-    workers.prepare(partial(warm_up, *players))
-    return Arena(size, rule, book(size, rule, Purpose.EVALUATION), workers).match(*players, games)
 
 
 def plot(

@@ -134,9 +134,3 @@ def _size_of(folder: Path) -> int:
         with suppress(OSError):  # a trainer thins its checkpoints out
             size += path.stat().st_size * path.is_file()
     return size
-
-
-def print_next_steps(run: "Run") -> None:
-    from evo.cli.advice import next_steps
-
-    print("\nTry next:", *next_steps(run), sep="\n  ")

@@ -3,7 +3,7 @@
 import sys
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,17 +11,12 @@ from evo.board.rules import Rule
 from evo.cli.options import RULE, SIZE, AsJson, Scheduler, Workers
 from evo.cli.output import print_json
 from evo.cli.progress import progress
-from evo.cli.status import print_next_steps, status_of
+from evo.cli.status import print_summary, status_of
 from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.system.shell import command
 
-if TYPE_CHECKING:
-    from evo.arena.matches import Match
-    from evo.runs.run import Run
-
 RUNS = Path("populations")
-CLOSING_GAMES = 200
 
 
 def train(
@@ -84,19 +79,17 @@ def train(
         from evo.workers import start_workers
 
         plan = plan_run(folder, training.layers_from(recipe, given), fork=fork)
-        with start_workers(workers, scheduler, plan.settings.worker_memory) as pool:
-            with progress() as show:
-                meter = Meter(show, plan.settings, folder)
-                run = train_with(pool, plan, meter)
-                del meter  # it holds a whole curve, and the plot reads its own
-            result = training.examine_champion(run, pool, CLOSING_GAMES)
+        memory = plan.settings.worker_memory
+        with start_workers(workers, scheduler, memory) as pool, progress() as show:
+            run = train_with(pool, plan, Meter(show, plan.settings, folder))
         from evo.report.curves import plot_runs
 
         plot_runs([run], folder / "fitness.png")
     if as_json:
-        print_json(status_of(run) | {"closing_score": result.score})
+        facts = status_of(run)
+        print_json(facts | {"closing_score": facts.get("tg3")})
     else:
-        _print_ending(run, result)
+        print_summary(run, f"Plot: {folder / 'fitness.png'}")
 
 
 def _assignment(text: str) -> tuple[str, Any]:
@@ -109,17 +102,3 @@ def _assignment(text: str) -> tuple[str, Any]:
         return name, tomllib.loads(f"value = {value}")["value"]
     except (ValueError, RecursionError):
         return name, {"none": None, "true": True, "false": False}.get(value.lower(), value)
-
-
-def _print_ending(run: "Run", result: "Match") -> None:
-    from evo.report.status import summary
-
-    low, high = result.score_interval
-    print(
-        f"Generation {run.generation}, after {run.games:,} games. The champion, of generation "
-        f"{run.promotions[-1]}, scores {result.score:.3f} against tg3\n"
-        f"(95% interval {low:.3f} to {high:.3f}; {len(result.games)} games on unseen openings, "
-        "depth 4)."
-    )
-    print(*summary(run), f"Plot: {run.folder / 'fitness.png'}", sep="\n")
-    print_next_steps(run)

@@ -6,8 +6,9 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from evo.cli.advice import Announcer
 from evo.cli.progress import Show, duration
-from evo.report.status import COURSES, elo_text, sequel_command
+from evo.report.strength import elo_text
 from evo.runs.curve import Curve, Rating
 from evo.runs.sampling import evenly
 from evo.runs.settings import Settings
@@ -28,16 +29,14 @@ class Meter:
         self._began = 0.0
         self._curve: Curve | None = None
         self._strength = ""
-        self._has_told_of_level = False
+        self._announce = Announcer(folder, settings)
 
     def __call__(self, generation: Generation) -> None:
         if self._first is None:
             self._first, self._began = generation, time.monotonic()
             log.info("Training in %s from generation %d", self._folder, generation.number)
             return
-        if (score := generation.row.get("tg3")) is not None:
-            number = generation.number
-            log.info("Generation %d: a new champion scores %.2f against tg3", number, score)
+        self._announce(generation)
         if generation.curve is not self._curve:
             self._curve = generation.curve
             self._take_in(generation.curve)
@@ -58,18 +57,9 @@ class Meter:
     def _take_in(self, curve: Curve) -> None:
         if not curve.is_rated:
             return
-        ratings, is_rising = curve.ratings, curve.is_rising
-        lead = f"\n{sparkline(ratings)} " if sys.stderr.isatty() else "  "
-        course = "" if is_rising is None else f", {COURSES[is_rising]}"
-        self._strength = f"{lead}{elo_text(ratings[-1])}{course}"
-        if is_rising is False and not self._has_told_of_level:
-            self._has_told_of_level = True
-            sequel = sequel_command(self._folder, self._settings)
-            log.info(
-                "Generation %d: the Elo curve has levelled off.%s",
-                ratings[-1].generation,
-                f" To go on from it with a learner: {sequel}" if sequel else "",
-            )
+        lead = f"\n{sparkline(curve.ratings)} " if sys.stderr.isatty() else "  "
+        self._strength = f"{lead}centre {elo_text(curve.ratings[-1])}"
+        self._strength += ", rising" if curve.is_rising else ""
 
 
 def sparkline(ratings: Sequence[Rating]) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from evo.report.learning import collapse_of, learning_facts, learning_sentences
-from evo.report.strength import COURSES as COURSES
 from evo.report.strength import champion_of, elo_text, lead_text
 from evo.runs.run import Run
 
@@ -103,7 +102,3 @@ def _trend_sentences(run: Run) -> list[str]:
         f"A further doubling, which takes {time_text(run.latest.seconds)}, is likely to give "
         f"about {trend.next_gain:+.0f} Elo, and hardly more than {most:+.0f}.",
     ]
-
-
-def sequel_command(folder: Any, settings: Any) -> str | None:
-    return None

@@ -16,9 +16,9 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.model import Model
 from evo.genome.storage import read_genes, read_genome
-from evo.players.tg import LEVELS
 from evo.runs.checkpoint import NEVER, Checkpoint, DamagedCheckpointError
 from evo.runs.curve import Curve
+from evo.runs.exams import newest_scores
 from evo.runs.experience import as_arrays
 from evo.runs.history import History, read_history
 from evo.runs.layout import (
@@ -127,18 +127,13 @@ class Run:
         stored = [date for date in generations_in(self.folder, RATINGS) if date <= self.generation]
         dates = read_dates(path_of(self.folder, RATINGS, date) for date in stored)
         self._point_out_gaps(dates, set(stored))
-        return Curve(dates)
+        return Curve(dates, self.settings.budget_at(self.generation).nodes)
 
     @property
     def tg_scores(self) -> dict[str, float]:
-        """What the champion scored against the TG bot, at each level that it met when crowned."""
-        is_crowning = self.history["generation"] == self.promotions[-1]
-        return {
-            bot: float(score)
-            for bot in (f"tg{level}" for level in LEVELS)
-            for score in self.history[bot][is_crowning]
-            if np.isfinite(score)
-        }
+        """What the champion scored against each level of the TG bot that it has met."""
+        reign = range(self.promotions[-1], self.generation + 1)
+        return {each.bot: each.score for each in newest_scores(self.history, reign)}
 
     @cached_property
     def promotions(self) -> list[int]:
@@ -163,11 +158,6 @@ class Run:
                 f"{self.folder}:centre, or go on with {start}"
             ) from error
         return self._whole(champion)
-
-    def some_champions(self, most: int) -> dict[int, Genes]:
-        """Evenly taken, by the generation that crowned each. A lost one gets a warning."""
-        champions = self._genes_in(CHAMPIONS, evenly(self.promotions, most))
-        return champions or {self.promotions[-1]: self.champion().genes}
 
     def some_centres(self, most: int) -> dict[int, Genes]:
         """Evenly taken, up to the newest. Where none are stored, kept populations give them."""

@@ -1,5 +1,6 @@
 """What `status` and `train` say of a run's strength, and the commands that they offer."""
 
+import logging
 import shlex
 import shutil
 from dataclasses import replace
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import evo
+from evo.cli.training_meter import Meter, sparkline
 from evo.runs.history import HEADER, line_of
 from evo.runs.layout import CHECKPOINTS, RATINGS, path_of
 from evo.runs.lock import locked
@@ -144,6 +146,24 @@ def test_a_run_of_the_first_release_has_no_rating(cli):
     facts = cli.json("status", run)
     assert [facts[key] for key in ("elo", "rising", "rating_nodes", "ratings")] == [*[None] * 3, []]
     assert "no rating yet" in cli("status", run)
+
+
+def test_the_live_display_says_level_once_and_only_when_sure(trained, run, caplog):
+    caplog.set_level(logging.INFO, "evo")
+    shown, newest = [], trained[1][11]
+    meter = Meter(lambda _, text: shown.append(text), evo.Run(run).settings, run)
+    meter(trained[1][0])
+    meter(replace(newest, curve=curve_of(RISING)))
+    assert f"centre {curve_of(RISING).elo(11):+.0f} Elo" in shown[0]
+    assert shown[0].endswith("rising")
+    nearly_level = curve_of(LEVEL, pairs=400)
+    assert nearly_level.is_rising is False
+    meter(replace(newest, curve=nearly_level))
+    assert "level" not in caplog.text + shown[-1]
+    for _ in range(2):
+        meter(replace(newest, curve=curve_of([0, 150, *[300] * 6, *[280] * 4], pairs=400)))
+    assert caplog.text.count("train long --start") == 1
+    assert sparkline(curve_of([0, 300, 700], pairs=2000).ratings) == "▁▄█"
 
 
 def test_running_out_of_memory_gets_one_line(cli, tmp_path, monkeypatch):

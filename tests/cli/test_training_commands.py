@@ -12,7 +12,7 @@ def test_train_status_plot_export_and_match(cli, tmp_path):
     run, recipe = tmp_path / "my run", write_recipe(tmp_path / "tiny.toml")
     printed = cli("train", recipe, "--out", run, "--generations", 3, "--workers", 1)
     assert "against tg3" in printed
-    assert "200 games on unseen openings" in printed
+    assert "2 games at depth 4" in printed
     assert (run / "fitness.png").read_bytes().startswith(b"\x89PNG")
 
     cli("train", "--out", run, "--generations", 5, "--workers", 1)
