@@ -1,6 +1,7 @@
 """Training a run."""
 
 import os
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +12,12 @@ from evo.genome.layout import Kind
 from evo.genome.model import Model
 from evo.players.player import Player
 from evo.roster import name_of
+from evo.runs.mirror import Mirror
 from evo.runs.recipes import read_recipe
 from evo.runs.run import Run
 from evo.runs.settings import Layer
+from evo.system.destinations import PLOT, destination
+from evo.system.files import FileName, user_path
 from evo.training.hooks import FitnessFunction, GenerationHook, Hooks
 from evo.training.plan import plan_run
 from evo.training.runner import train_with
@@ -31,6 +35,7 @@ def train(
     workers: int | Workers | None = None,
     scheduler: str | None = None,
     fork: str | os.PathLike[str] | None = None,
+    mirror: str | os.PathLike[str] | None = None,
     model: Model | None = None,
     strategy: str | type[Strategy] | None = None,
     mutation: str | MutationFunction | None = None,
@@ -44,6 +49,8 @@ def train(
 
     `recipe` is a TOML file, or the name of one that ships with the package.
     `fork`, as `RUN` or `RUN@GENERATION`, makes `out` a copy of that run that goes on from there.
+    `mirror` is a folder or an fsspec URL. It keeps a packed copy of the run, from which the same
+    call goes on where `out` is missing or older.
 
     `model` is an evaluation of your own, whose genes evolve after the table's.
     `strategy` may be a subclass of `Strategy`, and `mutation` a function of a parent's genes and
@@ -52,6 +59,7 @@ def train(
     The run records only the names of these and of `Player` objects, so pass them again to resume.
     `on_progress` sees each generation too, but cannot stop the run and is not recorded.
     """
+    began = time.monotonic()
     ways = {"strategy": strategy, "mutation": mutation}
     settings |= {name: way for name, way in ways.items() if isinstance(way, str)}
     settings, own_players = with_names(settings, opponents)
@@ -61,11 +69,22 @@ def train(
     if model is not None:
         settings.setdefault("genome", Kind.MODEL)
     parent = name_of(fork) if isinstance(fork, os.PathLike) else fork
-    plan = plan_run(Path(out), layers_from(recipe, settings), hooks, parent)
+    folder, layers = user_path(out), layers_from(recipe, settings)
+    copy = restored(folder, mirror)
+    plan = plan_run(folder, layers, hooks, parent)
     if isinstance(workers, Workers):
-        return train_with(workers, plan, on_progress)
+        return train_with(workers, plan, on_progress, copy, began)
     with start_workers(workers, scheduler, plan.settings.worker_memory) as pool:
-        return train_with(pool, plan, on_progress)
+        return train_with(pool, plan, on_progress, copy, began)
+
+
+def restored(folder: Path, place: FileName | None) -> Mirror | None:
+    """The mirror at `place`, once the folder has been brought up to it."""
+    if place is None:
+        return None
+    mirror = Mirror(place, folder)
+    mirror.restore()
+    return mirror
 
 
 def with_names(
@@ -86,7 +105,7 @@ def with_names(
 
 def layers_from(recipe: str | os.PathLike[str] | None, settings: Layer) -> list[Layer]:
     """A recipe's settings, and then those that override them."""
-    return [*(() if recipe is None else read_recipe(Path(recipe))), settings]
+    return [*(() if recipe is None else read_recipe(user_path(recipe))), settings]
 
 
 def plot(
@@ -94,23 +113,27 @@ def plot(
     out: str | os.PathLike[str] | None = None,
     x: str | None = None,
     panels: str | Sequence[str] | None = None,
+    force: bool = False,
 ) -> "Figure":
     """Draw the runs over one another, and save the figure if `out` is given.
 
     `x` is "time", "games" or "generations". `panels` names some, such as "elo,tg"; one alone fits
-    a column of a paper.
+    a column of a paper. `force` lets `out` replace a file that is no plot.
     """
     from evo.report.curves import plot_runs
 
-    return plot_runs([Run(run) for run in runs], None if out is None else Path(out), x, panels)
+    path = None if out is None else destination(out, PLOT, force)
+    return plot_runs([Run(run) for run in runs], path, x, panels)
 
 
 def plot_ancestry(
     run: Run | str | os.PathLike[str],
     generation: int | None = None,
     out: str | os.PathLike[str] | None = None,
+    force: bool = False,
 ) -> "Figure":
     """Draw the line of descent of the champion, now or after `generation`."""
     from evo.report.ancestry import plot_ancestors
 
-    return plot_ancestors(Run(run), generation, None if out is None else Path(out))
+    path = None if out is None else destination(out, PLOT, force)
+    return plot_ancestors(Run(run), generation, path)

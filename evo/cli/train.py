@@ -1,9 +1,11 @@
 """`evo-gomoku train`"""
 
+import logging
 import sys
+import time
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -16,7 +18,13 @@ from evo.cli.stopping import stoppable
 from evo.errors import SettingError
 from evo.system.shell import command
 
+if TYPE_CHECKING:
+    from evo.runs.run import Run
+
 RUNS = Path("populations")
+ENDING_SECONDS = 3  # for the plot
+
+log = logging.getLogger(__name__)
 
 
 def train(
@@ -27,7 +35,7 @@ def train(
         Path | None, Option(metavar="DIR", help="The run's folder.  [default: under populations/]")
     ] = None,
     generations: Annotated[int | None, Option(help="The generation to reach.")] = None,
-    minutes: Annotated[float | None, Option(help="Train for this long, from now.")] = None,
+    minutes: Annotated[float | None, Option(help="End the whole command within this time.")] = None,
     population: Annotated[int | None, Option(help="Genomes in a generation.")] = None,
     aberrance: Annotated[float | None, Option(help="Each gene's chance to mutate.")] = None,
     strategy: Annotated[str | None, Option(help="asexual, averaging, cma and others.")] = None,
@@ -37,6 +45,10 @@ def train(
     ] = None,
     fork: Annotated[
         str | None, Option(metavar="RUN@GENERATION", help="Copy a run up to there, and go on.")
+    ] = None,
+    mirror: Annotated[
+        str | None,
+        Option(metavar="PLACE", help="A folder or URL to keep a copy in, and to resume from."),
     ] = None,
     seed: Annotated[int | None, Option(help="Fixes every random choice.")] = None,
     size: Annotated[int | None, SIZE] = None,
@@ -50,6 +62,7 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Evolve a population. Repeat the command to resume."""
+    began = time.monotonic()
     flags = {
         "generations": generations,
         "minutes": minutes,
@@ -78,18 +91,34 @@ def train(
         from evo.training.runner import train_with
         from evo.workers import start_workers
 
-        plan = plan_run(folder, training.layers_from(recipe, given), fork=fork)
-        memory = plan.settings.worker_memory
-        with start_workers(workers, scheduler, memory) as pool, progress() as show:
-            run = train_with(pool, plan, Meter(show, plan.settings, folder))
-        from evo.report.curves import plot_runs
-
-        plot_runs([run], folder / "fitness.png")
+        layers = training.layers_from(recipe, given)
+        copy = training.restored(folder, mirror)
+        plan = plan_run(folder, layers, fork=fork)
+        with (
+            start_workers(workers, scheduler, plan.settings.worker_memory) as pool,
+            progress() as show,
+            Meter(show, plan.settings, folder, began) as meter,
+        ):
+            run = train_with(pool, plan, meter, copy, began, ENDING_SECONDS)
+        plotted = _plot(run)
     if as_json:
         facts = status_of(run)
         print_json(facts | {"closing_score": facts.get("tg3")})
     else:
-        print_summary(run, f"Plot: {folder / 'fitness.png'}")
+        print_summary(run, *plotted)
+
+
+def _plot(run: "Run") -> list[str]:
+    """The line that tells of it. A viewer may be holding the file, which spoils nothing else."""
+    from evo.report.curves import plot_runs
+    from evo.runs.layout import PLOT
+
+    try:
+        plot_runs([run], run.folder / PLOT)
+    except OSError as error:
+        log.warning("Warning: %s was not drawn: %s.", run.folder / PLOT, error.strerror)
+        return []
+    return [f"Plot: {run.folder / PLOT}"]
 
 
 def _assignment(text: str) -> tuple[str, Any]:

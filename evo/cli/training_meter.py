@@ -1,10 +1,13 @@
 """What `train` shows while it works."""
 
 import logging
+import math
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from evo.cli.advice import Announcer
 from evo.cli.progress import Show, duration
@@ -16,43 +19,71 @@ from evo.training.hooks import Generation
 
 BARS = "▁▂▃▄▅▆▇█"
 MOST_BARS = 24
+TICK_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
 
-class Meter:
-    """Tells how training goes, after each generation."""
+class Mark(NamedTuple):
+    generation: int
+    games: int
+    time: float
 
-    def __init__(self, show: Show, settings: Settings, folder: Path) -> None:
-        self._show, self._settings, self._folder = show, settings, folder
-        self._first: Generation | None = None
-        self._began = 0.0
+
+class Meter:
+    """Tells how training goes. It ticks by itself, since a play-off can take minutes."""
+
+    def __init__(self, show: Show, settings: Settings, folder: Path, began: float) -> None:
+        """`began` is when the command did, by `time.monotonic`."""
+        self._show, self._settings, self._folder, self._began = show, settings, folder, began
+        self._first: Mark | None = None
+        self._last: Mark | None = None
         self._curve: Curve | None = None
         self._strength = ""
         self._announce = Announcer(folder, settings)
+        self._has_ended = threading.Event()
+        self._ticker = threading.Thread(target=self._tick, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._ticker.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._has_ended.set()
+        self._ticker.join()
+        self._curve = None  # a long run's is large, and the plot reads its own
 
     def __call__(self, generation: Generation) -> None:
+        self._last = Mark(generation.number, generation.games, time.monotonic())
         if self._first is None:
-            self._first, self._began = generation, time.monotonic()
+            self._first = self._last
             log.info("Training in %s from generation %d", self._folder, generation.number)
             return
         self._announce(generation)
         if generation.curve is not self._curve:
             self._curve = generation.curve
             self._take_in(generation.curve)
+        self._show(*self._standing())
 
-        spent = time.monotonic() - self._began
+    def _tick(self) -> None:
+        while not self._has_ended.wait(TICK_SECONDS):
+            self._show(*self._standing())
+
+    def _standing(self) -> tuple[float, str]:
+        first, last, spent = self._first, self._last, time.monotonic() - self._began
         goal, minutes = self._settings.generations, self._settings.minutes
-        pace = spent / (generation.number - self._first.number)
-        estimates = [pace * (goal - generation.number)] if goal is not None else []
-        estimates += [max(60 * minutes - spent, 0)] if minutes else []
-        left = min(estimates)
-        speed = (generation.games - self._first.games) / spent
-        self._show(
-            spent / (spent + left),
-            f"generation {generation.number}{f'/{goal}' if goal else ''}  {speed:,.0f} games/s  "
-            f"{duration(left)} left{self._strength}",
-        )
+        estimates = [max(60 * minutes - spent, 0)] if minutes else []
+        words = [
+            f"generation {last.generation}{f'/{goal}' if goal else ''}" if last else "starting"
+        ]
+        if first and last and (seconds := last.time - first.time) > 0:
+            words.append(f"{(last.games - first.games) / seconds:,.0f} games/s")
+            if goal is not None:
+                pace = seconds / (last.generation - first.generation)
+                estimates.append(pace * (goal - last.generation))
+        left = min(estimates, default=math.inf)
+        words += [f"{duration(left)} left"] if estimates else []
+        return spent / max(spent + left, 1e-9), "  ".join(words) + self._strength
 
     def _take_in(self, curve: Curve) -> None:
         if not curve.is_rated:

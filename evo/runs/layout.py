@@ -6,6 +6,8 @@ MANIFEST = "run.json"
 HISTORY = "history.csv"
 PLOT = "fitness.png"
 SET_ASIDE = "set-aside"
+OPPONENTS = "opponents"
+TENSORBOARD = "tensorboard"
 
 # The folders whose files are named by generation, and each one's suffix.
 CHECKPOINTS, CHAMPIONS, CENTRES, RATINGS = "generations", "champions", "centres", "ratings"

@@ -1,30 +1,29 @@
 """`run.json`: a run's settings, and how they have changed."""
 
+import hashlib
 import json
 import os
 import re
+import secrets
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from evo.board.rules import DEFAULT_SIZE, Rule
-from evo.errors import EvoError, RunError
-from evo.genome.layout import Kind, kind_of
-from evo.genome.storage import read_genome, read_origin
-from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in, path_of
-from evo.runs.settings import FIRST_LEARNING_DEFAULTS, Settings
+from evo.errors import RunError
+from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in
+from evo.runs.opponents import OpponentFile
+from evo.runs.remedy import beyond_repair
+from evo.runs.settings import FIRST_LEARNING_DEFAULTS, FIXED_SETTINGS, Settings
 from evo.system.files import MEGABYTE, read_text, write_atomically
-from evo.system.shell import command
 
 VERSION = 3
 SIZE_LIMIT = 16 * MEGABYTE
 
 GOALS = ("generations", "minutes", "patience")
 # They say when to stop or what to write, so a new value is no change of course.
-UNRECORDED = (*GOALS, "lineage", "tensorboard", "save_games_every", "on_generation")
+UNRECORDED = (*GOALS, "keep", "lineage", "tensorboard", "save_games_every", "on_generation")
 
 
 class Change(BaseModel):
@@ -44,13 +43,19 @@ class Fork(BaseModel):
 class Manifest(BaseModel):
     format: Literal["evo-gomoku run"] = "evo-gomoku run"
     version: int = VERSION
+    id: str = Field(default_factory=lambda: secrets.token_hex(8))  # its copies have the same
     settings: Settings
     changes: list[Change] = []
     hooks: dict[str, str] = {}  # the names of those that it was last trained with
     fork: Fork | None = None
+    opponents: dict[str, OpponentFile] = {}  # by the name in the settings
+    thinned: int = -1  # up to this generation, a packed copy left some champions and centres out
+
+    def to_bytes(self) -> bytes:
+        return f"{self.model_dump_json(indent=1)}\n".encode()
 
     def write(self, folder: Path) -> None:
-        write_atomically(folder / MANIFEST, f"{self.model_dump_json(indent=1)}\n".encode())
+        write_atomically(folder / MANIFEST, self.to_bytes())
 
 
 def changes_between(
@@ -80,7 +85,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         if generations_in(folder, CHAMPIONS):
-            raise RunError(f"{path} is missing. {remedy(folder)}")
+            raise beyond_repair(f"{path} is missing", folder)
         raise RunError(f"{folder} is not a run" if folder.exists() else f"no run at {folder}")
     try:
         content = json.loads(read_text(path, SIZE_LIMIT))
@@ -89,37 +94,18 @@ def read_manifest(folder: Path) -> Manifest:
             and content["version"] > VERSION
         ):
             raise RunError(f"{path}: version {content['version']} needs a newer evo-gomoku")
+        content["version"] = VERSION  # what it lacks has defaults
+        content.setdefault("id", _id_from(content["settings"]))
         content["settings"] = FIRST_LEARNING_DEFAULTS | content["settings"]
         return Manifest.model_validate(content)
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise RunError(f"{path} is damaged ({_fault(error)}). {remedy(folder)}") from error
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise beyond_repair(f"{path} is damaged ({_fault(error)})", folder) from error
 
 
-def game_flags(size: object, rule: object) -> list[object]:
-    """Those of a command, where they differ from the defaults."""
-    flags = ["--size", size] if size != DEFAULT_SIZE else []
-    return [*flags, *(["--rule", rule] if rule != Rule.FREESTYLE else [])]
-
-
-def fresh_start(folder: Path, source: Path, kind: Kind, size: object, rule: object) -> str:
-    """The command that starts the same kind of run again, from `source`."""
-    recipe = {Kind.LEARNER: ["long"], Kind.LAYERED: ["--set", "genome=network"]}.get(kind, [])
-    out = f"{folder.resolve()}-2"
-    return command("train", *recipe, "--start", source, "--out", out, *game_flags(size, rule))
-
-
-def remedy(folder: Path, settings: Settings | None = None) -> str:
-    """What to do about a run that cannot be opened. Without `settings`, its champion must tell."""
-    for generation in reversed(generations_in(folder, CHAMPIONS)):
-        with suppress(EvoError):
-            champion = path_of(folder, CHAMPIONS, generation)
-            kind = kind_of(read_genome(champion).genes)
-            game = settings.model_dump() if settings else read_origin(champion)
-            size, rule = game.get("size", DEFAULT_SIZE), game.get("rule", Rule.FREESTYLE)
-            start = fresh_start(folder, champion, kind, size, rule)
-            caveat = "" if "size" in game else f" (add --size if it was not {DEFAULT_SIZE})"
-            return f"Restore it, or go on from the champion{caveat} with {start}"
-    return "Restore it, or train in another folder"
+def _id_from(settings: dict[str, Any]) -> str:
+    """For a run from before there were ids. It is the same at every reading."""
+    fixed = [settings.get(name) for name in FIXED_SETTINGS]
+    return hashlib.sha256(json.dumps(fixed).encode()).hexdigest()[:16]
 
 
 def _fault(error: Exception) -> str:

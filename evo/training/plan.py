@@ -12,17 +12,21 @@ from evo.errors import RunError, SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import USUAL_UNITS, Kind
 from evo.network.layout import NetworkShape
+from evo.players.agent import Agent
 from evo.players.player import Player
-from evo.roster import opponent_named, run_named
-from evo.runs.fork import fork_manifest, needs_copying, settings_at
+from evo.roster import ENGINE_PREFIX, opponent_named, run_named
+from evo.runs.fork import ForkPlan, fork_manifest, needs_copying, settings_at
 from evo.runs.layout import CHAMPIONS, MANIFEST, RATINGS, generations_in
 from evo.runs.lock import is_vacant
-from evo.runs.manifest import Fork, Manifest, is_same_source
-from evo.runs.recovery import has_begun
+from evo.runs.manifest import Fork, is_same_source
+from evo.runs.opponents import Opponent, read_opponent
+from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.run import Run
 from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings
+from evo.search.budget import Budget
 from evo.training.founders import Founders, founders_for, inheritance
 from evo.training.hooks import NO_HOOKS, Hooks
+from evo.training.tensorboard import check_installed
 
 # A run cannot change these, and a fork can.
 OPEN_TO_FORKS = ("seed", "strategy", "population")
@@ -35,8 +39,9 @@ class RunPlan:
     stored: Settings | None  # those that the folder holds, once any fork is copied
     hooks: Hooks
     opponents: list[Player | Genome]  # a genome searches with the budget of each generation
+    genomes: dict[str, Opponent]  # those of the opponents that the run keeps a copy of
     founders: Founders | None  # if the run has no generation yet
-    fork: tuple[Run, Manifest] | None  # the parent, if it is still to be copied
+    fork: ForkPlan | None  # if the parent is still to be copied
 
 
 def plan_run(
@@ -46,8 +51,8 @@ def plan_run(
     to_copy = stored = None
     if fork is not None and needs_copying(folder, fork):
         to_copy = _plan_fork(fork, layers, hooks)
-        settings = stored = to_copy[1].settings
-    elif is_vacant(folder, MANIFEST):
+        settings = stored = to_copy.manifest.settings
+    elif is_vacant(folder):
         settings = new_settings(layers)
         settings.check_effect(Settings(), layers, hooks.names())
     else:
@@ -57,7 +62,7 @@ def plan_run(
 
 def plan_with(folder: Path, settings: Settings) -> RunPlan:
     """For settings that are settled already, as a sweep's are."""
-    stored = None if is_vacant(folder, MANIFEST) else Run(folder).settings
+    stored = None if is_vacant(folder) else Run(folder).settings
     return _completed(folder, settings, stored, NO_HOOKS, None)
 
 
@@ -66,12 +71,33 @@ def _completed(
     settings: Settings,
     stored: Settings | None,
     hooks: Hooks,
-    fork: tuple[Run, Manifest] | None,
+    fork: ForkPlan | None,
 ) -> RunPlan:
     hooks.check(settings)
-    opponents = [opponent_named(name, settings.rule) for name in settings.opponents]
+    if settings.tensorboard:
+        check_installed()
+    earlier = fork.parent if fork else Run(folder) if stored else None
+    named = {name: _opponent(name, settings, earlier) for name in settings.opponents}
+    opponents = [_as_guest(name, named[name]) for name in settings.opponents]
+    genomes = {name: each for name, each in named.items() if isinstance(each, Opponent)}
     founders = None if fork or has_begun(folder) else founders_for(settings, hooks.model)
-    return RunPlan(folder, settings, stored, hooks, opponents, founders, fork)
+    return RunPlan(folder, settings, stored, hooks, opponents, genomes, founders, fork)
+
+
+def _opponent(name: str, settings: Settings, run: Run | None) -> Player | Opponent:
+    """A name that the run has met before means what it meant then."""
+    if run and (stored := run.manifest.opponents.get(name)):
+        return read_opponent(run.files, name, stored)
+    found = opponent_named(name, settings.rule)
+    if isinstance(found, Genome):
+        return Opponent(found, Budget())
+    return Opponent(found.genome, found.budget) if isinstance(found, Agent) else found
+
+
+def _as_guest(name: str, opponent: Player | Opponent) -> Player | Genome:
+    if isinstance(opponent, Player):
+        return opponent
+    return Agent(*opponent, name) if opponent.budget else opponent.genome
 
 
 def new_settings(layers: Sequence[Layer]) -> Settings:
@@ -88,6 +114,8 @@ def _resumed_settings(
     if not (folder / MANIFEST).exists() and not generations_in(folder, CHAMPIONS):
         raise RunError(f"{folder} holds something other than a run; choose another --out")
     run = Run(folder)
+    if run.fork and is_unfinished_fork(folder, run.fork):
+        run.checkpoint(run.fork.generation)  # which says so
     stored, settings = run.settings, run.settings.updated(*layers)
     if name := next(_changed_fixed_settings(run, stored, settings), None):
         old, new = getattr(stored, name), getattr(settings, name)
@@ -99,9 +127,10 @@ def _resumed_settings(
     return stored, settings
 
 
-def _plan_fork(name: str, layers: Sequence[Layer], hooks: Hooks) -> tuple[Run, Manifest]:
+def _plan_fork(name: str, layers: Sequence[Layer], hooks: Hooks) -> ForkPlan:
     parent, generation = run_named(name)
     fork = Fork(source=name, generation=parent.generation if generation is None else generation)
+    checkpoint = parent.checkpoint(fork.generation)
     before = settings_at(parent, fork.generation)
     settings = before.updated(*layers)
     for fixed in _changed_fixed_settings(parent, before, settings):
@@ -110,12 +139,18 @@ def _plan_fork(name: str, layers: Sequence[Layer], hooks: Hooks) -> tuple[Run, M
                 f"a fork cannot change {fixed}; begin a new run with --start instead"
             )
     settings.check_effect(before, layers, hooks.names())
-    return parent, fork_manifest(parent, fork, before, settings)
+    engines = [each for each in settings.opponents if each.strip().startswith(ENGINE_PREFIX)]
+    if engines and parent.is_packed and not any("opponents" in layer for layer in layers):
+        raise SettingError(
+            f"{name} would start the program {engines[0]!r:.80}, and a packed run may come from "
+            "anyone; give the setting opponents yourself"
+        )
+    return ForkPlan(parent, checkpoint, fork_manifest(parent, fork, before, settings))
 
 
 def _changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iterator[str]:
     """It is no change to spell a setting another way, or to name the value that it took."""
-    fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.folder, RATINGS))]
+    fixed = [*FIXED_SETTINGS, *["rating_nodes"] * bool(generations_in(run.files, RATINGS))]
     fixed += READ_ONCE.get(before.strategy, ()) if after.strategy == before.strategy else ()
     for name in fixed:
         old, new = getattr(before, name), getattr(after, name)
@@ -123,7 +158,7 @@ def _changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iter
             continue
         if name == "rating_nodes" and new in (None, run.curve.nodes):
             continue
-        if name in NetworkShape._fields and has_begun(run.folder):
+        if name in NetworkShape._fields and has_begun(run.files):
             learner = run.latest.learner
             if learner and new in (None, getattr(learner.shape, name)):
                 continue

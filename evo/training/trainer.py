@@ -1,11 +1,12 @@
 """The generation loop: evolve, hold a play-off when one is due, save, and stop at the goal."""
 
+import logging
 import math
 import time
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from itertools import count
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
 from evo.runs.writer import PlayoffResult, RunWriter
+from evo.training.deadline import Deadline, Pace, Timetable
 from evo.training.evolution import PLAYOFF, Evolution, rng_for
 from evo.training.hooks import Generation, GenerationHook
 from evo.training.plan import RunPlan
@@ -20,12 +22,18 @@ from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
 from evo.training.warm_up import warm_up_training
 from evo.workers import Workers
+from evo.workers.base import OutOfTimeError
+
+log = logging.getLogger(__name__)
 
 
 class Trainer:
-    def __init__(self, writer: RunWriter, workers: Workers, plan: RunPlan) -> None:
-        self._writer, self._workers = writer, workers
+    def __init__(
+        self, writer: RunWriter, workers: Workers, plan: RunPlan, deadline: Deadline
+    ) -> None:
+        self._writer, self._workers, self._deadline = writer, workers, deadline
         self._settings = settings = plan.settings
+        self._goal = math.inf if settings.generations is None else settings.generations
         self._hooks = plan.hooks
         run = writer.resumed
         self._evolution = Evolution(plan, workers, run)
@@ -33,47 +41,72 @@ class Trainer:
         self._champion = run.champion().using(plan.hooks.model) if run else None
         self._rater = Rater(settings, writer.folder, run.curve if run else Curve([]), plan.founders)
 
-    def train(self, watcher: GenerationHook | None = None) -> None:
+    def train(self, watchers: Sequence[GenerationHook] = ()) -> None:
         """Go on to the settings' goal, or until a hook, which sees saved generations, says so."""
-        settings = self._settings
-        goal = math.inf if settings.generations is None else settings.generations
-        first = self._last.generation + 1 if self._last else 0
-        if first > goal:
+        if self._last and self._last.generation >= self._goal:
             return
-        # Compiling is not training time, here or on any worker.
-        self._workers.prepare(partial(warm_up_training, settings.genome))
-        list(self._workers.map(warm_up_training, [settings.genome] * self._workers.count))
-        deadline = time.monotonic() + 60 * (settings.minutes or math.inf)
-        for number in count(first):
-            checkpoint, records, measures = self._evolution.next_after(self._last)
-            result = PlayoffResult()
-            is_final = number >= goal or time.monotonic() >= deadline
-            if has_playoff := is_final or is_playoff_due(number, settings):
-                games = None if is_final else affordable_games(checkpoint, settings)
-                checkpoint, result = self._hold_playoff(checkpoint, games)
-                is_final = is_final or self._has_lost_patience()
-            self._last = checkpoint = replace(checkpoint, is_final=is_final)
-            row = self._row(checkpoint, result, measures)
-            self._writer.commit(checkpoint, row, result, records)
-            if watcher:
-                watcher(self._report(checkpoint, row))
-            hook = self._hooks.on_generation
-            answer = hook(self._report(checkpoint, row)) if hook else None
-            if is_final:
-                return
-            if answer is True or answer is np.True_:
-                if not has_playoff:
-                    checkpoint, result = self._hold_playoff(checkpoint)
-                row = self._row(checkpoint, result, measures)
-                self._writer.amend(replace(checkpoint, is_final=True), row, result)
-                return
+        try:
+            self._workers.prepare(partial(warm_up_training, self._settings.genome))
+            self._limit_games()
+            # So that no worker compiles during a generation, whose time is recorded.
+            kinds = [self._settings.genome] * self._workers.count
+            list(self._workers.map(warm_up_training, kinds))
+            timetable = Timetable(self._deadline, self._settings)
+            while self._advance(timetable, watchers):
+                self._limit_games()
+        except OutOfTimeError:
+            assert self._last is not None
+            log.info("The time ran out before generation %d was over.", self._last.generation + 1)
+        finally:
+            self._workers.deadline = math.inf
+
+    def _limit_games(self) -> None:
+        """A new run's first generation is never dropped, or there would be no run."""
+        self._workers.deadline = self._deadline.cutoff if self._last else math.inf
+
+    def _advance(self, timetable: Timetable, watchers: Sequence[GenerationHook]) -> bool:
+        """Make and save one generation. Gives whether to go on."""
+        settings = self._settings
+        checkpoint, records, measures = self._evolution.next_after(self._last)
+        pace = Pace.of(checkpoint, self._last, self._rater.curve, settings)
+        is_at_goal, is_closing = checkpoint.generation >= self._goal, timetable.is_closing(pace)
+        is_last = is_at_goal or is_closing
+        result, is_final = PlayoffResult(), False
+        if has_playoff := is_last or is_playoff_due(checkpoint.generation, settings):
+            wanted = settings.playoff_games if is_last else affordable_games(checkpoint, settings)
+            games = timetable.games_that_fit(pace, wanted)
+            checkpoint, result = self._hold_playoff(checkpoint, games, is_last)
+            is_out_of_time = is_closing and not timetable.reopens(pace)
+            is_final = is_at_goal or is_out_of_time or self._has_lost_patience()
+        self._last = checkpoint = replace(checkpoint, is_final=is_final)
+        row = self._row(checkpoint, result, measures)
+        self._writer.commit(checkpoint, row, result, records)
+        for watcher in watchers:
+            watcher(self._report(checkpoint, row))
+        hook = self._hooks.on_generation
+        answer = hook(self._report(checkpoint, row)) if hook else None
+        if is_final or not (answer is True or answer is np.True_):
+            return not is_final
+        if not has_playoff:
+            games = timetable.games_that_fit(pace, settings.playoff_games)
+            checkpoint, result = self._hold_playoff(checkpoint, games, is_last=True)
+        row = self._row(checkpoint, result, measures)
+        self._writer.amend(replace(checkpoint, is_final=True), row, result)
+        return False
 
     def _hold_playoff(
-        self, checkpoint: Checkpoint, games: int | None = None
+        self, checkpoint: Checkpoint, games: int, is_last: bool
     ) -> tuple[Checkpoint, PlayoffResult]:
+        """If the time runs out in it, the generation goes without."""
         began, rng = time.monotonic(), rng_for(self._settings, checkpoint.generation, PLAYOFF)
-        playoff = Playoff(self._settings, self._rater, rng, self._workers, games)
-        checkpoint, result = playoff.hold(checkpoint, self._champion)
+        settings = self._settings.model_copy(update={"playoff_games": games} if is_last else {})
+        playoff = Playoff(settings, self._rater, rng, self._workers, None if is_last else games)
+        curve, result = self._rater.curve, PlayoffResult()
+        try:
+            checkpoint, result = playoff.hold(checkpoint, self._champion)
+        except OutOfTimeError:
+            log.info("The time ran out in the play-off of generation %d.", checkpoint.generation)
+            self._rater.curve = curve
         self._champion = result.champion or self._champion
         return replace(checkpoint, seconds=checkpoint.seconds + time.monotonic() - began), result
 

@@ -151,7 +151,7 @@ def test_a_run_of_the_first_release_has_no_rating(cli):
 def test_the_live_display_says_level_once_and_only_when_sure(trained, run, caplog):
     caplog.set_level(logging.INFO, "evo")
     shown, newest = [], trained[1][11]
-    meter = Meter(lambda _, text: shown.append(text), evo.Run(run).settings, run)
+    meter = Meter(lambda _, text: shown.append(text), evo.Run(run).settings, run, 0)
     meter(trained[1][0])
     meter(replace(newest, curve=curve_of(RISING)))
     assert f"centre {curve_of(RISING).elo(11):+.0f} Elo" in shown[0]

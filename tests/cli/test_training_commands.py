@@ -25,7 +25,7 @@ def test_train_status_plot_export_and_match(cli, tmp_path):
 
     cli("export", f"{run}@4", "--out", tmp_path / "g.json")
     from_file, from_run = (
-        cli.json("match", f"{player},depth=2", "tg3", "--games", 6, "--workers", 1)
+        cli.json("match", f"{player},depth=2", "tg3", "--games", 6, "--size", 9, "--workers", 1)
         for player in (tmp_path / "g.json", f"{run}@4")
     )
     assert from_file | {"seconds": 0} == from_run | {"seconds": 0}

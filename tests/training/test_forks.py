@@ -63,6 +63,35 @@ def test_a_copy_that_was_cut_short_is_made_again(parent, tmp_path):
     assert fork(parent, 20, tmp_path, generations=22).digest == parent.digest
 
 
+@pytest.mark.parametrize("written", [0, 8])
+def test_a_fork_that_is_killed_early_is_only_forked_again(parent, tmp_path, monkeypatch, written):
+    def write(path, content):
+        if next(writes) == written:
+            raise KeyboardInterrupt
+        path.write_bytes(content)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        writes = iter(range(99))
+        patch.setattr("evo.runs.copying.write_atomically", write)
+        fork(parent, 20, tmp_path)
+    for step in (lambda: evo.train(tmp_path, workers=1), lambda: evo.Run(tmp_path).generation):
+        with pytest.raises(evo.EvoError, match="fork it again into the same folder"):
+            step()
+    run = fork(parent, 3, tmp_path, generations=3)
+    assert len((tmp_path / "history.csv").read_text().splitlines()) == 5
+    assert run.digest == parent.checkpoint(3).digest
+    assert not (tmp_path / "set-aside").exists()
+
+
+def test_a_fork_that_has_lost_its_checkpoints_is_not_copied_over(parent, tmp_path):
+    fork(parent, 3, tmp_path, generations=4)
+    shutil.rmtree(tmp_path / "generations")
+    before = contents(tmp_path)
+    with pytest.raises(evo.EvoError, match="every checkpoint is missing"):
+        fork(parent, 3, tmp_path)
+    assert contents(tmp_path) == before
+
+
 def test_overlaid_they_share_a_scale_and_part_at_the_fork(parent, tmp_path):
     run = fork(parent, 10, tmp_path, seed=5)
     elder, younger = evo.plot(parent, run, panels="elo", x="generations").axes[0].lines[:2]

@@ -11,6 +11,7 @@ import pytest
 
 import evo
 from evo.cli.main import run as run_command
+from evo.cli.remedies import with_advice
 from evo.errors import EvoError, RunError
 from evo.runs.checkpoint import Checkpoint, DamagedCheckpointError
 from evo.training.gate import Gate
@@ -66,15 +67,17 @@ def test_no_damage_to_one_file_costs_another(reference, tmp_path, capsys, damage
         assert before <= pieces(folder), victim
 
 
-def test_a_run_without_checkpoints_is_refused_with_a_way_on(folder, cli):
+def test_a_run_without_checkpoints_is_refused_with_a_way_on(folder):
     shutil.rmtree(folder / "generations")
     before = contents(folder)
-    message = cli.error("train", "--out", folder, "--workers", 1)
+    with pytest.raises(RunError) as refusal:
+        evo.train(folder, workers=1)
+    message = with_advice(refusal.value)
     assert "every checkpoint is missing" in message
     assert contents(folder) == before
-    *_, start, _, out, _, size = message.split()
-    assert size == "9"
-    heir = evo.train(out, start=start, generations=0, workers=1, **TINY)
+    *_, start, _, out = message.split()
+    heir = evo.train(out, start=start, generations=0, workers=1, population=2, playoff_games=2)
+    assert heir.settings.size == 9
     assert Path(start) == folder / "champions/0000002.json"
     assert heir.champion().genes == pytest.approx(evo.player(start).genes)
 
