@@ -69,7 +69,7 @@ def inspect_genome(
     names = [name for name in FEATURE_NAMES if name != "foul" or rule is Rule.RENJU]
     patterns = [
         Pattern(name, [DIAGRAMS[shape] for shape in name.split("+")], ours[name], theirs[name])
-        for name in sorted(names[::-1], key=lambda name: -ours[name]["mover"])
+        for name in sorted(names, key=lambda name: -ours[name]["mover"])
     ]
     return Inspection(player, other, patterns, _units(genome, names))
 

@@ -57,7 +57,8 @@ function render() {
   byId("toolbar").hidden = !names.length;
   byId("faults").textContent = answer?.message ?? run?.warnings.join("\n") ?? "";
   byId("waiting").textContent = answer?.generation === null ? WAITING[answer.state] : "";
-  byId("report").hidden = byId("play").hidden = !run;
+  byId("report").hidden = !run;
+  byId("play").hidden = !run || run.settings.genome === "model"; // whose code only Python has
   ifChanged("choices", [names, chosen], drawChoices);
   ifChanged("run", [chosen, answer?.stamp, !answer], () => {
     byId("recipe").textContent = answer ? "" : "Reading the run…";
