@@ -54,5 +54,5 @@ def play(
             game.play()
         finally:
             if save and game.board.moves:
-                save_games(save, [game.record()], force, rows)
+                save_games(save, [game.record()], force or save in game.saved, rows)
                 print(f"Saved {save}.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from evo.board.board import Board
 from evo.board.diagram import STONES
@@ -51,6 +52,7 @@ class TerminalGame:
         self.seed = seed
         self.forfeit = ""
         self.resigned = False  # whether the opponent has
+        self.saved: set[Path] = set()  # files that hold this game, as it once stood
 
     def play(self) -> None:
         """Go on until the person leaves. A finished game can still be saved or taken back."""
@@ -105,6 +107,7 @@ class TerminalGame:
         name = words.removesuffix("--force")
         path = destination(name.strip("\"' "), GAMES, force=name != words)
         write_records(path, [self.record()], self.view.rows)
+        self.saved.add(path)
         print(f"Saved {path}.")
 
     def _move(self, typed: Point) -> None:

@@ -65,6 +65,11 @@ def test_a_forbidden_point_is_marked_and_refused(play):
     assert len(record.moves) == 8
 
 
+def test_a_game_that_was_saved_on_the_way_is_saved_there_again_at_the_end(play, tmp_path):
+    _, record = play(["h8", f"save {tmp_path / 'game.sgf'}", "a1"], "tg1")
+    assert len(record.moves) == 4
+
+
 def test_saving_never_overwrites(play, cli, tmp_path):
     path = tmp_path / "My Game.sgf"
     printed, _ = play(["h8", f"save {path}", "a1", f"save {path}"], "champion1,depth=1")
