@@ -135,12 +135,14 @@ def population_named(name: str) -> tuple["Run | None", int, bool]:
 
 def run_named(name: str) -> tuple["Run", int | None]:
     """The run in `RUN` or `RUN@GENERATION`, and the generation if there is one."""
-    from evo.runs.run import Run  # slow to import, and the shipped players do without it
+    # These are slow to import, and the shipped players do without them.
+    from evo.runs.places import is_url
+    from evo.runs.run import Run
 
     if name.lower() in BUILT_IN or name.startswith(ENGINE_PREFIX):
         raise SettingError(f"{name} has no genome")
     folder, generation, _ = _split_member(name)
-    if not name or not folder.exists():
+    if not name or not (folder.exists() or is_url(folder)):
         names = ", ".join(each for each in BUILT_IN if each not in SKILLS)
         raise SettingError(
             f"no player or run {name!r}; use {names}, level1 to level10, RUN, RUN@GENERATION, "

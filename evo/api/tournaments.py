@@ -84,6 +84,6 @@ def _with_champions(players: tuple[str | Player, ...], count: int) -> tuple[str 
 def _champions_of(text: str, most: int) -> list[str]:
     """Spread evenly over the promotions, since the generations between them share a champion."""
     folder, budget = split_budget(text)
-    promotions = Run(user_path(folder)).promotions
+    crowned = Run(folder).kept_champions
     limits = f",{budget}" if str(budget) else ""
-    return [f"{Path(folder)}@{generation}{limits}" for generation in evenly(promotions, most)]
+    return [f"{Path(folder)}@{generation}{limits}" for generation in evenly(crowned, most)]

@@ -23,11 +23,13 @@ COMMANDS = (
     "train",
     "status",
     "plot",
+    "inspect",
     "ancestry",
     "match",
     "tournament",
     "sweep",
     "export",
+    "prune",
     "openings",
     "replay",
     "analyze",
@@ -66,13 +68,15 @@ def run(arguments: list[str]) -> int:
     """Run one command line and give its exit status. A mistake costs one line, not a traceback."""
     from typer import TyperException
 
+    from evo.cli.remedies import with_advice
+
     arguments = list(map(_with_home, arguments))
     try:
         status = build_app()(arguments or ["--help"], "evo-gomoku", standalone_mode=False)
     except TyperException as error:
         message = error.format_message()
     except EvoError as error:
-        message = str(error)
+        message = with_advice(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except MemoryError:
