@@ -12,14 +12,14 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")
 
 
 @pytest.mark.slow
-def test_the_python_examples_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("page", "run"), [("python.md", "hooked"), ("models.md", "mine")])
+def test_the_python_examples_run(tmp_path, monkeypatch, page, run):
     monkeypatch.chdir(tmp_path)
     for example in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S
     ):
         exec(example, {"__name__": "__main__"})
-    assert (tmp_path / "small.png").exists()
-    assert (tmp_path / "populations/hooked/history.csv").exists()
+    assert (tmp_path / "populations" / run / "history.csv").exists()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

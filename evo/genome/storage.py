@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from evo.board.rules import MAX_SIZE, MIN_SIZE
 from evo.errors import NotationError
 from evo.genome.genome import Genome
 from evo.genome.layout import (
@@ -30,7 +31,6 @@ FORMAT = "evo-gomoku genome"
 VERSION = 4
 KEYS = ("format", "version", "kind", "origin", "genes", "network")
 SIZE_LIMIT = 8 * MEGABYTE
-_GAME = {"size": int, "rule": str}
 
 Part = TypeVar("Part")
 
@@ -84,7 +84,9 @@ def _genome_in(content: Any) -> Genome:
     genes, origin = _genes_in(content), content.get("origin")
     model = ModelName(str(content["model"].get("name"))) if content["kind"] == Kind.MODEL else None
     stated = origin if isinstance(origin, dict) else {}
-    game = {key: stated[key] for key, kind in _GAME.items() if type(stated.get(key)) is kind}
+    game: dict[str, Any] = {"rule": stated["rule"]} if isinstance(stated.get("rule"), str) else {}
+    if stated.get("size") in range(MIN_SIZE, MAX_SIZE + 1):
+        game["size"] = int(stated["size"])
     return Genome(genes, _network_in(content), model, game)
 
 
@@ -125,8 +127,10 @@ def _network_in(content: dict[str, Any]) -> Network | None:
 def _genes_in(content: object) -> Genes:
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise ValueError("not an evo-gomoku genome")
-    if content.get("version") not in range(1, VERSION + 1):
-        raise ValueError(f"genome version {content.get('version')!r} needs a newer evo-gomoku")
+    if (version := content.get("version")) not in range(1, VERSION + 1):
+        is_newer = isinstance(version, int) and version > VERSION
+        cause = "needs a newer evo-gomoku" if is_newer else f"is no number from 1 to {VERSION}"
+        raise ValueError(f"genome version {version!r:.40} {cause}")
     kind, named = content.get("kind"), content.get("genes")
     if kind not in list(Kind) or not isinstance(named, dict):
         raise ValueError(f"a genome needs its genes, and a kind: {', '.join(Kind)}")

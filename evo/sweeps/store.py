@@ -136,7 +136,7 @@ def _check_is_ours(folder: Path) -> None:
             raise refusal from None
         if version > VERSION:
             raise RunError(f"{folder / MANIFEST}: version {version} needs a newer evo-gomoku")
-    elif not is_vacant(folder, MANIFEST):
+    elif not is_vacant(folder):
         raise refusal
 
 

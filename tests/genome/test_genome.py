@@ -101,6 +101,7 @@ def test_no_gene_raises_a_depth_that_training_seldom_reaches():
     ("edit", "cause"),
     [
         ({"version": 99}, "newer evo-gomoku"),
+        ({"version": "4"}, "is no number from 1"),
         ({"format": "other"}, "not an evo-gomoku genome"),
         ({"kind": ["table"]}, "needs its genes"),
         ({"genes": {"tempo": 0.5}}, "gene weight.closed_one must be"),
