@@ -65,11 +65,6 @@ def read_genes(path: Path) -> Genes:
     return _read(path, _genes_in)
 
 
-def read_origin(path: Path) -> dict[str, Any]:
-    origin = _read(path, lambda content: content.get("origin"))
-    return origin if isinstance(origin, dict) else {}
-
-
 def _read(path: Path, take: Callable[[Any], Part]) -> Part:
     text = read_text(path, SIZE_LIMIT)
     try:
