@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from typing import Any
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
@@ -46,6 +48,23 @@ class _OnlyNews(logging.Filter):
 
 log = logging.getLogger(__name__)
 log.addFilter(_OnlyNews())
+_is_only_loading = ContextVar("is_only_loading", default=False)
+
+
+class _NotCachedError(Exception):
+    pass
+
+
+def runs_from_cache(work: Callable[[], object]) -> bool:
+    """Do `work`, but give it up at the first kernel that another process could compile for it."""
+    token = _is_only_loading.set(True)
+    try:
+        work()
+    except _NotCachedError:
+        return False
+    finally:
+        _is_only_loading.reset(token)
+    return True
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -58,7 +77,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Compiled code needs only numba's runtime. Starting its compiler takes far longer.
-        rtsys.initialize(context)
+        rtsys.initialize(cpu_target.target_context)
         with suppress(OSError):
             content = (path := self._path(signature, context.codegen())).read_bytes()
             checksum, code = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
@@ -66,7 +85,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
                 with suppress(OSError):
                     os.utime(path)  # which tells `prune` that it is in use
                 return CompileResult._rebuild(context, *pickle.loads(code))
-        _prepare_to_compile(self._folder.parent)
+        if _prepare_to_compile(self._folder.parent) and _is_only_loading.get():
+            raise _NotCachedError
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -111,8 +131,8 @@ def prune(root: Path) -> None:
 
 
 @cache
-def _prepare_to_compile(folder: Path) -> None:
-    """The cache grows only now, so this is the time to prune it."""
+def _prepare_to_compile(folder: Path) -> bool:
+    """Whether the cache can be written. It grows only now, so this is the time to prune it."""
     try:
         prune(folder)
         folder.mkdir(parents=True, exist_ok=True)
@@ -124,5 +144,6 @@ def _prepare_to_compile(folder: Path) -> None:
             folder,
             error.strerror,
         )
-    else:
-        log.warning("Compiling for this machine. It takes up to a minute, and happens only once.")
+        return False
+    log.warning("Compiling for this machine. It takes up to a minute, and happens only once.")
+    return True

@@ -21,6 +21,8 @@ from numba.core.registry import CPUDispatcher
 from evo.compiling.kernel_cache import KernelCache
 
 _PYTHON_WRAPPER = "_ZN7cpython"  # how numba's name for one starts
+# The "<" of "<locals>". Only a counter tells closures' names apart, and each process has its own.
+_CLOSURE = "_3c"
 
 
 def replaceable(module: Any, name: str, kind: Any, build: Callable[..., Any]) -> Any:
@@ -55,10 +57,12 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
 class _PartLibrary(_Library):
     def _optimize_final_module(self) -> None:
-        """Only let callers merge their copies, for which numba would keep a second module."""
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.linkage == llvm.Linkage.external:
+        """Only settle which functions a caller may merge with others of the same name."""
+        for function in self.get_defined_functions():
+            if function.linkage == llvm.Linkage.external:
                 function.linkage = llvm.Linkage.linkonce_odr
+            elif _CLOSURE in function.name:
+                function.linkage = llvm.Linkage.internal
 
     def _finalize_final_module(self) -> None:
         self._finalized = True

@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import subprocess
@@ -5,6 +6,7 @@ import sys
 
 import numba
 import pytest
+from numba.core.bytecode import FunctionIdentity
 from numba.core.codegen import JITCPUCodegen
 
 from evo.compiling.jit import PACKAGE, sources_of
@@ -126,3 +128,17 @@ def test_workers_do_not_each_announce_that_they_compile(tmp_path, caplog):
         compilers = set(workers.map(compile_afresh, range(2)))
     assert len(compilers) == 2
     assert caplog.text.count("Compiling without a cache") == 1
+
+
+def test_closures_that_two_processes_named_alike_stay_apart(tmp_path, monkeypatch):
+    def adding(amount):
+        monkeypatch.setattr(FunctionIdentity, "_unique_ids", itertools.count(10**6))
+        add = numba.njit(lambda number: number + amount)
+        kernel = Kernel(lambda number: add(number), tmp_path / str(amount))
+        add.compile((numba.int64,))
+        monkeypatch.undo()
+        kernel.part.compile((numba.int64,))
+        return kernel
+
+    one, ten = adding(1), adding(10)
+    assert Kernel(lambda number: (one(number), ten(number)), tmp_path)(5) == (6, 15)
