@@ -1,0 +1,1 @@
+"""One page that plays an agent in any browser, with the kernels as WebAssembly."""
