@@ -44,8 +44,10 @@ def _facts(record: Record) -> dict[str, str]:
     result = _RESULTS[record.result] if record.result else ""
     if (record.forfeit or record.resigned) and record.result in (Outcome.BLACK, Outcome.WHITE):
         result += "F" if record.forfeit else "R"
-    if record.result_text and _outcome_in(record.result_text) is record.result:
-        result = record.result_text
+    words = record.result_text
+    is_foreign = words.lower() not in _NO_RESULTS and _outcome_in(words) is None
+    if is_foreign or (words and _outcome_in(words) is record.result):
+        result = words
     return {
         "RU": str(RULE_CODES[record.rule]) if record.rule else "",
         "PB": record.black,

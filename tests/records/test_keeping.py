@@ -95,3 +95,9 @@ def test_a_format_that_cannot_keep_it_says_so(tmp_path, caplog):
     assert not caplog.text
     write_records(tmp_path / "a.psq", parse_sgf(GAME, "a.sgf"))
     assert "only .sgf keeps a game's comments" in caplog.text
+
+
+@pytest.mark.parametrize(("declared", "written"), [("白胜", "白胜"), ("?", "W+")])
+def test_a_result_in_other_words_is_not_replaced_by_the_boards(declared, written):
+    (record,) = Reader(warn=print).parse(f"(;RE[{declared}])".encode(), "a.sgf")
+    assert f"RE[{written}]" in sgf_text([replace(record, result=Outcome.WHITE)])

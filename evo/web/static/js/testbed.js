@@ -64,7 +64,8 @@ async function sendUnsent(subject) {
 
 const yourMark = ({ kind, stones }) => `Your mark “${titleOf({ kind, move: stones })}”`;
 
-const lose = (mark) => losses.push(`${yourMark(mark)} was not recorded.`);
+const lossOf = (mark) => `${yourMark(mark)} was not recorded.`;
+const lose = (mark) => losses.push(lossOf(mark));
 
 /** A session only ever grows, unless the server was started again on another database. */
 function accept(next) {
@@ -135,7 +136,9 @@ function mark(kind) {
   const [game, shown] = [state.game, shownMoves()];
   return send("session/mark", () => {
     const isLost = shown.at(-1) !== state.moves[shown.length - 1];
-    return { kind, game, stones: shown.length - isLost };
+    const pressed = { kind, game, stones: shown.length - isLost };
+    losses = losses.filter((loss) => loss !== lossOf(pressed)); // it gets another try
+    return pressed;
   });
 }
 
@@ -164,8 +167,9 @@ async function begin(subject) {
   const { known } = await askAloud("session/find", { subject });
   await send("session", () => ({ subject }));
   if (known) interruptTurn();
+  const resumed = `Session resumed at game ${state.game}. If it is not yours, leave it.`;
   if (losses.length) tell("");
-  else if (known) tell(`Session resumed at game ${state.game}. If it is not yours, leave it.`, "resumed");
+  else if (known) tell(resumed, "resumed");
   else tell("A new session. If you have played before, leave it and check your label.");
   byId("welcome").hidden = true;
   byId("session").hidden = false;
