@@ -183,6 +183,11 @@ class Settings(BaseModel):
         return "foresight" if self.foresight else "yardstick"
 
     @property
+    def has_layer(self) -> bool:
+        """A hidden layer, or a user's model. A run of an old, raw layer states no `hidden`."""
+        return self.genome is Kind.MODEL or (self.genome is Kind.LAYERED and bool(self.hidden))
+
+    @property
     def mirrors_meet(self) -> bool:
         """Whether each mirrored pair plays itself, which best tests the search's genes."""
         has_search_genes = self.genome is Kind.LEARNER or self.hidden is not None

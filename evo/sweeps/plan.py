@@ -206,6 +206,8 @@ def _why_no_mutation(settings: Settings) -> str | None:
 
 def _games_in_generation(settings: Settings) -> int:
     """Chance decides who meets whom, but not how many games there are."""
-    sizes = [league.stop - league.start for league in split_into_leagues(settings.population)]
+    sizes = [
+        league.stop - league.start for league in split_into_leagues(settings.population, settings)
+    ]
     rng = np.random.default_rng(0)
     return sum(sizes.count(size) * len(draw(size, 1, settings, [()], rng)) for size in set(sizes))

@@ -105,7 +105,7 @@ class Round:
         if networks:
             count = min(len(genes) * settings.games, MOST_SHIFTED)
             openings = shifted(openings, count, settings.size, rng)
-        self._leagues = leagues = split_into_leagues(len(genes))
+        self._leagues = leagues = split_into_leagues(len(genes), settings)
         self._fixtures = [
             draw(len(genes[rows]), len(guests), settings, openings, rng) for rows in leagues
         ]

@@ -12,11 +12,13 @@ from evo.runs.settings import Settings
 
 # Genomes meet only within leagues, so the cost of foresight grows in step with the population.
 LEAGUE = 128
+# With a layer's many genes, what counts is how many genomes are judged on how many positions.
+LAYER_LEAGUE = 512
 
 
-def split_into_leagues(population: int) -> list[slice]:
+def split_into_leagues(population: int, settings: Settings) -> list[slice]:
     """Nearly equal runs of rows that start on even rows, which keeps mirrored pairs together."""
-    count = math.ceil(population / LEAGUE)
+    count = math.ceil(population / (LAYER_LEAGUE if settings.has_layer else LEAGUE))
     starts = [population * league // count // 2 * 2 for league in range(count)]
     return [slice(start, end) for start, end in pairwise([*starts, population])]
 

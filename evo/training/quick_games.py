@@ -1,5 +1,6 @@
-"""Training's searches are so short that Python's work between them would count. So where each player
-is an agent or the TG bot, the game runs in one compiled loop.
+"""Whole training games in one compiled loop, where each player is an agent or the TG bot.
+
+Training's searches are so short that Python's work between them would count.
 """
 
 import math
@@ -51,7 +52,7 @@ class QuickBatch(Batch):
             if pauses[count := len(board.moves)]:
                 player = players[board.to_move]
                 board.play(player.move(board))
-                scores[count] = player.score
+                scores[count] = player.score or 0
             else:
                 board.catch_up(_play_on(board.position, seats[0], seats[-1], *bot, pauses, scores))
         own = enumerate(scores[: len(board.moves)].tolist())

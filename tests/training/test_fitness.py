@@ -39,7 +39,7 @@ def test_every_genome_gets_its_games_with_fair_colours(members, games, guest_gam
 
 @pytest.mark.parametrize("population", [2, 128, 129, 255, 257, 1000])
 def test_leagues_cover_the_population_and_keep_mirrored_pairs(population):
-    leagues = [range(population)[rows] for rows in split_into_leagues(population)]
+    leagues = [range(population)[rows] for rows in split_into_leagues(population, Settings())]
     assert [row for league in leagues for row in league] == list(range(population))
     assert all(league.start % 2 == 0 and 2 <= len(league) <= LEAGUE + 1 for league in leagues)
 

@@ -6,13 +6,13 @@ SPSA: each pair plays itself, and every result moves the mean toward the winner 
 
 import numpy as np
 
-from evo.genome.layout import TABLE_GENES, Genes, Kind, Layout, centre_of, layout_of
+from evo.genome.layout import Genes, Kind, Layout, centre_of, layout_of
 from evo.genome.portable import power, uniform
 from evo.genome.tuning import FARTHEST_DEPTHS, USUAL
 from evo.genome.weights import TABLE_POWERS, search_numbers
 from evo.runs.population import Brood, Numbers
 from evo.training.strategies.base import Strategy, to_genes, to_logs
-from evo.training.strategies.steps import fading, has_settling_steps, step_shares
+from evo.training.strategies.steps import fading, step_shares
 
 LEARNING_RATE = 1.5
 SMOOTHING = 0.08  # the newest mean's share in the centre, which so jitters less than the mean
@@ -25,7 +25,6 @@ SMALLEST_TABLE_STEP = 0.15  # of `step`
 # much as the strongest do, and momentum carries the mean along a gentle slope.
 TABLE_REACH = TABLE_POWERS.max() / TABLE_POWERS
 MOMENTUM, MOMENTUM_RATE = 0.75, 0.9
-LAYER_RATE = 0.5  # a layer has so many genes that, at the full rate, most of their change is noise
 
 FIRST_SPSA_RATE = 0.008  # what one won game moves the mean by, as a share of the mutation
 SPSA_GAMES = 30_000  # after so many, the rate has fallen by a third
@@ -75,7 +74,6 @@ class Averaging(Strategy):
             loci = slice(self._layout().search_start)
             direction = _blend(genes[:, loci], gains / np.abs(gains).sum())
             if self._has_momentum():
-                direction[TABLE_GENES:] *= LAYER_RATE
                 self.velocity = MOMENTUM * self.velocity + MOMENTUM_RATE * direction
                 self._move(loci, self.velocity)
             else:
@@ -89,7 +87,7 @@ class Averaging(Strategy):
         return layout_of(self.mean, self.settings.genome is Kind.MODEL)
 
     def _has_momentum(self) -> bool:
-        return self.settings.genome is Kind.LEARNER or has_settling_steps(self.settings)
+        return self.settings.genome is Kind.LEARNER or self.settings.has_layer
 
     def _search_steps(self) -> Numbers:
         layout = self._layout()

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from evo.genome.layout import TABLE_GENES, Kind
+from evo.genome.layout import TABLE_GENES
 from evo.runs.population import Numbers
 from evo.runs.settings import Settings
 
@@ -21,14 +21,9 @@ def fading(age: int, settling: int) -> float:
     return 1 / math.sqrt(1 + age * age / (settling * settling))
 
 
-def has_settling_steps(settings: Settings) -> bool:
-    """A hidden layer's and a model's genomes have. A raw layer states no `hidden`."""
-    return settings.genome is Kind.MODEL or settings.hidden is not None
-
-
 def step_shares(settings: Settings, genes: int, age: int) -> Numbers:
     shares = np.ones(genes)
-    if has_settling_steps(settings):
+    if settings.has_layer:
         shares[:TABLE_GENES] = max(fading(age, TABLE_SETTLING), SMALLEST_TABLE_STEP)
         shares[TABLE_GENES:] = fading(age, LAYER_SETTLING)
     return shares
