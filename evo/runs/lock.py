@@ -70,7 +70,7 @@ def is_locked(folder: Path) -> bool:
         return False
 
 
-def is_vacant(folder: Path, _: str = "") -> bool:
+def is_vacant(folder: Path) -> bool:
     """Whether it is missing, or holds nothing to suggest that it serves another purpose."""
     if not folder.is_dir():
         return not folder.exists()

@@ -11,7 +11,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from csv import DictReader
 from functools import partial
+from io import StringIO
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +35,7 @@ PACKING_SHARE = 100  # the interval grows if packing would take more than one pa
 LOOK_SECONDS = 20  # the wait for an answer at the start, if the run can go on without one
 FIRST_LOOK_SECONDS = 120  # and if it cannot
 LAST_COPY_SECONDS = 30  # the wait at a stop, unless earlier copies took longer
+QUIET_SECONDS = 2  # of that wait
 STALLED_SECONDS = 1200  # after which a copy is given up, and a new one begun
 
 Outcome = TypeVar("Outcome")
@@ -117,6 +121,8 @@ class Mirror:
         if not has_begun(self._folder) or not (last := self._send(check_hold, is_training=False)):
             return
         try:
+            if wait([last], min(QUIET_SECONDS, seconds)).not_done:
+                log.info("Waiting up to %.0f s for the mirror.", max(end - time.monotonic(), 0))
             wait([last], end - time.monotonic())
         finally:  # a signal to stop that comes just now should not cost the copy
             wait([last], end - time.monotonic())
@@ -184,17 +190,14 @@ def _stamp_in(folder: Path) -> Stamp | None:
 
 
 def _last_shared(folder: Path, copy: Run) -> int:
-    """The generation after which two copies were trained apart. Its time then differs, at least."""
+    """The generation after which two copies were trained apart, and so took different times."""
+    texts = (text_up_to(files / HISTORY, copy.generation)[0] for files in (folder, copy.files))
     ours, theirs = (
-        text_up_to(files / HISTORY, copy.generation)[0].splitlines()[1:]
-        for files in (folder, copy.files)
+        [(int(float(row["generation"])), row["seconds"]) for row in DictReader(StringIO(text))]
+        for text in texts
     )
-    shared = -1
-    for row, other in zip(ours, theirs, strict=False):
-        if row != other:
-            break
-        shared = int(row.partition(",")[0])
-    return shared
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False))
+    return max((generation for (generation, _), _ in shared), default=-1)
 
 
 def _in_background(work: Callable[[], Outcome]) -> Future[Outcome]:

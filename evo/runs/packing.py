@@ -5,8 +5,6 @@ will be rated against. The history and the ratings go in whole. The rest goes in
 """
 
 import io
-import tempfile
-from dataclasses import replace
 from itertools import accumulate, takewhile
 from pathlib import Path
 
@@ -44,6 +42,11 @@ def stamp_of(run: Run, training_until: float | None = None) -> Stamp:
 
 
 def packed(run: Run, stamp: Stamp | None = None) -> bytes:
+    last = path_of(run.files, CHECKPOINTS, run.generation)
+    try:
+        checkpoint = last.read_bytes()
+    except FileNotFoundError:  # a trainer has gone on, and keeps only its newest
+        return packed(Run(run.folder), stamp)
     run.champion()  # a copy without it could not resume
     genomes, is_thinned = _genomes(run)
     paths = [
@@ -57,17 +60,11 @@ def packed(run: Run, stamp: Stamp | None = None) -> bytes:
     members = {
         MANIFEST: manifest.to_bytes(),
         HISTORY: text_up_to(run.files / HISTORY, run.generation)[0].encode(),
-        path_of(Path(), CHECKPOINTS, run.generation).as_posix(): _checkpoint(run),
+        last.relative_to(run.files).as_posix(): checkpoint,
         **{path.relative_to(run.files).as_posix(): path.read_bytes() for path in paths},
     }
     write_archive(file := io.BytesIO(), stamp or stamp_of(run), members)
     return file.getvalue()
-
-
-def _checkpoint(run: Run) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        replace(run.latest, promotions=tuple(run.promotions)).write(path := Path(folder, "last"))
-        return path.read_bytes()
 
 
 def _genomes(run: Run) -> tuple[list[Path], bool]:

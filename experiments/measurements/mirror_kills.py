@@ -126,7 +126,7 @@ def make_bucket(port: int) -> None:
 if __name__ == "__main__":
     kills, weed = int(sys.argv[1]) if sys.argv[1:] else 20, sys.argv[2:]
     with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
+        scratch, tempfile.tempdir = Path(name), name  # the killed leave what they unpacked
         with s3_server(*weed, scratch) if weed else nullcontext(f"{scratch}/far") as place:
             for kind in KINDS:
                 run = check(scratch, place, kind, kills)

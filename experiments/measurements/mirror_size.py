@@ -3,8 +3,8 @@
 python experiments/measurements/mirror_size.py [RUN]
 
 Without a RUN, it makes one up: two generations of `long` from the shipped champion, with their
-games repeated to fill the window, and their files repeated for 5,000 generations. Deflate looks back
-only 32 kB and packs each file alone, so the repeats save it nothing.
+games repeated to fill the window, and their files repeated for 5,000 generations. Deflate looks
+back only 32 kB and packs each file alone, so the repeats save it nothing.
 """
 
 import shutil
@@ -65,6 +65,4 @@ if __name__ == "__main__":
                 sizes[member.filename.partition("/")[0]] += member.compress_size
         for name, size in [*sizes.most_common(5), ("the whole file", file.stat().st_size)]:
             print(f"{name:<15} {size / 1e6:5.1f} MB")
-        print(
-            f"A copy takes {seconds:.2f} s of one core: {seconds / INTERVAL_SECONDS:.2%} of the time"
-        )
+        print(f"A copy takes {seconds:.2f} s, or {seconds / INTERVAL_SECONDS:.2%} of one core")

@@ -1,9 +1,13 @@
 """One command, repeated on fresh machines, trains one run."""
 
 import errno
+import os
 import shutil
+import subprocess
+import sys
 import threading
 import uuid
+from pathlib import Path
 
 import fsspec
 import pytest
@@ -43,7 +47,7 @@ def unbroken(tmp_path_factory):
     return train(tmp_path_factory.mktemp("runs") / "unbroken", 4)
 
 
-@pytest.fixture(params=["folder", "url"])
+@pytest.fixture(params=["folder", pytest.param("url", marks=pytest.mark.slow)])
 def place(request, tmp_path):
     return tmp_path / "far/away" if request.param == "folder" else f"memory://{uuid.uuid4()}/runs"
 
@@ -68,6 +72,20 @@ def test_a_thinned_mirror_leads_to_the_unbroken_curve(tmp_path, monkeypatch, cap
     assert "Warning" not in caplog.text
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="the trainers are forked")
+@pytest.mark.parametrize("kind", ["table", "learner"])
+def test_random_kills_that_take_the_folder_end_in_the_same_run(tmp_path, kind):
+    script = (
+        "import sys, pathlib; from experiments.measurements.mirror_kills import check; "
+        f"check(pathlib.Path(sys.argv[1]), sys.argv[1] + '/far', {kind!r}, 6)"
+    )
+    root, environment = Path(__file__).parents[2], os.environ | {"TMPDIR": str(tmp_path)}
+    subprocess.run(
+        [sys.executable, "-c", script, tmp_path], cwd=root, env=environment, timeout=500, check=True
+    )
+
+
 def test_it_is_sent_while_training_and_says_so(tmp_path, monkeypatch):
     def watch(generation):
         assert arrived.acquire(timeout=60)
@@ -80,7 +98,6 @@ def test_it_is_sent_while_training_and_says_so(tmp_path, monkeypatch):
 
     seen, arrived, send = [], threading.Semaphore(0), Mirror._deliver
     monkeypatch.setattr(Mirror, "_deliver", deliver)
-    monkeypatch.setattr("evo.runs.mirror.LONGEST_INTERVAL", 30)
     train(tmp_path / "run", 0, tmp_path, on_progress=watch)
     assert seen == [(0, "training")]
     assert evo.Run(tmp_path / "run.zip").state == "finished"
@@ -168,7 +185,7 @@ def test_a_mirror_that_is_away_stops_only_a_machine_that_lacks_the_run(tmp_path,
     assert train(tmp_path / "1/run", 1, tmp_path).generation == 1
 
 
-@pytest.mark.parametrize("written", [0, 5])
+@pytest.mark.parametrize("written", [pytest.param(0, marks=pytest.mark.slow), 5])
 def test_a_restore_that_was_cut_short_is_made_again(unbroken, tmp_path, monkeypatch, written):
     def write(path, content):
         if next(writes) == written:

@@ -143,6 +143,15 @@ def test_version_1_opens_and_resumes(fixtures, tmp_path):
     assert resumed.settings.opponents == ("rival.json,nodes=10",)
 
 
+def test_a_run_is_packed_while_its_trainer_deletes_the_checkpoint(tmp_path):
+    evo.train(tmp_path / "run", generations=0, workers=1, keep="last", **TINY)
+    stale = evo.Run(tmp_path / "run")
+    assert stale.generation == 0
+    evo.train(tmp_path / "run", generations=1, workers=1)
+    (tmp_path / "run.zip").write_bytes(packed(stale))
+    assert evo.Run(tmp_path / "run.zip").generation == 1
+
+
 def test_keeping_only_the_last_population(run, tmp_path):
     seen = []
 

@@ -1,11 +1,50 @@
 """One result on every processor."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from scipy.stats import kstest
 
 from evo.genome import portable
 from evo.training.strategies.cma import cholesky
+from tests.runs import TINY
+
+EVERY_STRATEGY = f"""
+import sys, evo
+from evo.training.strategies import STRATEGIES
+
+kinds = [{{"strategy": name}} for name in STRATEGIES] + [
+    {{"strategy": "cma", "genome": "network"}},
+    {{"strategy": "averaging", "genome": "learner", "final_nodes": 60, "networks": 2}},
+]
+for number, kind in enumerate(kinds):
+    run = evo.train(f"{{sys.argv[1]}}/{{number}}", generations=4, workers=1, **{TINY}, **kind)
+    print(kind, run.digest, run.latest.centre.tobytes().hex())
+"""
+
+
+@pytest.mark.slow
+def test_an_older_processor_reaches_the_same_digests(tmp_path):
+    """NumPy, OpenBLAS and the C library are each told to do without their newer instructions."""
+    newer = np.show_config("dicts")["SIMD Extensions"].get("found", [])
+    older = {
+        "NPY_DISABLE_CPU_FEATURES": " ".join(newer),
+        "OPENBLAS_CORETYPE": "Nehalem",
+        "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-FMA4,-AVX2",
+    }
+    here, there = (
+        subprocess.check_output(
+            [sys.executable, "-c", EVERY_STRATEGY, tmp_path / name],
+            env=os.environ | more,
+            timeout=400,
+        ).splitlines()
+        for name, more in (("here", {}), ("there", older))
+    )
+    assert len(here) == 8
+    assert here == there
 
 
 def test_exp_and_log_are_right_to_the_last_bits():

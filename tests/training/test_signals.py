@@ -25,6 +25,7 @@ def test_random_kills_end_in_the_same_digest(tmp_path, genome):
 def test_a_signal_stops_training_and_says_how_to_resume(tmp_path, workers, signals):
     recipe = write_recipe(tmp_path / "r.toml", generations=10**6, nodes=3000)
     arguments = ["train", str(recipe), "--out", str(tmp_path / "run"), "--workers", str(workers)]
+    arguments += ["--mirror", str(tmp_path)]
     trainer = psutil.Popen(
         EVO_GOMOKU + arguments, stderr=subprocess.PIPE, text=True, start_new_session=True
     )
@@ -41,6 +42,8 @@ def test_a_signal_stops_training_and_says_how_to_resume(tmp_path, workers, signa
     assert "Traceback" not in printed
     run = evo.Run(tmp_path / "run")
     assert len((run.folder / "history.csv").read_text().splitlines()) == run.generation + 2
+    mirror = evo.Run(tmp_path / "run.zip")
+    assert (mirror.digest, mirror.state) == (run.digest, "stopped")
 
 
 def test_a_script_needs_no_main_guard_and_may_define_opponents(tmp_path):
