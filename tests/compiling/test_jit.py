@@ -10,6 +10,7 @@ from numba.core.bytecode import FunctionIdentity
 from numba.core.codegen import JITCPUCodegen
 
 from evo.compiling.jit import PACKAGE, sources_of
+from evo.compiling.kernel_cache import runs_from_cache
 from evo.compiling.linking import Kernel
 from evo.workers import start_workers
 from tests.runs import contents
@@ -142,3 +143,11 @@ def test_closures_that_two_processes_named_alike_stay_apart(tmp_path, monkeypatc
 
     one, ten = adding(1), adding(10)
     assert Kernel(lambda number: (one(number), ten(number)), tmp_path)(5) == (6, 15)
+
+
+def test_work_is_given_up_only_for_a_kernel_that_could_be_cached(tmp_path):
+    assert not runs_from_cache(lambda: is_compiled(tmp_path / "cache"))
+    assert is_compiled(tmp_path / "cache")
+    assert runs_from_cache(lambda: is_compiled(tmp_path / "cache"))
+    (tmp_path / "file").touch()
+    assert runs_from_cache(lambda: is_compiled(tmp_path / "file" / "cache" / "module"))
