@@ -25,7 +25,7 @@ from evo.runs.history import text_up_to
 from evo.runs.layout import HISTORY, MANIFEST
 from evo.runs.lock import CheckHold, is_vacant, locked
 from evo.runs.packing import packed, stamp_of
-from evo.runs.places import OnDisk, place_named
+from evo.runs.places import place_named
 from evo.runs.recovery import has_begun, is_unfinished_fork, set_aside_after
 from evo.runs.run import Run
 from evo.system.files import FileName
@@ -49,10 +49,7 @@ class Mirror:
         if not str(place).strip():
             raise SettingError("the mirror needs a folder or a URL")
         self._place, self._folder = place_named(place, folder.resolve().name), folder
-        if (
-            isinstance(self._place, OnDisk)
-            and folder.resolve() in self._place.path.resolve().parents
-        ):
+        if self._place.is_inside(folder):
             raise SettingError(f"the mirror {place} lies inside the run, and would be lost with it")
         self._due, self._interval = -math.inf, INTERVAL_SECONDS
         self._sending: Future[None] | None = None  # the newest copy
@@ -113,20 +110,22 @@ class Mirror:
 
     def finish(self, check_hold: CheckHold, most_seconds: float) -> None:
         """Send a last copy, and wait for it."""
-        seconds = min(max(LAST_COPY_SECONDS, 4 * self.seconds), most_seconds)
-        end = time.monotonic() + seconds
+        end = time.monotonic() + min(max(LAST_COPY_SECONDS, 4 * self.seconds), most_seconds)
+        try:
+            self._finish_by(end, check_hold)
+        except KeyboardInterrupt:  # a signal to stop that comes just now should not cost the copy
+            self._finish_by(end, check_hold)
+            raise
+
+    def _finish_by(self, end: float, check_hold: CheckHold) -> None:
         if self._sending:  # which the last would cancel, and then perhaps not arrive itself
-            wait([self._sending], seconds / 2)
+            wait([self._sending], (end - time.monotonic()) / 2)
         self._trouble = None  # so that the end of the log tells of any
         if not has_begun(self._folder) or not (last := self._send(check_hold, is_training=False)):
             return
-        try:
-            if wait([last], min(QUIET_SECONDS, seconds)).not_done:
-                log.info("Waiting up to %.0f s for the mirror.", max(end - time.monotonic(), 0))
-            wait([last], end - time.monotonic())
-        finally:  # a signal to stop that comes just now should not cost the copy
-            wait([last], end - time.monotonic())
-        if not last.done():
+        if wait([last], min(QUIET_SECONDS, end - time.monotonic())).not_done:
+            log.info("Waiting up to %.0f s for the mirror.", max(end - time.monotonic(), 0))
+        if wait([last], end - time.monotonic()).not_done:
             self._warn("the last copy did not arrive in time")
 
     def _send(self, check_hold: CheckHold, is_training: bool) -> Future[None] | None:

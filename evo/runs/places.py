@@ -29,6 +29,9 @@ class Place(ABC):
     def __str__(self) -> str:
         return _PASSWORD.sub(r"\1@", self.name)
 
+    def is_inside(self, folder: Path) -> bool:
+        return False
+
     @abstractmethod
     def open(self) -> BinaryIO:
         """To read a little of it."""
@@ -50,6 +53,9 @@ class OnDisk(Place):
     @property
     def path(self) -> Path:
         return Path(self.name)
+
+    def is_inside(self, folder: Path) -> bool:
+        return self.path.resolve().is_relative_to(folder.resolve())
 
     def open(self) -> BinaryIO:
         return self.path.open("rb")

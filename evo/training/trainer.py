@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from evo.errors import RunError
 from evo.runs.checkpoint import Checkpoint
 from evo.runs.curve import Curve
 from evo.runs.history import Row
@@ -23,6 +24,8 @@ from evo.training.rating import Rater
 from evo.training.warm_up import warm_up_training
 from evo.workers import Workers
 from evo.workers.base import OutOfTimeError
+
+FIRST_SECONDS = 60
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +49,7 @@ class Trainer:
         if self._last and self._last.generation >= self._goal:
             return
         try:
+            self._limit_games()
             self._workers.prepare(partial(warm_up_training, self._settings.genome))
             self._limit_games()
             # So that no worker compiles during a generation, whose time is recorded.
@@ -55,14 +59,16 @@ class Trainer:
             while self._advance(timetable, watchers):
                 self._limit_games()
         except OutOfTimeError:
-            assert self._last is not None
+            if self._last is None:
+                raise RunError("the time ran out before the first generation was over") from None
             log.info("The time ran out before generation %d was over.", self._last.generation + 1)
         finally:
             self._workers.deadline = math.inf
 
     def _limit_games(self) -> None:
-        """A new run's first generation is never dropped, or there would be no run."""
-        self._workers.deadline = self._deadline.cutoff if self._last else math.inf
+        """A new run gets some time in any case, or there would be no run."""
+        least = -math.inf if self._last else time.monotonic() + FIRST_SECONDS
+        self._workers.deadline = max(self._deadline.cutoff, least)
 
     def _advance(self, timetable: Timetable, watchers: Sequence[GenerationHook]) -> bool:
         """Make and save one generation. Gives whether to go on."""
@@ -105,6 +111,8 @@ class Trainer:
         try:
             checkpoint, result = playoff.hold(checkpoint, self._champion)
         except OutOfTimeError:
+            if self._champion is None:
+                raise
             log.info("The time ran out in the play-off of generation %d.", checkpoint.generation)
             self._rater.curve = curve
         self._champion = result.champion or self._champion

@@ -55,3 +55,9 @@ def test_a_generation_that_overruns_is_dropped(tmp_path, clock, caplog):
 
 def test_a_new_run_gets_its_first_generation_however_late(tmp_path, clock):
     assert evo.train(tmp_path, minutes=0.1, workers=clock, **TINY).generation == 0
+
+
+def test_a_first_generation_that_stalls_ends_too(tmp_path, clock):
+    with pytest.raises(evo.EvoError, match="ran out before the first generation"):
+        evo.train(tmp_path, minutes=0.1, workers=clock, **TINY | {"games": 30})
+    assert evo.train(tmp_path, generations=0, workers=clock).generation == 0
