@@ -1,9 +1,10 @@
 """Expression of a hidden layer: rectifier units over both sides' counts of each feature.
 
 A unit reads each count less its mean and over its spread. With plain counts, a few common features
-push every unit below zero, where no mutation shows. Inputs, biases and gates need a sign, so they
-are linear in their genes, and the layer is silent at 0.5. With x for twice the gene, a unit's
-output weighs x ** 4; even units add to the value, and odd ones subtract.
+push every unit below zero, where no mutation shows. It also reads whether Black is to move, which
+matters under renju. Inputs and biases need a sign, so they are linear in their genes, and the layer
+is silent at 0.5. With x for twice the gene, a unit's output weighs x ** 4; even units add to the
+value, and odd ones subtract.
 """
 
 from functools import cache
@@ -14,20 +15,18 @@ from numpy.typing import NDArray
 
 from evo.compiling.simd import LANES
 from evo.genome.features import FEATURE_MEANS, FEATURE_NAMES, FEATURE_SPREADS
-from evo.genome.layout import FIRST_GENE, GATES, MOST_UNITS, SIDES, Genes, Layout, genes_at
+from evo.genome.layout import FIRST_GENE, MOST_UNITS, SIDES, Genes, Layout, genes_at
 
 WEIGHT_ONE = 64  # fixed point: the integer for a weight of one
 GAIN = 100  # of an input or a bias
-GATE_GAIN = 12
 RAW_INPUT_GAIN, RAW_BIAS_GAIN = 20, 500
 
 FEATURE_PAIRS = len(FEATURE_NAMES) // 2
 BLOCK = np.dtype(  # as many units as fill a vector
     [
         ("inputs", "i2", (len(SIDES), FEATURE_PAIRS, 2 * LANES)),  # each unit's two, side by side
-        ("biases", "i4", LANES),
+        ("biases", "i4", (2, LANES)),  # by the mover's colour
         ("outputs", "i4", LANES),
-        ("gates", "i4", (len(GATES), LANES)),
     ],
     align=True,
 )
@@ -41,7 +40,7 @@ class Units(NamedTuple):
     inputs: Genes  # by side and feature: what a count that is one spread above its mean adds
     biases: Genes
     outputs: Genes
-    gates: Genes  # by GATES: 64ths of a doubling, for each point of the unit's activity
+    black: Genes  # added when Black is to move, and subtracted when White is
 
 
 @cache
@@ -60,7 +59,7 @@ def units_of(genomes: Genes, layout: Layout) -> Units:
         inputs * (RAW_INPUT_GAIN * FEATURE_SPREADS if layout.is_raw else GAIN),
         offsets("bias")[..., 0] * (RAW_BIAS_GAIN if layout.is_raw else GAIN),
         np.square(np.square(x)) * np.resize([1, -1], layout.units),
-        offsets(*GATES) * GATE_GAIN,
+        offsets("black")[..., 0] * GAIN,
     )
 
 
@@ -79,9 +78,8 @@ def express_layer(genomes: Genes, layout: Layout, blocks: NDArray[np.void]) -> N
 
     pairs = in_blocks(inputs.reshape(*inputs.shape[:3], FEATURE_PAIRS, 2)).swapaxes(-1, -2)
     blocks["inputs"] = pairs.reshape(blocks["inputs"].shape)
-    blocks["biases"] = in_blocks(biases)
+    blocks["biases"] = in_blocks(biases[..., None] + fixed_point(units.black)[..., None] * [1, -1])
     blocks["outputs"] = in_blocks(fixed_point(units.outputs))
-    blocks["gates"] = in_blocks(fixed_point(units.gates))
 
 
 def fixed_point(numbers: Genes) -> NDArray[np.int64]:

@@ -48,8 +48,6 @@ _SEARCH = tuple(parameter.gene_name for parameter in PARAMETERS)
 SEARCH_GENES = len(_SEARCH)
 FIRST_SEARCH_GENES = 27  # a learner's in version 2 of the files. The rest then read as 0.5
 
-# A unit can stress or play down each of these in the order of moves, by a pattern's best shape.
-GATES = tuple(f"{purpose}.{best}" for purpose in PURPOSES for best in ("twos", "threes", "fours"))
 _INPUTS = tuple(f"{side}.{name}" for side in SIDES for name in _SIDED)
 
 
@@ -60,7 +58,7 @@ class Layout(NamedTuple):
     units: int = 0
     model_genes: int = 0
     search_genes: int = 0
-    is_raw: bool = False  # its units read plain counts and order no moves, as in files before v4
+    is_raw: bool = False  # its units read plain counts, as in files before version 4
 
     @classmethod
     def usual(cls, kind: Kind) -> "Layout":
@@ -84,7 +82,7 @@ class Layout(NamedTuple):
 
 @cache
 def _names(layout: Layout) -> tuple[str, ...]:
-    parts = ("output", "bias", *(() if layout.is_raw else GATES), *_INPUTS)
+    parts = ("output", "bias", *(() if layout.is_raw else ("black",)), *_INPUTS)
     units = (f"unit{unit}.{part}" for unit in range(layout.units) for part in parts)
     model = (f"model.{number}" for number in range(layout.model_genes))
     return (*_TABLE, *units, *model, *_SEARCH[: layout.search_genes])
@@ -92,7 +90,7 @@ def _names(layout: Layout) -> tuple[str, ...]:
 
 ABSENT = -1  # a gene that does not exist reads as 0.5, and so changes nothing
 RAW_LAYER = Layout(Kind.LAYERED, units=8, is_raw=True)
-UNIT_GENES = 2 + len(GATES) + len(_INPUTS)
+UNIT_GENES = 3 + len(_INPUTS)
 
 # But for a model's, a chromosome's length tells its layout.
 _BY_LENGTH = {

@@ -6,8 +6,7 @@ from evo.genome.tuning import Tuning
 from evo.genome.weights import Weights
 from evo.network.folding import Folded
 from evo.network.heads import correction, policy_head, softmax, value_head
-from evo.search.hidden_units import GATE_COUNT, gate_factor
-from evo.search.moves import list_gated_priorities, list_priorities, rank_moves
+from evo.search.moves import list_priorities, rank_moves
 from evo.search.state import Search
 from evo.search.table_evaluation import MAX_VALUE, evaluate
 from evo.search.tactics import list_moves
@@ -69,12 +68,7 @@ def list_ranked_moves(
     """Fill `search.moves[ply]` with ranked moves, and count them."""
     moves = search.moves[ply, : list_moves(position, search.moves[ply])]
     mover, priorities = position.mover, search.priorities
-    if weights.block_count:
-        for gate in range(GATE_COUNT):
-            search.gates[gate] = gate_factor(search.sums[ply].activities, weights, gate)
-        list_gated_priorities(position, weights, search.gates, moves, priorities)
-    else:
-        list_priorities(position, weights, moves, priorities)
+    list_priorities(position, weights, moves, priorities)
     if network.block_count and depth >= weights.tuning.policy_depth and len(moves) > 1:
         search.network_cost += POLICY_COST * (1 + network.block_count)
         search.network_cost += _trunk_cost(network) * (search.workspace.key != position.key)

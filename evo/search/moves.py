@@ -13,7 +13,6 @@ from evo.compiling.simd import BLOCK, trailing_zeros
 from evo.genome.features import NEARNESS
 from evo.genome.tuning import Tuning
 from evo.genome.weights import ATTACK, DEFENCE, NEAR_LAST, NEAR_OWN, Weights
-from evo.search.hidden_units import GATE_BITS, GATE_OF
 
 Moves = NDArray[np.int32]
 History = NDArray[np.int32]  # by point: priority earned by refuting moves in this search
@@ -125,18 +124,6 @@ def list_priorities(position: Position, weights: Weights, moves: Moves, out: Mov
     turn = turn_of(position)
     for index in range(len(moves)):
         out[index] = priority_of(position, weights, moves[index], turn)
-
-
-@kernel
-def list_gated_priorities(
-    position: Position, weights: Weights, gates: Moves, moves: Moves, out: Moves
-) -> None:
-    """With the hidden layer's factors on what each move makes and on what it prevents."""
-    turn, table = turn_of(position), weights.priorities
-    for index in range(len(moves)):
-        attack, defence, near_last, near_own = priority_entries(position, moves[index], turn)
-        gated = table[attack] * gates[GATE_OF[attack]] + table[defence] * gates[GATE_OF[defence]]
-        out[index] = (gated >> GATE_BITS) + table[near_last] + table[near_own]
 
 
 @inlined

@@ -8,7 +8,6 @@ from evo.board.points import CELLS, MAX_POINTS
 from evo.compiling.clock import NODES_BETWEEN_CLOCKS, clock
 from evo.compiling.jit import inlined
 from evo.network.heads import WORKSPACE
-from evo.search.hidden_units import GATE_COUNT
 from evo.search.table_evaluation import SUMS
 
 MAX_PLY = 96
@@ -41,7 +40,6 @@ SEARCH = np.dtype(
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
-        ("gates", "i4", GATE_COUNT),  # a hidden layer's, for the moves that were listed last
         ("priorities", "i4", MAX_POINTS),  # of the moves that were listed last
         ("logits", "i4", MAX_POINTS),
         ("moves", "i4", (MAX_PLY + 1, MAX_POINTS)),

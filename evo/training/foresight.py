@@ -20,14 +20,13 @@ from evo.board.points import MAX_POINTS
 from evo.board.position import Position, clear
 from evo.board.rules import Colour
 from evo.board.threats import has_threat, play, refresh
-from evo.compiling.jit import inlined, integer, kernel
+from evo.compiling.jit import integer, kernel
 from evo.compiling.simd import LANES, add_to, clip, load, paged_record
 from evo.genome.layout import MOST_UNITS
 from evo.network.folding import Folded, fold
 from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
 from evo.network.layout import WEIGHT_BITS, Network
 from evo.players.chances import CERTAIN, LAMBDA_ONE, chance_of, td_target
-from evo.search.hidden_units import GATE_BITS, GATE_COUNT, GATE_OF, gate_factor
 from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
@@ -84,12 +83,10 @@ class Examiner:
         self._workspace = paged_record(WORKSPACE)
         self._league = _League(
             weights,
-            np.ascontiguousarray(weights["priorities"].T, np.float32),
-            np.ones((GATE_COUNT, len(weights)), np.float32),
+            np.ascontiguousarray(weights["priorities"].T),
             np.zeros(1, SUMS),
             *self.examination,
             chosen=np.zeros(len(weights), np.float32),
-            rival=np.zeros(len(weights), np.float32),
             halves=np.zeros(len(weights), np.int32),
             candidates=np.zeros(MAX_POINTS, np.int32),
             logits=np.zeros(MAX_POINTS, np.int32),
@@ -106,17 +103,15 @@ class Examiner:
 
 
 class _League(NamedTuple):
-    """One row for each genome, but one column in `priorities` and `gates`, so loops vectorise."""
+    """One row for each genome, but one column in `priorities`, so that loops vectorise."""
 
     weights: NDArray[np.void]
-    priorities: Floats
-    gates: Floats
+    priorities: Numbers
     sums: NDArray[np.void]  # one for all, since the counts are the position's
     errors: NDArray[np.int64]
     awake: Numbers
     positions: NDArray[np.int64]
     chosen: Floats  # the priority of the move that was played
-    rival: Floats  # and of another
     halves: Numbers
     candidates: Numbers
     logits: Numbers
@@ -179,9 +174,6 @@ def _add_misses(
             league.errors[genome, BESIDE_NETWORK, OUTCOME_ERROR] += (chance_of(value) - target) ** 2
         for block in range(weights.block_count):
             add_to(league.awake[genome, block * LANES :], clip(load(sums.activities[block]), 1))
-        for gate in range(GATE_COUNT if weights.block_count else 0):
-            factor = gate_factor(sums.activities, weights, gate)
-            league.gates[gate, genome] = factor / (1 << GATE_BITS)
 
 
 @kernel
@@ -196,31 +188,24 @@ def _fill_factors(league: _League, network: Folded, candidates: Numbers, move: i
         league.factors[index] = 1 / odds if lead > 0 else odds
 
 
-@inlined
-def _fill_priorities(league: _League, position: Position, point: int, out: Floats) -> None:
-    """What each genome makes of one move."""
-    attack, defence, near_last, near_own = priority_entries(position, point, turn_of(position))
-    table, gates = league.priorities, league.gates
-    made, made_gate = table[attack], gates[GATE_OF[attack]]
-    prevented, prevented_gate = table[defence], gates[GATE_OF[defence]]
-    last, own = table[near_last], table[near_own]
-    for genome in range(len(out)):
-        gated = made[genome] * made_gate[genome] + prevented[genome] * prevented_gate[genome]
-        out[genome] = gated + last[genome] + own[genome]
-
-
 @kernel
 def _add_surprise(
     league: _League, position: Position, candidates: Numbers, move: int, company: int
 ) -> None:
-    chosen, rival, halves = league.chosen, league.rival, league.halves
-    _fill_priorities(league, position, move, chosen)
-    halves[:] = 0
+    table, chosen, halves = league.priorities, league.chosen, league.halves
+    turn = turn_of(position)
+    attack, defence, near_last, near_own = priority_entries(position, move, turn)
+    for genome in range(len(chosen)):
+        pattern_part = table[attack, genome] + table[defence, genome]
+        chosen[genome] = pattern_part + table[near_last, genome] + table[near_own, genome]
+        halves[genome] = 0
     for index, point in enumerate(candidates):
-        _fill_priorities(league, position, point, rival)
+        attack, defence, near_last, near_own = priority_entries(position, point, turn)
         factor = league.factors[index]
         for genome in range(len(chosen) if point != move else 0):
-            priority = rival[genome] * factor
+            pattern_part = table[attack, genome] + table[defence, genome]
+            plain = np.int32(pattern_part + table[near_last, genome] + table[near_own, genome])
+            priority = np.float32(plain) * factor
             halves[genome] += (priority > chosen[genome]) + (priority >= chosen[genome])
     for genome in range(len(chosen)):
         league.errors[genome, company, MOVE_ERROR] += SURPRISE[halves[genome]]

@@ -5,18 +5,12 @@ import evo
 from evo.board.board import Board
 from evo.board.patterns import PATTERNS
 from evo.board.rules import Rule
-from evo.board.shapes import Shape
 from evo.board.threats import play
 from evo.genome.features import FEATURE_MEANS, FEATURE_NAMES, FEATURE_SPREADS, features_of
-from evo.genome.hidden_layer import GAIN, GATE_GAIN
-from evo.genome.layout import GATES, SIDES, TABLE_GENES, Kind, Layout, unevolved
-from evo.genome.weights import DEFENCE, express
-from evo.network.folding import fold
-from evo.search.lazy_evaluation import list_ranked_moves
-from evo.search.moves import priority_of, turn_of
-from evo.search.state import SEARCH
+from evo.genome.hidden_layer import GAIN
+from evo.genome.layout import SIDES, TABLE_GENES, Kind, Layout, unevolved
+from evo.genome.weights import express
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
-from evo.search.tactics import list_moves
 from tests.boards import crowded_game
 
 
@@ -35,7 +29,7 @@ def slow_activities(board, named, units):
             FEATURE_NAMES, (counts - FEATURE_MEANS) / FEATURE_SPREADS, strict=True
         ):
             inputs[f"{side}.{name}"] = count
-    inputs["bias"] = 1
+    inputs |= {"bias": 1, "black": (-1) ** int(board.to_move)}
     signals = [
         sum(GAIN * (named.get(f"unit{unit}.{name}", 0.5) - 0.5) * x for name, x in inputs.items())
         for unit in range(units)
@@ -66,34 +60,6 @@ def test_the_incremental_layer_matches_its_slow_twin(units, rule):
         activities = slow_activities(board, named, units)
         assert added[-1] == pytest.approx(activities @ outputs, abs=3 + activities.sum() / 100)
     assert np.ptp(added) > 30
-
-
-def test_the_gates_tilt_the_order_of_moves_as_their_slow_twin_does():
-    genes, named = random_genome(19)
-    (weights,), search = express(genes[None]), np.zeros(1, SEARCH)[0]
-    board = Board(moves="h8 h9 i8 g8 j8 j10 i9")
-    board.refresh()
-    sum_afresh(search["sums"][0], board.position, weights)
-    evaluate(search["sums"][0], board.position, weights)
-    count = list_ranked_moves(search, board.position, weights, fold(None, board.rule), 4, 0)
-    list_moves(board.position, points := np.zeros(count + 1, np.int32))
-
-    activities = slow_activities(board, named, 19)
-    tilts = {
-        gate: activities @ [named[f"unit{u}.{gate}"] - 0.5 for u in range(19)] for gate in GATES
-    }
-    factors = {gate: 2 ** np.clip(GATE_GAIN * tilt / 64, -3, 3) for gate, tilt in tilts.items()}
-    assert max(factors.values()) > 1.3 * min(factors.values())
-    for point, found in zip(points[:count], search["priorities"], strict=False):
-        expected = priority_of(board.position, weights, int(point), turn_of(board.position))
-        for purpose, colour, start in (("attack", 1, 0), ("defence", 0, DEFENCE)):
-            pattern = board.position["patterns"][colour, point]
-            best = PATTERNS[pattern][0]
-            kind = (
-                "twos" if best < Shape.CLOSED_THREE else "threes" if best < Shape.FOUR else "fours"
-            )
-            expected += weights["priorities"][start + pattern] * (factors[f"{purpose}.{kind}"] - 1)
-        assert found == pytest.approx(expected, rel=0.04)
 
 
 def test_a_silent_layer_plays_as_its_table_does():

@@ -31,6 +31,8 @@ SPSA_GAMES = 30_000  # after so many, the rate has fallen by a third
 SPSA_DECAY = 0.6
 MOST_IN_GENERATION = 10  # the rate times the games, beyond which a step could overshoot
 LEAST_CHANGE = 0.6  # in a number of the search, or a pair could round to the same
+# A layer is cheapest to evolve on very short searches, and those mislead the search's genes.
+FEWEST_NODES = 400
 # Expression caps these at 0.5. Above that they would feel no pull, and might never come back.
 CAPPED = np.array([list(USUAL).index(name) for name in FARTHEST_DEPTHS])
 
@@ -40,6 +42,7 @@ class Averaging(Strategy):
     smoothed: Numbers
     # A plain table does without these.
     age = 0  # in generations
+    shallow_age = 0  # those in which the search's genes were left alone
     velocity: Numbers | float = 0.0
 
     def ask(self, rng: np.random.Generator) -> Brood:
@@ -53,14 +56,17 @@ class Averaging(Strategy):
             judged *= max(fading(self.age, SETTLING_GENERATIONS), SMALLEST_TABLE_STEP) * TABLE_REACH
         else:
             judged *= step_shares(settings, layout.search_start, self.age)
-        search[:] = np.sign(search) * self._search_steps()
+        search[:] = 0 if self._is_shallow() else np.sign(search) * self._search_steps()
         mirrored = np.stack([changes, -changes], axis=1).reshape(2 * pairs, -1)
         return Brood.orphans(to_genes(self.mean + np.pad(mirrored, ((0, left_over), (0, 0)))))
 
     def tell_scores(self, genes: Genes, scores: Numbers) -> None:
-        if (layout := self._layout()).search_genes:
+        if self._is_shallow():
+            self.shallow_age += 1
+        elif (layout := self._layout()).search_genes:
             games, start = self.settings.games * (len(genes) // 2), layout.search_start
-            rate = FIRST_SPSA_RATE / power(1 + self.age * games / SPSA_GAMES, SPSA_DECAY)
+            played = (self.age - self.shallow_age) * games
+            rate = FIRST_SPSA_RATE / power(1 + played / SPSA_GAMES, SPSA_DECAY)
             rate = min(rate, MOST_IN_GENERATION / games)
             loci, shares = slice(start, None), rate * self.settings.games * _gains(scores)
             self._move(loci, _blend(genes[:, loci], shares))
@@ -85,6 +91,10 @@ class Averaging(Strategy):
 
     def _layout(self) -> Layout:
         return layout_of(self.mean, self.settings.genome is Kind.MODEL)
+
+    def _is_shallow(self) -> bool:
+        nodes = self.settings.budget_at(self._generation).likely_nodes
+        return self.settings.has_layer and nodes < FEWEST_NODES
 
     def _has_momentum(self) -> bool:
         return self.settings.genome is Kind.LEARNER or self.settings.has_layer
