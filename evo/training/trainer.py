@@ -21,7 +21,7 @@ from evo.training.hooks import Generation, GenerationHook
 from evo.training.plan import RunPlan
 from evo.training.playoff import Playoff, affordable_games, is_playoff_due
 from evo.training.rating import Rater
-from evo.training.warm_up import warm_up_training
+from evo.training.warm_up import compile_for_training, warm_up_training
 from evo.workers import Workers
 from evo.workers.base import OutOfTimeError
 
@@ -50,11 +50,11 @@ class Trainer:
             return
         try:
             self._limit_games()
-            self._workers.prepare(partial(warm_up_training, self._settings.genome))
+            kind, count = self._settings.genome, self._workers.count
+            self._workers.prepare(partial(compile_for_training, kind, count))
             self._limit_games()
             # So that no worker compiles during a generation, whose time is recorded.
-            kinds = [self._settings.genome] * self._workers.count
-            list(self._workers.map(warm_up_training, kinds))
+            list(self._workers.map(warm_up_training, [kind] * count))
             timetable = Timetable(self._deadline, self._settings)
             while self._advance(timetable, watchers):
                 self._limit_games()
