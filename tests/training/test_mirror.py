@@ -227,5 +227,17 @@ def test_a_place_that_cannot_work_is_refused(tmp_path, monkeypatch, place, cause
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["run-v1", pytest.param("run-v3", marks=pytest.mark.slow)])
+def test_a_run_of_an_earlier_release_is_carried(fixtures, tmp_path, name):
+    def go_on(machine, **settings):
+        return evo.train(tmp_path / machine / name, mirror=tmp_path, workers=1, **settings)
+
+    old = evo.Run(shutil.copytree(fixtures / name, tmp_path / "1" / name))
+    go_on("1", generations=old.generation)
+    assert go_on("2", generations=old.generation).digest == old.digest
+    assert go_on("2", generations=3).digest == go_on("1", generations=3).digest
+    assert evo.Run(old.folder).history["generation"].tolist() == [0, 1, 2, 3]
+
+
 def test_a_password_is_not_shown():
     assert str(Remote("sftp://me:secret@host/run.zip")) == "sftp://me@host/run.zip"
