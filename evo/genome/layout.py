@@ -18,7 +18,7 @@ Genes = NDArray[np.float64]  # one chromosome, or one a row
 FIRST_GENE = 0.5
 LOWEST_GENE = 0.05
 HIGHEST_GENE = 1.5
-USUAL_UNITS, MOST_UNITS = 16, 32  # in a hidden layer
+USUAL_UNITS, MOST_UNITS = 8, 32  # in a hidden layer
 MOST_MODEL_GENES = 8192
 
 
