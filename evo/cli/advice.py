@@ -28,30 +28,31 @@ def next_steps(run: Run) -> list[str]:
         return [command("plot", name), command("inspect", name)]
     if run.hooks.keys() & BREEDING_HOOKS and run.state != "training":  # only Python can resume it
         return games
+    home = Path(run.name) if run.is_packed else run.folder  # what new folders are named after
     if collapse := collapse_of(run):
         sound = [each for each in run.kept_generations if each < collapse.since] or [0]
-        fork = "--fork", f"{name}@{sound[-1]}", "--out", _new_folder(run.folder, "slower")
+        fork = "--fork", f"{name}@{sound[-1]}", "--out", _new_folder(home, "slower")
         return [command("train", *fork, "--set", f"learning_rate={collapse.better_rate:g}")]
     if run.state == "training":
         return [command("plot", name), *games]
+    place = ("--fork", name, "--out", _new_folder(home, "on")) if run.is_packed else ("--out", name)
     # Gains come with each doubling of the training, so less would show nothing.
     minutes = max(math.ceil(run.latest.seconds / 60), FEWEST_MINUTES)
     goal = ("--minutes", minutes) if run.state == "finished" else ()
     is_overfitting = (found := generalisation_of(run)) and found.is_overfitting
     remedy = ("--set", f"reuse={run.settings.reuse / 2:g}") if is_overfitting else ()
-    resume = command("train", "--out", name, *goal, *remedy)
-    sequel = sequel_command(run.folder, run.settings) if curve.trend() else None
+    resume = command("train", *place, *goal, *remedy)
+    sequel = sequel_command(name, home, run.settings) if curve.trend() else None
     if sequel and curve.is_rising is False:
         return [sequel, *games] if goal else [sequel, resume, *games]
     return [resume, sequel, *games] if sequel and goal else [resume, *games]
 
 
-def sequel_command(folder: Path, settings: Settings) -> str | None:
+def sequel_command(name: str, home: Path, settings: Settings) -> str | None:
     """What goes on from a run whose genome has little left to gain. None if it has a learner."""
     if settings.genome in (Kind.LEARNER, Kind.MODEL):
         return None
-    out = _new_folder(folder, "long")
-    return command("train", "long", "--start", name_of(folder), "--out", out)
+    return command("train", "long", "--start", name, "--out", _new_folder(home, "long"))
 
 
 def playoff_command(runs: list[Run]) -> str:
@@ -86,7 +87,7 @@ class Announcer:
         trend = curve.trend() if is_date and not self._has_told_of_level else None
         if trend and trend.is_surely_level and not is_collapsed:
             self._has_told_of_level = True
-            sequel = sequel_command(self._folder, self._settings)
+            sequel = sequel_command(name_of(self._folder), self._folder, self._settings)
             news.append("the run has levelled off" + f". For a learner: {sequel}" * bool(sequel))
         return news
 

@@ -29,6 +29,8 @@ def plot(
     from evo.runs.run import Run
 
     opened = [Run(folder) for folder in runs]
-    out = destination(out or (runs[0] if len(runs) == 1 else Path()) / "fitness.png", PLOT, force)
+    if out is None and len(runs) == 1:
+        out = Path(f"{opened[0].name}.png") if opened[0].is_packed else runs[0] / "fitness.png"
+    out = destination(out or "fitness.png", PLOT, force)
     plot_runs(opened, out, x, panels)
     print(out)

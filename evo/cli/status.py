@@ -42,7 +42,7 @@ def status_of(run: "Run") -> dict[str, Any]:
     from evo.report.status import facts_of
 
     fork = run.fork and run.fork.model_dump()
-    own = {"digest": run.digest, "hooks": run.hooks, "fork": fork, "bytes": _size_of(run.folder)}
+    own = {"digest": run.digest, "hooks": run.hooks, "fork": fork, "bytes": _size_of(run)}
     return {"run": str(run.folder), **facts_of(run), **own}
 
 
@@ -128,9 +128,9 @@ def _setting_text(value: object) -> str:
     return text if value is not None and text else "none"
 
 
-def _size_of(folder: Path) -> int:
+def _size_of(run: "Run") -> int:
     size = 0
-    for path in folder.rglob("*"):
+    for path in [run.folder] if run.folder.is_file() else run.files.rglob("*"):
         with suppress(OSError):  # a trainer thins its checkpoints out
             size += path.stat().st_size * path.is_file()
     return size

@@ -20,7 +20,7 @@ LATE_SHARE = 1 / 3
 MOST_LATE_DATES = 200
 LEAST_RISE = 10  # Elo
 MOST_WHEN_LEVEL = 40
-Z_LEVEL = 3.5  # far beyond 95%, since every play-off looks again and a wrong answer ends a run
+Z_LEVEL = 4  # far beyond 95%, since every play-off looks again and a wrong answer ends a run
 FEWEST_WHEN_LEVEL = 64  # generations
 SLOWING = 0.75  # the share of one doubling's gain that the next one gives
 

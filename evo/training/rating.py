@@ -39,7 +39,7 @@ from evo.training.founders import Founders
 from evo.training.tg_exam import Exam, centres_exam
 
 WORK_SHARE = 10  # rating may do one part of work for this many of training
-MOST_GAMES = 2000  # at one date
+MOST_GAMES = 1000  # for the curve at one date; a deep match may have as many again
 FEWEST_IN_MATCH = 8  # games; with too few to go round, there are fewer matches
 DATES_BACK = (1, 4, 16, 64)  # the earlier centres that a new one meets
 
@@ -104,9 +104,9 @@ class Rater:
         known: dict[Rated, Genome] = {checkpoint.generation: centre}
         trend = self._trend_bout(checkpoint, rows, work, known) if rows else []
         work -= sum(bout.nodes * bout.fixture.games for bout in trend)
-        games = min(work // self._nodes, MOST_GAMES - sum(bout.fixture.games for bout in trend))
+        met = {bout.pair: bout.fixture.games for bout in trend if bout.nodes == self._nodes}
+        games = min(work // self._nodes, MOST_GAMES - sum(met.values()))
         pairs = self._pairs(checkpoint.generation, rows, max(games // len(DATES_BACK), 1))
-        met = {bout.pair for bout in trend if bout.nodes == self._nodes}
         pairs = [pair for pair in pairs if pair not in met]
         return trend + self._bouts(pairs[: max(games // FEWEST_IN_MATCH, 1)], games, known)
 
@@ -170,7 +170,8 @@ class Rater:
             trends_work = checkpoint.work * LATE_SHARE / WORK_SHARE * TREND_SHARE
             nodes = max(nodes, min(int(round(trends_work / TREND_GAMES, -2)), DEEP_ENOUGH))
         share = TREND_SHARE if checkpoint.generation >= FEWEST_WHEN_LEVEL else EARLY_TREND_SHARE
-        games = int(min(work / nodes, MOST_GAMES) * share)
+        most = MOST_GAMES if nodes > self._nodes else MOST_GAMES * share
+        games = int(min(work / nodes * share, most))
         is_work_known = self.curve.dates[-1].work is not None
         age = checkpoint.work if is_work_known else self.curve.dates[-1].seconds
         half_age = self.curve.dates[self.curve.nearest_date(age / TREND_RATIO, rows)].centre

@@ -11,7 +11,7 @@ from evo.runs.ratings import FULL_DEPTH, SMALLEST_DEPTH, TgScore
 from evo.search.budget import Budget
 
 WORK_SHARE = 128  # the centre's exam may do one part of work for this many of training
-WORK_PER_GAME = 480  # in nodes a move: one more game at each level, and half of one at full depth
+WORK_PER_GAME = 480  # in nodes a move, for one more game at each level
 FEWEST_GAMES = 24
 
 Exam = dict[tuple[int, int], Fixture]  # by the agent's depth and the bot's level
@@ -22,9 +22,9 @@ def champions_exam(champion: Genome, games: int) -> Exam:
 
 
 def centres_exam(centre: Genome, work: int, most_games: int) -> Exam:
-    """What `work` of training pays for. Full depth soon wins every game, so it gets fewer."""
+    """What `work` of training pays for. Full depth is slow and soon wins every game, so gets few."""
     games = min(max(work // WORK_SHARE // WORK_PER_GAME, FEWEST_GAMES), most_games)
-    pairs = {SMALLEST_DEPTH: games // 2, FULL_DEPTH: max(games // 4, 1)}
+    pairs = {SMALLEST_DEPTH: games // 2, FULL_DEPTH: max(min(games, FEWEST_GAMES) // 4, 1)}
     return {
         paper: fixture
         for depth, count in pairs.items()

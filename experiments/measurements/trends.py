@@ -130,6 +130,6 @@ def verdicts(name: str, settings: Settings, games: int, last: int, runs: int) ->
 
 
 if __name__ == "__main__":
-    night(100)
+    night(50)
     verdicts("default", DEFAULT, 192, 300, 200)
-    verdicts("long", LONG, 320, 2400, 50)
+    verdicts("long", LONG, 320, 2400, 30)

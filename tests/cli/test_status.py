@@ -133,6 +133,19 @@ def test_several_runs_give_a_table_and_a_list(cli, run):
     assert "no run at typo" in cli.error("status", "all/a", "typo")
 
 
+def test_a_packed_run_has_its_size_and_goes_on_as_a_fork(cli, run, fixtures):
+    packed = Path(shutil.copy(fixtures / "packed-v1.zip", "night.zip"))
+    assert cli.json("status", packed)["bytes"] == packed.stat().st_size
+    assert first_step(cli("status", packed))[:5] == [
+        "train",
+        "--fork",
+        "night.zip",
+        "--out",
+        "night-on",
+    ]
+    assert cli("plot", packed, "--panels", "fitness").strip() == "night.png"
+
+
 def test_training_and_stopped_are_told_from_finished(cli, run):
     with locked(run, "trainer"):
         assert cli.json("status", run)["state"] == "training"
