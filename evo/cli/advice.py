@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -20,8 +21,8 @@ FEWEST_MINUTES = 10  # that it is worth going on for
 log = logging.getLogger(__name__)
 
 
-def next_steps(run: Run) -> list[str]:
-    """Commands, of which the first answers the run's state best."""
+def next_steps(run: Run, flags: Sequence[object] = ()) -> list[str]:
+    """Commands, of which the first answers the run's state best. A resumed run needs `flags`."""
     name, curve = name_of(run.folder), run.curve
     games = [command("play", name), command("match", name, "champion")]
     if run.settings.genome is Kind.MODEL:  # only Python can play or resume it
@@ -41,7 +42,7 @@ def next_steps(run: Run) -> list[str]:
     goal = ("--minutes", minutes) if run.state == "finished" else ()
     is_overfitting = (found := generalisation_of(run)) and found.is_overfitting
     remedy = ("--set", f"reuse={run.settings.reuse / 2:g}") if is_overfitting else ()
-    resume = command("train", *place, *goal, *remedy)
+    resume = command("train", *place, *goal, *remedy, *flags)
     sequel = sequel_command(name, home, run.settings) if curve.trend() else None
     if sequel and curve.is_rising is False:
         return [sequel, *games] if goal else [sequel, resume, *games]

@@ -1,5 +1,6 @@
 """`evo-gomoku status`"""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -46,13 +47,13 @@ def status_of(run: "Run") -> dict[str, Any]:
     return {"run": str(run.folder), **facts_of(run), **own}
 
 
-def print_summary(run: "Run", *details: str) -> None:
+def print_summary(run: "Run", *details: str, flags: Sequence[object] = ()) -> None:
     """What `status` and the end of `train` both say, with `details` before the next steps."""
     from evo.cli.advice import next_steps
     from evo.report.status import state_sentence, summary
 
     print(state_sentence(run), *summary(run), "", *details, sep="\n")
-    print("\nTry next:", *next_steps(run), sep="\n  ")
+    print("\nTry next:", *next_steps(run, flags), sep="\n  ")
 
 
 def _print_one(run: "Run") -> None:

@@ -92,7 +92,9 @@ def _rating_line(label: str, ratings: Sequence[Rating]) -> Line:
 
 
 def _elo_line(label: str, rows: Sequence[tuple[float, ...]]) -> Line:
-    figure = "{1:+z.0f} ({2:+z.0f} to {3:+z.0f})".format(*rows[-1]) if rows else ""
+    figure = "".join(
+        f"{elo:+z.0f} ({low:+z.0f} to {high:+z.0f})" for _, elo, low, high in rows[-1:]
+    )
     return Line(label, *np.reshape(rows, (-1, 4)).T, figure=figure)
 
 

@@ -36,8 +36,8 @@ def champion_of(run: Run, generation: int | None = None) -> Champion:
     deposed = min((each for each in run.promotions if each > crowned), default=run.generation + 1)
     is_centre = False
     with suppress(EvoError):
-        genes = (read_genes(path_of(run.files, part, crowned)) for part in (CHAMPIONS, CENTRES))
-        is_centre = np.array_equal(*genes)
+        own, centre = (read_genes(path_of(run.files, at, crowned)) for at in (CHAMPIONS, CENTRES))
+        is_centre = np.array_equal(own, centre)
     rating = run.curve.rating_of_champion(crowned, is_centre) if run.curve.is_rated else None
     return Champion(crowned, rating, newest_scores(run.history, range(crowned, deposed)))
 
