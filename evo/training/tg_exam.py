@@ -22,7 +22,7 @@ def champions_exam(champion: Genome, games: int) -> Exam:
 
 
 def centres_exam(centre: Genome, work: int, most_games: int) -> Exam:
-    """What `work` of training pays for. Full depth is slow and soon wins every game, so gets few."""
+    """What `work` of training pays for. Full depth is slow and soon always wins, so gets few."""
     games = min(max(work // WORK_SHARE // WORK_PER_GAME, FEWEST_GAMES), most_games)
     pairs = {SMALLEST_DEPTH: games // 2, FULL_DEPTH: max(min(games, FEWEST_GAMES) // 4, 1)}
     return {
