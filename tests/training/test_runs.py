@@ -359,6 +359,16 @@ def test_a_version_3_checkpoint_and_genome_open_play_and_resume(tmp_path, caplog
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
+def test_a_run_with_a_raw_layer_resumes_and_can_start_a_new_one(tmp_path):
+    folder = Path(shutil.copytree(FIXTURES / "run-raw-layer", tmp_path / "old"))
+    assert evo.Run(folder).digest[:16] == "303f322ba31fb0c0"
+    centre = evo.train(folder, generations=2, workers=1).centre_genome()
+    heir = evo.train(tmp_path / "heir", generations=0, start=f"{folder}:centre", workers=1, **TINY)
+    assert (centre.layout.is_raw, heir.champion().layout.is_raw) == (True, False)
+    assert heir.champion().genes[:199] == pytest.approx(centre.genes[:199])
+    assert (heir.champion().genes[199:] == 0.5).all()
+
+
 def test_a_later_version_is_refused_not_misread(folder):
     manifest = folder / "run.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": 99}))
