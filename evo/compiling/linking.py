@@ -6,6 +6,7 @@ for every function on the way up, which takes twice as long.
 """
 
 import types
+import zlib
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
@@ -96,9 +97,13 @@ class _PartCodegen(JITCPUCodegen):  # type: ignore[misc]
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
     def __init__(self, typing: Any, target: Any, _: None, *rest: Any) -> None:
-        super().__init__(
-            typing, target, _PartCodegen(target.codegen()).create_library("part"), *rest
-        )
+        library = _PartCodegen(target.codegen()).create_library("part")
+        super().__init__(typing, target, library, *rest)
+
+    def define_pipelines(self) -> Any:
+        """A name stands for a record by a number too, so add what the arguments really are."""
+        self.state.func_id.unique_id += zlib.crc32(repr(self.state.args).encode()) << 32
+        return super().define_pipelines()
 
 
 class _EntryCompiler(Compiler):  # type: ignore[misc]
@@ -116,10 +121,8 @@ class _Dispatcher(CPUDispatcher):  # type: ignore[misc]
 class _Part(_Dispatcher):
     def __init__(self, function: Any, folder: Path, options: dict[str, Any]) -> None:
         # As a function of its own, so that numba does not take its entry's call for recursion.
-        twin = types.FunctionType(
-            function.__code__, function.__globals__, closure=function.__closure__
-        )
-        twin.__defaults__ = function.__defaults__
+        makings = function.__code__, function.__globals__, None, function.__defaults__
+        twin = types.FunctionType(*makings, function.__closure__)
         super().__init__(twin, {}, options | {"no_cpython_wrapper": True}, _PartCompiler)
         codegen = _PartCodegen(self.targetctx.codegen())
         self.targetctx: Any = self.targetctx.subtarget(_internal_codegen=codegen)

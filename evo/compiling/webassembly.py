@@ -23,6 +23,7 @@ STACK_BOTTOM, STACK_TOP = 1 << 20, 2 << 20  # the memory above is the caller's
 
 _TRIPLE = "wasm32-unknown-unknown"
 _FEATURES = "+simd128,+bulk-memory,+bulk-memory-opt,+sign-ext,+nontrapping-fptoint,+mutable-globals"
+_IMPORT = re.compile(rb"(?s)\x03env(.)(\w+)")  # with the length of its name
 # numba's calling convention: a place for the result, one for an exception, and the arguments.
 _CONVENTION = "i32 (ptr, ptr, ptr)"
 _ENTRY = """
@@ -49,7 +50,7 @@ def as_webassembly(kernels: tuple[Callable[[Any], None], ...], record: np.dtype[
     module = llvm.parse_assembly(str(_replacements()))
     module.triple, module.data_layout = _TRIPLE, str(machine.target_data)
     for function in module.functions:
-        function.linkage = llvm.Linkage.external
+        function.linkage = llvm.Linkage.external  # which wins over the parts' own
     for kernel in kernels:
         for piece in _entry_and_part(kernel, record):
             piece.triple, piece.data_layout = module.triple, module.data_layout
@@ -61,9 +62,8 @@ def as_webassembly(kernels: tuple[Callable[[Any], None], ...], record: np.dtype[
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(3))
     builder.getModulePassManager().run(module, builder)
     code: bytes = machine.emit_object(_checked(module))
-    names = {
-        rest[:length].decode() for (length,), rest in re.findall(rb"(?s)\x03env(.)(\w+)", code)
-    }
+    # Only the module itself shows the library calls that LLVM has added, as for a sine.
+    names = {rest[:length].decode() for (length,), rest in _IMPORT.findall(code)}
     if names - IMPORTS or len(code) > STACK_BOTTOM:
         raise NotPortableError(f"the module has {len(code)} bytes, and imports {sorted(names)}")
     return code

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numba
+import numpy as np
 import pytest
 from numba.core.bytecode import FunctionIdentity
 from numba.core.codegen import JITCPUCodegen
@@ -151,3 +152,14 @@ def test_work_is_given_up_only_for_a_kernel_that_could_be_cached(tmp_path):
     assert runs_from_cache(lambda: is_compiled(tmp_path / "cache"))
     (tmp_path / "file").touch()
     assert runs_from_cache(lambda: is_compiled(tmp_path / "file" / "cache" / "module"))
+
+
+def test_a_kernel_for_two_records_that_processes_numbered_alike_stays_two(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.types.Record, "mangling_args", ("Record", (1,)))
+    records = [np.array([(1, 2)], [(name, "i8") for name in names])[0] for names in ("ab", "ba")]
+    first_of = Kernel(lambda record: record.a, tmp_path)
+    for record in records:
+        with monkeypatch.context() as process:
+            process.setattr(FunctionIdentity, "_unique_ids", itertools.count(10**6))
+            first_of.part.compile((numba.typeof(record),))
+    assert Kernel(lambda one, other: (first_of(one), first_of(other)), tmp_path)(*records) == (1, 2)

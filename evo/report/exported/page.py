@@ -78,9 +78,8 @@ def page_of(player: str, size: int, rule: Rule) -> str:
 
 def limits_of(budget: Budget) -> dict[str, int]:
     """The fields of the machine that make it search as an agent with this budget does."""
-    limits = {
-        f"max_{name}": getattr(budget, name) or LIMITS[name] for name in ("depth", "nodes", "ms")
-    }
+    names = "depth", "nodes", "ms"
+    limits = {f"max_{name}": getattr(budget, name) or LIMITS[name] for name in names}
     return limits | {"table_length": first_table_length(budget)}
 
 
