@@ -7,6 +7,7 @@ from .api.evaluation import gene_names as gene_names
 from .api.matches import match as match
 from .api.matches import player as player
 from .api.reviews import review as review
+from .api.runs import Run as Run
 from .api.sweeps import sweep as sweep
 from .api.tournaments import tournament as tournament
 from .api.training import plot as plot
@@ -26,7 +27,6 @@ from .players.agent import Agent as Agent
 from .players.player import Player as Player
 from .players.player import Thought as Thought
 from .reviews.results import Review as Review
-from .runs.run import Run as Run
 from .sweeps.results import Sweep as Sweep
 from .training.fitness import Standings as Standings
 from .training.hooks import Generation as Generation

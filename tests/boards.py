@@ -1,10 +1,13 @@
 """Ways to set up boards in tests."""
 
 import random
+import tempfile
+from pathlib import Path
 
 from evo.board.board import Board
 from evo.board.points import coordinates, parse_points, point_at
 from evo.board.rules import Colour
+from evo.records.formats import read_records
 
 
 def setup(black="", white="", to_move="black", size=15, rule="freestyle"):
@@ -37,3 +40,10 @@ def crowded_game(seed, size=15, rule="freestyle"):
     while board.outcome is None:
         yield board
         board.play(min(board.empty_points(), key=remoteness))
+
+
+def parse_records(text, name, *options, **keywords):
+    """The games of a file with this name and content."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(text.encode())
+        return read_records(path, *options, **keywords)

@@ -3,10 +3,12 @@
 import os
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evo.api.matches import PlayerLike, name_or_player
+from evo.api.runs import Run
 from evo.errors import SettingError
 from evo.genome.layout import Kind
 from evo.genome.model import Model
@@ -14,7 +16,6 @@ from evo.players.player import Player
 from evo.roster import name_of
 from evo.runs.mirror import Mirror
 from evo.runs.recipes import read_recipe
-from evo.runs.run import Run
 from evo.runs.settings import Layer
 from evo.system.destinations import PLOT, destination
 from evo.system.files import FileName, user_path
@@ -72,10 +73,11 @@ def train(
     folder, layers = user_path(out), layers_from(recipe, settings)
     copy = restored(folder, mirror)
     plan = plan_run(folder, layers, hooks, parent)
-    if isinstance(workers, Workers):
-        return train_with(workers, plan, on_progress, copy, began)
-    with start_workers(workers, scheduler, plan.settings.worker_memory) as pool:
-        return train_with(pool, plan, on_progress, copy, began)
+    with ExitStack() as stack:
+        if not isinstance(workers, Workers):
+            memory = plan.settings.worker_memory
+            workers = stack.enter_context(start_workers(workers, scheduler, memory))
+        return Run(train_with(workers, plan, on_progress, copy, began), model)
 
 
 def restored(folder: Path, place: FileName | None) -> Mirror | None:

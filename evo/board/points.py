@@ -6,7 +6,6 @@ means the same on any size, and a step along a line never needs a bounds check.
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from string import ascii_lowercase
 from typing import NewType
 
@@ -42,12 +41,6 @@ def coordinates(point: Point) -> tuple[int, int]:
     return column, row
 
 
-def is_on_board(point: Point, size: int) -> bool:
-    column, row = coordinates(point)
-    return column < size and 0 <= row < size
-
-
-@cache
 def all_points(size: int) -> tuple[Point, ...]:
     """Every point of a board, row by row."""
     return tuple(point_at(column, row) for row in range(size) for column in range(size))

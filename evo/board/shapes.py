@@ -46,7 +46,6 @@ LINE_CODES = SIDE_CODES * SIDE_CODES
 
 # A view is a line as one colour sees it: ten base-3 digits, five behind the point and five ahead.
 VACANT, OWN, BLOCKED = 0, 1, 2
-VIEW_CELLS = 2 * MAX_REACH
 SIDE_VIEWS = 3**MAX_REACH
 VIEWS = SIDE_VIEWS * SIDE_VIEWS
 

@@ -77,10 +77,11 @@ def _export_genome(name: str, path: Path | None, rule: Rule) -> None:
 def _export_experience(name: str, path: Path) -> None:
     import numpy as np
 
+    from evo.api.runs import experience_in
     from evo.roster import run_named
 
     run, generation = run_named(name)
-    arrays: dict[str, Any] = run.experience(generation)
+    arrays: dict[str, Any] = experience_in(run, generation)
     with replacing(path) as file:
         np.savez_compressed(file, **arrays)
 

@@ -28,7 +28,7 @@ SIZE, RULE = size_option("a trained player's"), rule_option("a trained player's"
 
 PlayersSize = Annotated[int | None, SIZE]
 PlayersRule = Annotated[Rule | None, RULE]
-RuleName = Annotated[Rule, Option(case_sensitive=False, help="What counts as a win.")]
+
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Seed = Annotated[int, Option(min=0, help="Fixes every random choice.")]
 Workers = Annotated[int | None, Option(min=1, help="Processes to use.  [default: one a core]")]

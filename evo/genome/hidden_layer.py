@@ -8,7 +8,7 @@ value, and odd ones subtract.
 """
 
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,6 @@ BLOCK = np.dtype(  # as many units as fill a vector
     ],
     align=True,
 )
-Block: TypeAlias = Any  # a BLOCK record
 MOST_BLOCKS = MOST_UNITS // LANES
 
 
@@ -78,7 +77,8 @@ def express_layer(genomes: Genes, layout: Layout, blocks: NDArray[np.void]) -> N
 
     pairs = in_blocks(inputs.reshape(*inputs.shape[:3], FEATURE_PAIRS, 2)).swapaxes(-1, -2)
     blocks["inputs"] = pairs.reshape(blocks["inputs"].shape)
-    blocks["biases"] = in_blocks(biases[..., None] + fixed_point(units.black)[..., None] * [1, -1])
+    black = fixed_point(units.black)
+    blocks["biases"] = in_blocks(np.stack([biases + black, biases - black], axis=-1))
     blocks["outputs"] = in_blocks(fixed_point(units.outputs))
 
 

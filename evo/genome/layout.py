@@ -115,10 +115,6 @@ def layout_of(genes: Genes, has_model: bool = False) -> Layout:
     return _BY_LENGTH[length]
 
 
-def kind_of(genes: Genes) -> Kind:
-    return layout_of(genes).kind
-
-
 def unevolved(kind: Kind = Kind.TABLE) -> Genes:
     return np.full(len(Layout.usual(kind).names), FIRST_GENE)
 

@@ -126,13 +126,6 @@ def read_records(
     return _only_games(Reader(rule, size, encoding).read(path), str(path))
 
 
-def parse_records(
-    text: str, name: str, rule: Rule | None = None, size: int = DEFAULT_SIZE
-) -> list[Record]:
-    """As `read_records`, for the content of a file called `name`."""
-    return _only_games(Reader(rule, size).parse(text.encode(errors="replace"), name), name)
-
-
 def write_records(path: Path, records: Sequence[Record], rows: Rows = Rows.DOWN) -> None:
     """Replace `path` in one step. Only SGF keeps every field of a record."""
     check_writable(path, len(records))

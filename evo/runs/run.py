@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evo.errors import EvoError, RunError
 from evo.genome.genome import Genome
@@ -20,7 +19,6 @@ from evo.runs.archive import unpacked
 from evo.runs.checkpoint import NEVER, Checkpoint, DamagedCheckpointError
 from evo.runs.curve import Curve
 from evo.runs.exams import newest_scores
-from evo.runs.experience import as_arrays
 from evo.runs.history import History, read_history
 from evo.runs.layout import (
     CENTRES,
@@ -223,16 +221,6 @@ class Run:
             return self.latest
         self._check_among(generation, self.kept_generations, "population")
         return Checkpoint.read(checkpoint_path(self.files, generation))
-
-    def experience(self, generation: int | None = None) -> dict[str, NDArray[Any]]:
-        """A learner's latest games, as arrays with a row for each position."""
-        learner = (self.latest if generation is None else self.checkpoint(generation)).learner
-        if learner is None:
-            raise RunError(
-                f"{self.folder} is a run of {self.settings.genome}s, which keep no experience; "
-                "only learners do, as in the recipe long"
-            )
-        return as_arrays(learner.experience, self.settings.size, self.settings.td_lambda)
 
     def lineage(self, generation: int) -> list[Individual]:
         """Every individual of a generation, with its parent and its fitness."""

@@ -26,12 +26,12 @@ from evo.genome.layout import MOST_UNITS
 from evo.network.folding import Folded, fold
 from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_power, value_head
 from evo.network.layout import WEIGHT_BITS, Network
-from evo.players.chances import CERTAIN, LAMBDA_ONE, chance_of, td_target
 from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
 from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, count_afresh, count_after_move, evaluate, weigh_counts
 from evo.search.tactics import can_make_open_four
+from evo.training.targets import CERTAIN, LAMBDA_ONE, chance_of, td_target
 
 Numbers = NDArray[np.int32]
 Floats = NDArray[np.float32]

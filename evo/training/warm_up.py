@@ -18,10 +18,10 @@ from evo.genome.weights import express
 from evo.network.layout import Network, NetworkShape
 from evo.players.agent import Agent
 from evo.players.tg import TgBot
-from evo.runs.experience import first_game
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.training.foresight import Examiner
+from evo.training.learning.experience import first_game
 from evo.training.learning.optimiser import Optimiser, first_state
 from evo.training.trials import Trial, run_trial
 from evo.workers.pool import ProcessPool

@@ -22,10 +22,11 @@ from evo.genome.genome import Genome
 from evo.genome.layout import Kind, as_kind
 from evo.genome.weights import express
 from evo.roster import genome_named
-from evo.runs.experience import Experience, first_game, joined
+from evo.runs.experience import Experience, joined
 from evo.runs.recipes import read_recipe
 from evo.runs.settings import Settings
 from evo.training.fitness import Round
+from evo.training.learning.experience import first_game
 from evo.training.learning.gradient import Objective
 from evo.training.learning.optimiser import Optimiser, draw_batch, first_state
 from evo.workers import start_workers

@@ -5,9 +5,10 @@ from evo.arena.games import Game
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_points
 from evo.board.rules import Outcome
-from evo.players.chances import LAMBDA_ONE
 from evo.runs import experience
-from evo.runs.experience import (
+from evo.search.state import WIN
+from evo.training.learning.annotation import experience_of
+from evo.training.learning.experience import (
     LOOKS_AHEAD,
     OPENS_GAME,
     SURE,
@@ -16,8 +17,7 @@ from evo.runs.experience import (
     target_of,
     window_of,
 )
-from evo.search.state import WIN
-from evo.training.learning.annotation import experience_of
+from evo.training.targets import LAMBDA_ONE
 from tests.learning.games import NO_EXPLORATION, played
 
 GAME = Game(tuple(parse_points("h8a1c12o1m13a15")), Outcome.DRAW, scores=(0, 0, 0, WIN - 9))

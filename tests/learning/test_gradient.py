@@ -6,7 +6,7 @@ import pytest
 from evo.board.board import Board
 from evo.board.rules import Rule
 from evo.network.layout import Layers, Network, NetworkShape
-from evo.runs.experience import SURE, TEACHES_MOVE, TEACHES_VALUE
+from evo.training.learning.experience import SURE, TEACHES_MOVE, TEACHES_VALUE
 from evo.training.learning.gradient import Objective
 from tests.learning.games import TABLE, played
 from tests.learning.slow_network import judge, random_network

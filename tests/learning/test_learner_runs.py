@@ -1,15 +1,18 @@
 import shutil
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import evo
 from evo.genome.genome import Genome
-from evo.genome.layout import TABLE_GENES, Kind, kind_of
+from evo.genome.layout import TABLE_GENES, Kind, layout_of
 from evo.network.layout import Network
 from evo.roster import genome_named
-from evo.runs.experience import OPENS_GAME
+from evo.runs.recipes import read_recipe
+from evo.training.learning.experience import OPENS_GAME
+from evo.training.plan import new_settings
 from evo.training.strategies.base import to_logs
 from tests.runs import TINY
 
@@ -61,7 +64,7 @@ def test_it_goes_on_from_a_learner_under_another_rule_and_size(reference, tmp_pa
 
 def test_it_goes_on_from_a_table_and_a_table_from_it(reference, tmp_path):
     genes = train(tmp_path / "learner", 0, start="champion1").champion().genes
-    assert kind_of(genes) is Kind.LEARNER
+    assert layout_of(genes).kind is Kind.LEARNER
     assert genes[:TABLE_GENES] == pytest.approx(genome_named("champion1").genes)
     table = train(tmp_path / "table", 0, start=str(reference.folder), genome="table")
     assert table.champion().network is None
@@ -124,7 +127,9 @@ def test_the_remedy_for_a_damaged_run_starts_a_learner_on_its_board(reference, c
     folder = shutil.copytree(reference.folder, tmp_path / "run")
     shutil.move(folder / lost, tmp_path)
     remedy = cli.error("status", folder).partition("evo-gomoku ")[2].split()
-    assert (remedy[:3], remedy[-2:]) == (["train", "long", "--start"], ["--size", "9"])
+    assert remedy[:3] == ["train", "long", "--start"]
+    settings = new_settings([*read_recipe(Path("long")), {"start": remedy[3]}])
+    assert (settings.genome, settings.size) == ("learner", 9)
 
 
 def test_experience_is_exported_as_the_positions_that_were_played(reference, cli, tmp_path):

@@ -9,8 +9,9 @@ from evo.board.points import parse_points
 from evo.board.rules import Outcome, Rule
 from evo.errors import EvoError
 from evo.records import formats, reading, rif, sgf_stones, sgf_syntax
-from evo.records.formats import check_writable, parse_records, read_records, write_records
+from evo.records.formats import check_writable, read_records, write_records
 from evo.records.record import Record
+from tests.boards import parse_records
 
 GAME = Record(tuple(parse_points("h8 i9 a1 o15 b12")))
 SIX_THEN_MORE = "a1 a3 b1 b3 c1 c3 e1 e3 f1 f3 d1 h8"

@@ -3,12 +3,11 @@ import pytest
 import evo
 from evo.board.points import parse_points, point_names
 from evo.board.rules import Colour
-from evo.records.formats import parse_records
 from evo.records.record import Puzzle, Record
 from evo.reviews.notes import ending, remark, summary
 from evo.reviews.results import ReviewedMove, Verdict
 from evo.search.solver import solve
-from tests.boards import setup
+from tests.boards import parse_records, setup
 
 JUDGE = "champion1,nodes=5000"
 

@@ -13,7 +13,6 @@ from evo.genome.layout import unevolved
 from evo.genome.weights import express
 from evo.network.layout import VALUE_SCALE
 from evo.players.agent import Agent
-from evo.players.chances import CERTAIN
 from evo.roster import genome_named
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
@@ -22,6 +21,7 @@ from evo.search.state import PROVEN
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.training.foresight import AHEAD, ALONE, BESIDE_NETWORK, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
+from evo.training.targets import CERTAIN
 from tests.learning.slow_network import judge, table_value
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import evo
 from evo.errors import RunError, SettingError
-from evo.genome.layout import Kind, kind_of
+from evo.genome.layout import Kind, layout_of
 from evo.roster import BUILT_IN, genome_named
 from evo.runs.history import HEADER, line_of
 from evo.runs.run import checkpoint_path
@@ -169,7 +169,7 @@ def test_a_run_starts_from_another_population_or_a_genome(reference, tmp_path):
     heir = train(tmp_path / "heir", 0, start=f"{reference.folder}@5").latest.population.genes
     assert sorted(heir.tolist()) == sorted(reference.checkpoint(5).population.genes.tolist())
     grown = train(tmp_path / "grown", 0, start="champion", genome="network").champion().genes
-    assert kind_of(grown) is Kind.LAYERED
+    assert layout_of(grown).kind is Kind.LAYERED
     assert grown[:100] == pytest.approx(genome_named("champion").genes[:100])
 
 

@@ -14,18 +14,17 @@ from evo.board.threats import has_threat, play, refresh
 from evo.compiling.jit import integer, kernel
 from evo.compiling.simd import paged_record
 from evo.genome.tuning import USUAL
-from evo.players.chances import CERTAIN, chance_of
-from evo.runs.experience import (
+from evo.runs.experience import MOVE, Experience
+from evo.search.state import PROVEN, SEARCH, Search
+from evo.search.tactics import settled_score, win_by_fours
+from evo.training.learning.experience import (
     LOOKS_AHEAD,
-    MOVE,
     OPENS_GAME,
     SURE,
     TEACHES_MOVE,
     TEACHES_VALUE,
-    Experience,
 )
-from evo.search.state import PROVEN, SEARCH, Search
-from evo.search.tactics import settled_score, win_by_fours
+from evo.training.targets import CERTAIN, chance_of
 
 LEAF_FOURS = USUAL["leaf_fours"]
 

@@ -26,17 +26,12 @@ from evo.network.float_heads import (
 from evo.network.float_trunk import Parts, fold_rows, lay_out, unfold_gradients
 from evo.network.layout import VALUE_SCALE, Layers, NetworkShape
 from evo.network.windows import PARTS_IN_ROW, windows_of
-from evo.players.chances import LAMBDA_ONE
-from evo.runs.experience import (
-    TEACHES_MOVE,
-    TEACHES_VALUE,
-    Experience,
-    set_up,
-    target_of,
-)
+from evo.runs.experience import Experience
 from evo.search.moves import list_priorities
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
 from evo.search.tactics import list_moves
+from evo.training.learning.experience import TEACHES_MOVE, TEACHES_VALUE, set_up, target_of
+from evo.training.targets import LAMBDA_ONE
 
 VALUE, POLICY = 0, 1
 NETWORK, TABLE, COUNT = range(3)

@@ -12,11 +12,12 @@ import numpy as np
 from evo.genome.layout import Genes
 from evo.genome.weights import Weights, express
 from evo.network.layout import Network
-from evo.runs.experience import Experience, joined, no_experience, window_of
+from evo.runs.experience import Experience, joined, no_experience
 from evo.runs.learner_state import LearnerState
 from evo.runs.networks import NetworkPool
 from evo.runs.settings import Settings
 from evo.training.fitness import Results, Round
+from evo.training.learning.experience import window_of
 from evo.training.learning.optimiser import Optimiser
 from evo.training.learning.selection import expressed, resized, selected
 from evo.workers import Workers

@@ -11,16 +11,11 @@ from evo.genome.weights import Weights
 from evo.network.float_heads import Floats
 from evo.network.layout import BLOCK_CHANNELS, LIMITS, Layers, Network, NetworkShape
 from evo.network.windows import SIDE_PARTS
-from evo.runs.experience import (
-    TEACHES_MOVE,
-    TEACHES_VALUE,
-    Experience,
-    first_game,
-    no_experience,
-)
+from evo.runs.experience import Experience, no_experience
 from evo.runs.history import Row
 from evo.runs.learner_state import LearnerState
 from evo.runs.settings import Settings
+from evo.training.learning.experience import TEACHES_MOVE, TEACHES_VALUE, first_game
 from evo.training.learning.gradient import Batch, Objective
 
 # These count steps of USUAL_BATCH positions.
