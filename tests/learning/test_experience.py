@@ -5,8 +5,8 @@ from evo.arena.games import Game
 from evo.board.board import Board
 from evo.board.points import MAX_POINTS, parse_points
 from evo.board.rules import Outcome
-from evo.runs import experience
 from evo.search.state import WIN
+from evo.training.learning import experience
 from evo.training.learning.annotation import experience_of
 from evo.training.learning.experience import (
     LOOKS_AHEAD,
