@@ -105,7 +105,7 @@ def train(
         facts = status_of(run)
         print_json(facts | {"closing_score": facts.get("tg3")})
     else:
-        print_summary(run, *plotted)
+        print_summary(run, *plotted, flags=("--mirror", mirror) if mirror else ())
 
 
 def _plot(run: "Run") -> list[str]:

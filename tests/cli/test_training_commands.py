@@ -15,7 +15,10 @@ def test_train_status_plot_export_and_match(cli, tmp_path):
     assert "2 games at depth 4" in printed
     assert (run / "fitness.png").read_bytes().startswith(b"\x89PNG")
 
-    cli("train", "--out", run, "--generations", 5, "--workers", 1)
+    far = tmp_path / "far"
+    printed = cli("train", "--out", run, "--generations", 5, "--workers", 1, "--mirror", far)
+    assert "--mirror" in printed.partition("Try next")[2]
+    assert evo.Run(far / "my run.zip").generation == 5
     status = cli.json("status", run)
     assert (status["generation"], status["games"], len(status["digest"])) == (5, 6 * 24, 64)
     assert status["digest"] in cli("status", run)
@@ -31,6 +34,7 @@ def test_train_status_plot_export_and_match(cli, tmp_path):
     assert from_file | {"seconds": 0} == from_run | {"seconds": 0}
     assert from_run["wins"] + from_run["draws"] + from_run["losses"] == 6
     assert "has generations 0 to 5, not 6" in cli.error("match", f"{run}@6", "tg1")
+    assert "Deleted 5 earlier populations" in cli("prune", run)
 
 
 def test_minutes_replace_the_recipes_generations(cli, tmp_path):

@@ -34,6 +34,7 @@ def clock(monkeypatch):
     return clock
 
 
+@pytest.mark.slow
 def test_compiling_and_the_last_play_off_lie_inside_it(tmp_path, clock):
     settings = TINY | {"playoff_games": 8, "playoff_every": 99, "max_moves": 10}
     run = evo.train(tmp_path, minutes=15, workers=clock, **settings)

@@ -200,6 +200,7 @@ def test_a_restore_that_was_cut_short_is_made_again(unbroken, tmp_path, monkeypa
     assert story(train(tmp_path / "2/run", 4, tmp_path)) == story(unbroken)
 
 
+@pytest.mark.slow
 def test_a_run_needs_neither_its_source_nor_its_opponents(unbroken, tmp_path, monkeypatch):
     def lay_out(folder, gene):
         folder.mkdir()

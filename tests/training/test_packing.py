@@ -58,6 +58,7 @@ def test_unzipped_it_is_a_run(run, file, tmp_path):
     assert evo.Run(tmp_path / "plain").digest == run.digest
 
 
+@pytest.mark.slow
 def test_a_fork_and_a_start_take_from_it_what_they_take_from_the_folder(run, file, tmp_path):
     def digests(source, out):
         fork = evo.train(out / "fork", fork=source, generations=6, workers=1)
