@@ -194,7 +194,6 @@ def test_mistakes_are_named(tmp_path, hooks, cause):
 
 
 def test_the_command_sets_any_setting(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr("evo.cli.train.CLOSING_GAMES", 2)
     monkeypatch.setattr("evo.report.curves.plot_runs", lambda *_: None)
     command = "train", write_recipe(tmp_path / "r.toml"), "--out", tmp_path / "run", "--workers", 1
     wanted = {

@@ -10,13 +10,12 @@ from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.players.agent import Agent
-from evo.records.formats import parse_records
 from evo.roster import BUILT_IN
 from evo.runs.run import champion_path
 from evo.search.budget import Budget
 from evo.search.searcher import Searcher
 from evo.web.games import position_of
-from tests.boards import setup
+from tests.boards import parse_records, setup
 from tests.web.serving import refusal
 
 FOUR = ["h8", "a1", "i8", "a3", "j8", "a5", "k8", "g8"]

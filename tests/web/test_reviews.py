@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from evo.records.formats import parse_records
 from evo.reviews.judging import judge_moves
+from tests.boards import parse_records
 from tests.web.serving import refusal
 
 GAME = {"moves": ["h8", "h9", "i8", "i9", "j8", "a1", "k8"], "player": "champion1"}
