@@ -10,7 +10,7 @@ from evo.genome.layout import Kind
 from evo.report.learning import COLLAPSED_GENERATIONS, collapse_of, generalisation_of, has_collapsed
 from evo.roster import name_of
 from evo.runs.exams import scores_in
-from evo.runs.hooks import BREEDING_HOOKS
+from evo.runs.hooks import NEEDED_HOOKS
 from evo.runs.run import Run
 from evo.runs.settings import Settings
 from evo.system.shell import command
@@ -27,7 +27,7 @@ def next_steps(run: Run, flags: Sequence[object] = ()) -> list[str]:
     games = [command("play", name), command("match", name, "champion")]
     if run.settings.genome is Kind.MODEL:  # only Python can play or resume it
         return [command("plot", name), command("inspect", name)]
-    if run.hooks.keys() & BREEDING_HOOKS and run.state != "training":  # only Python can resume it
+    if run.hooks.keys() & NEEDED_HOOKS and run.state != "training":  # only Python can resume it
         return games
     home = Path(run.name) if run.is_packed else run.folder  # what new folders are named after
     if collapse := collapse_of(run):

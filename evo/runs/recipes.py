@@ -63,7 +63,7 @@ def with_extended(layer: Layer, path: Path) -> list[Layer]:
         layers.insert(0, {name: value for name, value in layer.items() if name != "extends"})
         if "extends" not in layer:
             return layers
-        if not isinstance(parent := layer["extends"], str):
+        if not isinstance(parent := layer["extends"], str) or not parent.strip():
             raise SettingError(f'{path}: extends needs the name of a recipe, such as "long"')
         path = locate(Path(parent), "recipes", path.parent)
         layer = read_toml(path)

@@ -114,23 +114,23 @@ def test_a_run_is_not_resumed_without_its_own_breeding(tmp_path, cli):
     assert "evo-gomoku train" not in status
 
 
-def test_other_hooks_may_be_dropped_with_one_warning_each(tmp_path, caplog):
+def test_a_fitness_or_an_opponent_may_be_replaced_but_not_forgotten(tmp_path):
     def by_wins(standings):
         return standings.wins
 
+    def usual(standings):
+        return standings.fitness
+
     train(tmp_path, 1, fitness=by_wins, opponents=[evo.player("tg1")], on_generation=id)
+    with pytest.raises(evo.EvoError, match="trained with fitness=by_wins and opponents=tg1;"):
+        train(tmp_path, 2)
+    others = {"fitness": usual, "opponents": [evo.player("tg2")]}
     with pytest.raises(evo.EvoError, match="strategy cannot change to Copying"):
-        train(tmp_path, 2, strategy=Copying)
-    caplog.clear()
-    train(tmp_path, 2, mutation=nudge, on_progress=id)
-    run = train(tmp_path, 3, mutation=nudge)
-    assert [message.split(" with ")[1] for message in caplog.messages] == [
-        f"{hook}, and goes on without it."
-        for hook in ("fitness=by_wins", "on_generation=id", "opponents=tg1")
-    ]
+        train(tmp_path, 2, strategy=Copying, **others)
+    run = train(tmp_path, 2, mutation=nudge, on_progress=id, **others)
     assert [(each.generation, each.old, each.new) for each in run.changes] == [
-        (2, "by_wins", None),
-        (2, "tg1", None),
+        (2, "by_wins", "usual"),
+        (2, "tg1", "tg2"),
         (2, None, "nudge"),
     ]
 

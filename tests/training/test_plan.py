@@ -87,7 +87,12 @@ def test_a_recipe_extends_those_beside_it_and_those_that_ship(tmp_path):
 
 @pytest.mark.parametrize(
     ("parent", "complaint"),
-    [('"mine.toml"', "a circle"), ("3", "needs the name"), ('"strategies"', "describes a sweep")],
+    [
+        ('"mine.toml"', "a circle"),
+        ("3", "needs the name"),
+        ('""', "needs the name"),
+        ('"strategies"', "describes a sweep"),
+    ],
 )
 def test_a_bad_extends_is_named(tmp_path, parent, complaint):
     (tmp_path / "mine.toml").write_text(f"extends = {parent}")
