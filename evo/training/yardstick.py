@@ -15,7 +15,7 @@ from evo.training.fitness import Round
 from evo.workers import Workers
 
 SAMPLE = 8  # genomes
-WORK_PER_GAME = 500  # in nodes a move of training games; a twenty-fifth of that is its cost
+WORK_PER_GAME = 1200  # nodes a move of training games for each of these, which then cost 3%
 FEWEST_GAMES, MOST_GAMES = 2, 40  # for each genome
 
 
