@@ -230,3 +230,13 @@ def test_a_missing_scheduler_gets_one_line(cli, monkeypatch, is_stalled):
         assert "no Dask scheduler answers" in cli.error(
             "match", "tg1", "tg2", "--scheduler", address
         )
+
+
+@pytest.mark.slow
+def test_a_model_trains_on_dask_as_it_does_here(client, tmp_path):
+    def lead(genes, mine, theirs, board):
+        return 100 * (genes[0] - 0.5) * (mine[3] - theirs[3])
+
+    shared = TINY | {"model": evo.Model(lead, genes=1), "generations": 3, "aberrance": 0.5}
+    there = evo.train(tmp_path / "there", scheduler=client.scheduler.address, **shared)
+    assert there.digest == evo.train(tmp_path / "here", workers=1, **shared).digest
