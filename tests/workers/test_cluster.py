@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import socket
@@ -102,9 +103,23 @@ def test_a_network_reaches_each_worker_once_and_gives_the_same_digest(client, tm
     eventually(lambda: not client.list_datasets())
 
 
+@pytest.mark.slow
+def test_a_model_trains_on_dask_as_it_does_here(client, tmp_path):
+    def lead(genes, mine, theirs, board):
+        return 100 * (genes[0] - 0.5) * (mine[3] - theirs[3])
+
+    shared = TINY | {"model": evo.Model(lead, genes=1), "generations": 3, "aberrance": 0.5}
+    there = evo.train(tmp_path / "there", scheduler=client.scheduler.address, **shared)
+    assert there.digest == evo.train(tmp_path / "here", workers=1, **shared).digest
+
+
 def test_a_scheduler_file_is_waited_for(client, cli, tmp_path, monkeypatch):
     path = tmp_path / "scheduler.json"
-    threading.Timer(0.3, client.write_scheduler_file, [path]).start()
+    monkeypatch.setattr("evo.workers.scheduler.FILE_SECONDS", 30)
+    # The client's own writer fails on the metrics of workers that have just been busy.
+    threading.Timer(
+        0.3, path.write_text, [json.dumps({"address": client.scheduler.address})]
+    ).start()
     assert cli.json("match", "tg3", "random", "--games", 102, "--scheduler-file", path)["wins"] > 90
     monkeypatch.setattr("evo.workers.scheduler.FILE_SECONDS", 0)
     with pytest.raises(evo.EvoError, match="no Dask scheduler has written"):
@@ -230,13 +245,3 @@ def test_a_missing_scheduler_gets_one_line(cli, monkeypatch, is_stalled):
         assert "no Dask scheduler answers" in cli.error(
             "match", "tg1", "tg2", "--scheduler", address
         )
-
-
-@pytest.mark.slow
-def test_a_model_trains_on_dask_as_it_does_here(client, tmp_path):
-    def lead(genes, mine, theirs, board):
-        return 100 * (genes[0] - 0.5) * (mine[3] - theirs[3])
-
-    shared = TINY | {"model": evo.Model(lead, genes=1), "generations": 3, "aberrance": 0.5}
-    there = evo.train(tmp_path / "there", scheduler=client.scheduler.address, **shared)
-    assert there.digest == evo.train(tmp_path / "here", workers=1, **shared).digest
