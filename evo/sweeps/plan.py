@@ -196,9 +196,8 @@ def _complaint(error: ValidationError) -> str:
 def _why_no_mutation(settings: Settings) -> str | None:
     if settings.strategy in ("cma", "self-adaptive"):  # they find their own rates
         return None
-    genes = founders_for(settings).genes.shape[1]
     is_hutia = settings.mutation is Mutation.HUTIA and settings.strategy != "averaging"
-    if is_hutia and genes * settings.aberrance < 1:
+    if is_hutia and (genes := founders_for(settings).genes.shape[1]) * settings.aberrance < 1:
         least = math.ceil(10_000 / genes) / 10_000
         return f"hutia tries none of {genes} genes; give it an aberrance of {least} or more"
     return None if settings.aberrance else "its aberrance is 0"
@@ -206,8 +205,7 @@ def _why_no_mutation(settings: Settings) -> str | None:
 
 def _games_in_generation(settings: Settings) -> int:
     """Chance decides who meets whom, but not how many games there are."""
-    sizes = [
-        league.stop - league.start for league in split_into_leagues(settings.population, settings)
-    ]
+    leagues = split_into_leagues(settings.population, settings)
+    sizes = [league.stop - league.start for league in leagues]
     rng = np.random.default_rng(0)
     return sum(sizes.count(size) * len(draw(size, 1, settings, [()], rng)) for size in set(sizes))

@@ -48,4 +48,4 @@ def train_with(
         if plan.settings.tensorboard:
             watchers.append(stops.enter_context(closing(EventLog(plan.folder, writer.resumed))).add)
         Trainer(writer, workers, plan, deadline).train([*watchers, *filter(None, [watcher])])
-    return Run(plan.folder, plan.hooks.model)
+    return Run(plan.folder)
