@@ -43,6 +43,11 @@ def threat_of(pattern: Pattern) -> Threat:
     return Threat.TWO if pattern[0] >= Shape.CLOSED_TWO else Threat.NONE
 
 
+def is_busy(pattern: Pattern) -> bool:
+    """Two twos, a closed three or better. Stored networks depend on this."""
+    return pattern[0] >= Shape.CLOSED_THREE or pattern[1] >= Shape.CLOSED_TWO
+
+
 def _essence(pattern: Pattern, has_fouls: bool) -> Pattern:
     """Drop what no longer matters beside a five or a foul."""
     if Shape.FIVE in pattern:
@@ -59,19 +64,20 @@ def _essence(pattern: Pattern, has_fouls: bool) -> Pattern:
 _COMBINATIONS = list(combinations_with_replacement(reversed(Shape), 4))
 PATTERNS = sorted(
     {_essence(shapes, has_fouls) for shapes in _COMBINATIONS for has_fouls in (False, True)},
-    key=lambda pattern: (threat_of(pattern), pattern),
+    key=lambda pattern: (threat_of(pattern), is_busy(pattern), pattern),
 )
 PATTERN_COUNT = len(PATTERNS)
 NO_PATTERN = 0  # four dead lines; also what stones and walls hold
 
 THREATS = np.array([threat_of(pattern) for pattern in PATTERNS], np.uint8)
 FLOORS = np.searchsorted(THREATS, np.arange(len(Threat)))  # the first pattern of each threat
+BUSY_FLOOR = [is_busy(pattern) for pattern in PATTERNS].index(True)
 MAY_BE_FOUL = np.array([pattern[0] is Shape.FOUL for pattern in PATTERNS])
 
 # A tally counts a colour's points of each threat from THREE up, in ten bits each of one integer.
 TALLY_BITS = 10
 TALLY_SHIFTS = TALLY_BITS * (np.arange(len(Threat)) - Threat.THREE).clip(0)
-TALLIES = np.where(THREATS >= Threat.THREE, 1 << TALLY_SHIFTS[THREATS], 0)
+TALLIES = np.where(np.arange(len(Threat)) >= Threat.THREE, 1 << TALLY_SHIFTS, 0)  # by threat
 
 PACKED_SHAPES = 1 << 16  # four shapes of four bits
 

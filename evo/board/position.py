@@ -23,7 +23,7 @@ from evo.board.shapes import (
     reach_of,
     shape_table,
 )
-from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned, wide
 
 BLACK, WHITE, EMPTY, WALL = 0, 1, 2, 3
 DIRECTIONS = len(STEPS)
@@ -43,7 +43,7 @@ POSITION = np.dtype(
         ("lines", "u4", (DIRECTIONS, CELLS)),
         # Kept by evo.board.threats.
         ("key", "i8"),
-        ("shapes", "u4", CELLS),  # four bits a direction: Black's four, then White's
+        ("shapes", "u4", CELLS),  # a byte for each direction, as in `shape_table`
         ("patterns", "u2", (2, CELLS)),
         ("tallies", "i8", (MAX_POINTS + 1, 2)),  # by the count of stones, so undoing is free
         ("journal_ends", "u4", MAX_POINTS + 1),
@@ -100,8 +100,8 @@ def _mark_lines(position: Position, point: int, digit: int) -> None:
                 break
             span = (cell + 1) * STEP_ARRAY[direction]
             amount = digit * POWERS_OF_THREE[cell]
-            position.lines[direction, unsigned(point - span)] += amount
-            position.lines[direction, unsigned(point + span)] += amount * SIDE_CODES
+            position.lines[direction, wide(point - span)] += amount
+            position.lines[direction, wide(point + span)] += amount * SIDE_CODES
 
 
 @inlined
@@ -111,7 +111,7 @@ def put(position: Position, point: int, colour: int) -> None:
     position.moves[position.count] = point
     position.count += 1
     position.mover = 1 - colour
-    _mark_lines(position, point, colour + 1)
+    _mark_lines(position, integer(point), colour + 1)
 
 
 @kernel
@@ -128,7 +128,7 @@ def lift(position: Position) -> None:
     colour = position.stones[point]
     position.stones[point] = EMPTY
     position.mover = colour
-    _mark_lines(position, point, -1 - colour)
+    _mark_lines(position, integer(point), -1 - colour)
 
 
 @kernel

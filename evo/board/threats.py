@@ -17,32 +17,48 @@ from evo.board.patterns import (
     THREATS,
     Threat,
 )
-from evo.board.points import CELLS, NO_POINT, ORIGIN, STRIDE
-from evo.board.position import BLACK, DIRECTIONS, EMPTY, STEP_ARRAY, WHITE, Position, lift, put
+from evo.board.points import CELLS, NO_POINT, ORIGIN, STEPS, STRIDE
+from evo.board.position import BLACK, DIRECTIONS, EMPTY, WHITE, Position, lift, put
 from evo.board.referee import is_forbidden
-from evo.board.shapes import MAX_REACH
-from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.board.shapes import MAX_REACH, POWERS_OF_THREE, SIDE_CODES, SIDE_OFFSETS
+from evo.compiling.jit import inlined, integer, kernel, short, unsigned, wide
 from evo.compiling.simd import BLOCK, at_least, trailing_zeros
 
 _RANDOM_BITS = np.random.PCG64(5).random_raw(2 * CELLS + 1).view(np.int64)
 STONE_KEYS = _RANDOM_BITS[1:].reshape(2, CELLS)
 TURN_KEY = int(_RANDOM_BITS[0])
 
-BOTH_SHAPES = 0x000F000F  # one direction's bits in `position.shapes`
+# A move's neighbours are numbered by direction, then by distance, then behind and ahead.
+IN_LINE = 2 * MAX_REACH
+OFFSETS = np.ravel(np.multiply.outer(np.outer(STEPS, range(1, MAX_REACH + 1)), [-1, 1]))
+NEIGHBOUR_DIRECTIONS = np.repeat(np.arange(DIRECTIONS, dtype=np.uint8), IN_LINE)
+LOW_HALVES = 0x0F0F0F0F
+
+
+def _empty_neighbours() -> NDArray[np.uint16]:
+    """By the code of one side, a bit for each empty cell, placed as for those behind."""
+    masks = np.zeros(SIDE_CODES, np.uint16)
+    for length, offset in enumerate(SIDE_OFFSETS):
+        digits = np.arange(3**length)[:, None] // POWERS_OF_THREE[:length] % 3
+        masks[offset : offset + 3**length] = (digits == 0) @ 4 ** np.arange(length)
+    return masks
+
+
+EMPTY_NEIGHBOURS = _empty_neighbours()
 
 
 @inlined
 def _line_shapes(position: Position, point: int, direction: int) -> int:
-    """Both colours' shapes on one line, placed as in `position.shapes`."""
-    both: int = position.shape_table[position.lines[direction, point]]
-    return ((both | both << 12) & BOTH_SHAPES) << 4 * direction
+    return integer(position.shape_table[position.lines[direction, point]])
 
 
 @inlined
-def _set_patterns(position: Position, point: int) -> None:
-    shapes = position.shapes[point]
-    position.patterns[BLACK, point] = position.pattern_table[BLACK, shapes & 0xFFFF]
-    position.patterns[WHITE, point] = position.pattern_table[WHITE, shapes >> 16 & 0xFFFF]
+def _set_patterns(position: Position, point: int, shapes: int) -> None:
+    """The order of the four shapes does not matter."""
+    position.shapes[point] = shapes
+    for colour in (BLACK, WHITE):
+        own = shapes >> 4 * colour & LOW_HALVES
+        position.patterns[colour, point] = position.pattern_table[colour, short(own | own >> 12)]
 
 
 @inlined
@@ -64,37 +80,38 @@ def refresh(position: Position) -> None:
             shapes = 0
             if position.stones[point] == EMPTY:
                 for direction in range(DIRECTIONS):
-                    shapes |= _line_shapes(position, point, direction)
+                    shapes |= _line_shapes(position, point, direction) << 8 * direction
             else:
                 position.key ^= STONE_KEYS[position.stones[point], point]
-            position.shapes[point] = shapes
-            _set_patterns(position, point)
-            tallies[BLACK] += TALLIES[position.patterns[BLACK, point]]
-            tallies[WHITE] += TALLIES[position.patterns[WHITE, point]]
+            _set_patterns(position, point, shapes)
+            tallies[BLACK] += TALLIES[THREATS[position.patterns[BLACK, point]]]
+            tallies[WHITE] += TALLIES[THREATS[position.patterns[WHITE, point]]]
 
 
 @inlined
-def _reshape(position: Position, point: int, direction: int, end: int) -> int:
-    """Update one neighbour's line, and keep its journal entry only if that changed anything."""
-    before = position.shapes[point]
-    after = before & ~(BOTH_SHAPES << 4 * direction) | _line_shapes(position, point, direction)
-    position.shapes[point] = after
-    change = position.journal[unsigned(end)]
-    change.point = point
-    change.shapes = before
-    # Adding the test's result is twice as fast as branching on it.
-    return end + integer((after != before) & (position.stones[point] == EMPTY))
-
-
-@inlined
-def _reshape_line(position: Position, point: int, direction: int, end: int) -> int:
-    for distance in range(1, MAX_REACH + 1):
-        if distance == MAX_REACH and position.reach < MAX_REACH:
+def _reshaped(position: Position, point: int, direction: int) -> int:
+    """A bit for each empty neighbour on one line whose shapes there are out of date."""
+    differ = 0
+    for number in range(IN_LINE):
+        if number == IN_LINE - 2 and position.reach < MAX_REACH:
             break
-        span = distance * STEP_ARRAY[direction]
-        end = _reshape(position, unsigned(point - span), direction, end)
-        end = _reshape(position, unsigned(point + span), direction, end)
-    return end
+        cell = wide(point + OFFSETS[direction * IN_LINE + number])
+        before = position.shapes[cell] >> 8 * direction & 0xFF
+        differ |= integer(before != _line_shapes(position, cell, direction)) << number
+    behind, ahead = divmod(position.lines[direction, wide(point)], unsigned(SIDE_CODES))
+    return integer(differ & (EMPTY_NEIGHBOURS[behind] | EMPTY_NEIGHBOURS[ahead] << 1))
+
+
+@inlined
+def _change(position: Position, place: int, point: int, shapes: int) -> tuple[int, int]:
+    """Give a point new shapes, and note the old at a `place`. Gives the changes in the tallies."""
+    change = position.journal[unsigned(place)]
+    change.point, change.shapes = point, position.shapes[point]
+    change.black = black = position.patterns[BLACK, point]
+    change.white = white = position.patterns[WHITE, point]
+    _set_patterns(position, point, shapes)
+    black_change = TALLIES[THREATS[position.patterns[BLACK, point]]] - TALLIES[THREATS[black]]
+    return black_change, TALLIES[THREATS[position.patterns[WHITE, point]]] - TALLIES[THREATS[white]]
 
 
 @inlined
@@ -105,33 +122,28 @@ def key_after(position: Position, point: int) -> int:
 @kernel
 def play(position: Position, point: int) -> None:
     """Place the mover's stone on an empty point."""
-    start = integer(position.journal_ends[position.count])
-    black_tally = position.tallies[position.count, BLACK]
-    white_tally = position.tallies[position.count, WHITE]
+    point, end = integer(unsigned(point)), integer(position.journal_ends[position.count])
     position.key = key_after(position, point)
     put(position, point, position.mover)
-
-    position.journal[start].point = point
-    position.journal[start].shapes = position.shapes[point]
-    position.shapes[point] = NO_PATTERN
-    end = start + 1
     # Written out, each direction's steps and shifts are constants.
-    end = _reshape_line(position, point, 0, end)
-    end = _reshape_line(position, point, 1, end)
-    end = _reshape_line(position, point, 2, end)
-    end = _reshape_line(position, point, 3, end)
-
-    for index in range(start, end):
-        change = position.journal[unsigned(index)]
-        changed = change.point
-        change.black = black = position.patterns[BLACK, changed]
-        change.white = white = position.patterns[WHITE, changed]
-        _set_patterns(position, changed)
-        black_tally += TALLIES[position.patterns[BLACK, changed]] - TALLIES[black]
-        white_tally += TALLIES[position.patterns[WHITE, changed]] - TALLIES[white]
-    position.journal_ends[position.count] = end
-    position.tallies[position.count, BLACK] = black_tally
-    position.tallies[position.count, WHITE] = white_tally
+    reshaped = _reshaped(position, point, 0) | _reshaped(position, point, 1) << IN_LINE
+    reshaped |= _reshaped(position, point, 2) << 2 * IN_LINE
+    reshaped |= _reshaped(position, point, 3) << 3 * IN_LINE
+    black, white = _change(position, end, wide(point), NO_PATTERN)
+    while reshaped:
+        number = trailing_zeros(reshaped)
+        cell, direction = wide(point + OFFSETS[wide(number)]), NEIGHBOUR_DIRECTIONS[wide(number)]
+        shapes = integer(position.shapes[cell]) & ~(0xFF << 8 * direction)
+        shapes |= _line_shapes(position, cell, direction) << 8 * direction
+        end, reshaped = end + 1, reshaped & reshaped - 1
+        black_change, white_change = _change(position, end, cell, shapes)
+        black, white = black + black_change, white + white_change
+    position.journal_ends[position.count] = end + 1
+    tallies, before = (
+        position.tallies[position.count],
+        position.tallies[unsigned(position.count - 1)],
+    )
+    tallies[BLACK], tallies[WHITE] = before[BLACK] + black, before[WHITE] + white
 
 
 @inlined
@@ -184,6 +196,12 @@ def is_allowed(position: Position, point: int, colour: int) -> bool:
     if not position.has_fouls or not MAY_BE_FOUL[position.patterns[colour, unsigned(point)]]:
         return True
     return not is_forbidden(position, point, colour)
+
+
+@inlined
+def is_playable(position: Position, point: int) -> bool:
+    """May the mover play any cell at all, such as one that was kept for another position?"""
+    return position.stones[unsigned(point)] == EMPTY and is_allowed(position, point, position.mover)
 
 
 @inlined

@@ -21,6 +21,8 @@ _OWN_IMPORT = re.compile(r"^from evo\.(?!system|errors)([\w.]+) import ", re.MUL
 
 # An unsigned index spares numba's test for counting from the end.
 unsigned = cast(Callable[[int], int], np.uint32)
+# The same in 64 bits, where a constant that is added can become part of the address.
+wide = cast(Callable[[int], int], np.uint64)
 # Sixteen bits, of which a vector holds the most.
 short = cast(Callable[[int], int], np.uint16)
 # In a kernel `int` keeps a narrow or unsigned type, and this does not. It also gives every call of

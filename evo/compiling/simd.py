@@ -22,6 +22,7 @@ from evo.compiling.linking import replaceable
 LANES = 16
 BLOCK = 64  # cells of the board compared at once: two rows
 CACHE_LINE = 64
+TOP_SHORT = (1 << 15) - 1
 
 Vector = Any
 intrinsic: Callable[[Any], Any] = extending.intrinsic
@@ -79,9 +80,9 @@ def _widened(builder: Any, vector: Any) -> Any:
     return builder.sext(vector, ir.VectorType(_INDEX, vector.type.count))
 
 
-def _loader(lanes: int) -> Any:
+def _loader(lanes: int | None) -> Any:
     def load(_: Any, row: Any) -> Any:
-        vector = _VectorType(row.dtype, lanes)
+        vector = _VectorType(row.dtype, lanes or 8 * CACHE_LINE // row.dtype.bitwidth)
 
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             address = _address(context, builder, row, arguments[0], context.get_value_type(vector))
@@ -94,6 +95,7 @@ def _loader(lanes: int) -> Any:
 
 load = _loader(LANES)  # from the start of an array
 load_double = _loader(2 * LANES)
+load_cache_line = _loader(None)  # a vector of floats, or a double one of 16-bit numbers
 
 
 @intrinsic
@@ -195,6 +197,19 @@ def add_to(row: Any, vector: Vector) -> None:
     store(row, load(row) + vector)
 
 
+@inlined
+def add_widened(row: Any, double: Vector) -> None:
+    store(row, load_double(row) + widen(double))
+
+
+@inlined
+def swap(row: Any, double: Vector) -> Vector:
+    """Store a double vector, and give the change in `row`."""
+    change = double - load_double(row)
+    store(row, double)
+    return change
+
+
 @intrinsic
 def widen(_: Any, vector: Any) -> Any:
     """From 16 bits to 32."""
@@ -230,16 +245,17 @@ def _add_pairs(builder: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def repeat_pair(_: Any, row: Any) -> Any:
-    """The first two of an array's 16-bit numbers, LANES times over."""
+def repeat_pair(_: Any, row: Any, start: Any) -> Any:
+    """Two of an array's 16-bit numbers, from `start` on, LANES times over."""
     vector = _VectorType(types.int16, 2 * LANES)
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pair = builder.load(_address(context, builder, row, arguments[0], _INDEX), align=1)
+        first = builder.gep(_address(context, builder, row, arguments[0], _SHORT), arguments[1:])
+        pair = builder.load(builder.bitcast(first, _INDEX.as_pointer()), align=1)
         pairs = _spread(context, builder, pair, types.int32, _VectorType(types.int32, LANES))
         return builder.bitcast(pairs, context.get_value_type(vector))
 
-    return vector(row), generate
+    return vector(row, types.int64), generate
 
 
 @intrinsic

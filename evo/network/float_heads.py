@@ -25,13 +25,16 @@ from evo.compiling.simd import (
     where_positive,
     zeros,
 )
-from evo.network.float_trunk import TRUNK, slot_of
+from evo.network.float_gating import gate, ungate
+from evo.network.float_planes import TRUNK, Trunk, slot_of
 from evo.network.float_trunk import backward as trunk_backward
 from evo.network.float_trunk import forward as trunk_forward
+from evo.network.gating import list_busy
 from evo.network.heads import LOG_ONE, logarithm
 from evo.network.layout import (
     LEAK_BITS,
     MAX_FEATURES,
+    MAX_POLICY,
     MAX_UNITS,
     REGION_SHIFT,
     REGIONS,
@@ -61,8 +64,9 @@ TWIN = np.dtype(
         ("first_gradients", "f4", (1, MAX_UNITS)),
         ("second", "f4", (1, MAX_UNITS)),
         ("second_gradients", "f4", (1, MAX_UNITS)),
-        ("policy_gradients", "f4", (1, MAX_FEATURES)),
+        ("policy_gradients", "f4", (1, MAX_POLICY)),
         ("single_gradients", "f4", LANES),
+        ("has_contexts", "?"),  # whether the gated lines were used for this position
         ("priors", "f8", MAX_POINTS),
         ("odds", "f8", MAX_POINTS),
     ],
@@ -138,7 +142,7 @@ def _through_leak(gradient: Vector, units: Floats) -> Vector:
 
 @kernel
 def forward(twin: Twin, weights: Layers, position: Position) -> None:
-    trunk, features, units = twin.trunk, weights.policy.shape[1], weights.regional.shape[1]
+    trunk, features, units = twin.trunk, len(weights.regional) - 1, weights.regional.shape[1]
     trunk_forward(trunk, weights, position)
     inputs = twin.inputs[0]
     inputs[: features + units] = 0
@@ -152,7 +156,8 @@ def forward(twin: Twin, weights: Layers, position: Position) -> None:
             add_to(inputs[features + start :], load(twin.regional[region, start:]) * REGION_SCALE)
     _apply(weights.first, inputs, twin.first[0], LEAK)
     twin.single_gradients[:] = 0
-    twin.policy_gradients[0, :features] = 0
+    twin.policy_gradients[0, : weights.policy.shape[1]] = 0
+    twin.has_contexts = False
     trunk.logit_gradients[: (trunk.size + 2) * (trunk.size + 1)] = 0
 
 
@@ -171,23 +176,39 @@ def value_loss(twin: Twin, weights: Layers, table_value: int, target: float) -> 
 
 
 @inlined
-def _feature(twin: Twin, slot: int, vector: int) -> Any:
-    """One of the vectors of features at a slot, numbered as the heads see them."""
-    return load(twin.trunk.blocks[vector >> 2].features[vector >> 1 & 1, vector & 1, slot])
+def _feature(trunk: Trunk, weights: Layers, point: int, vector: int) -> Vector:
+    """One of a point's vectors of features and then of context, in the policy's order."""
+    block, side = vector >> 2, vector >> 1 & 1
+    if block == len(weights.parts):
+        return load(trunk.gated_lines[vector & 1].contexts[trunk.busy.places[unsigned(point)]])
+    return load(trunk.blocks[block].features[side, vector & 1, slot_of(trunk, point)])
 
 
 @kernel
 def policy_loss(
-    twin: Twin, weights: Layers, moves: Integers, priorities: Integers, chosen: int, weight: float
+    twin: Twin,
+    weights: Layers,
+    position: Position,
+    moves: Integers,
+    priorities: Integers,
+    chosen: int,
+    weight: float,
 ) -> float:
     """The surprise in bits at `moves[chosen]`. Its gradient counts `weight` times."""
     trunk, vectors = twin.trunk, weights.policy.shape[1] // LANES
+    for own in weights.own:
+        list_busy(trunk.busy, position)
+        for side in range(2):
+            gate(trunk, own, side)
+        twin.has_contexts = True
     _apply(weights.policy, twin.first[0], trunk.policy, 1.0)
     highest, whole = -math.inf, 0.0
     for index, point in enumerate(moves):
-        slot, products = slot_of(trunk, point), zeros(np.float32)
+        products = zeros(np.float32)
         for vector in range(vectors):
-            products += _feature(twin, slot, vector) * load(trunk.policy[vector * LANES :])
+            products += _feature(trunk, weights, point, vector) * load(
+                trunk.policy[vector * LANES :]
+            )
         twin.priors[index] = logarithm(priorities[index]) / LOG_ONE
         logit = total(products) + twin.priors[index] * (1 + weights.singles[TABLE_PRIORITY])
         twin.odds[index], highest = logit, max(highest, logit)
@@ -205,8 +226,8 @@ def policy_loss(
     for vector in range(vectors):
         sums = zeros(np.float32)
         for point in moves:
-            slot = slot_of(trunk, point)
-            sums += _feature(twin, slot, vector) * trunk.logit_gradients[slot]
+            of_logit = trunk.logit_gradients[slot_of(trunk, point)]
+            sums += _feature(trunk, weights, point, vector) * of_logit
         store(twin.policy_gradients[0, vector * LANES :], sums)
     return -math.log(twin.odds[chosen] / whole) / LN_2
 
@@ -230,6 +251,9 @@ def backward(twin: Twin, weights: Layers, transposes: Layers, gradients: Layers)
     _apply_backward(transposes.first, gradients.first, twin.inputs, twin.input_gradients, of_first)
     _unpool(twin, transposes.regional, gradients.regional)
     trunk_backward(twin.trunk, weights, gradients)
+    for side in range(2 * twin.has_contexts):
+        policy = twin.trunk.policy[len(weights.regional) - 1 + side * LANES :]
+        ungate(twin.trunk, weights.own[0], gradients.own[0], policy, side)
 
 
 @inlined

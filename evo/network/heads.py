@@ -5,11 +5,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from evo.board.points import MAX_POINTS
 from evo.board.position import Position
-from evo.compiling.jit import inlined, integer, kernel, unsigned
+from evo.compiling.jit import inlined, integer, kernel, unsigned, wide
 from evo.compiling.simd import (
     CACHE_LINE,
     LANES,
+    TOP_SHORT,
     Vector,
     leading_zeros,
     load,
@@ -26,15 +28,17 @@ from evo.compiling.simd import (
 )
 from evo.network.accumulator import ACCUMULATOR, update
 from evo.network.folding import FEATURE_BITS, GROUP, Folded
+from evo.network.gating import GATING, context_at, send
 from evo.network.layout import (
-    BANDS,
     BLOCK_CHANNELS,
     BLOCK_FEATURES,
+    COMBINED,
+    CONTEXT_FEATURES,
     DIRECT,
     LEAK_BITS,
     MAX_FEATURES,
+    MAX_POLICY,
     MAX_UNITS,
-    MIXED,
     REGION_SHIFT,
     REGIONS,
     SUM_SHIFT,
@@ -48,7 +52,6 @@ from evo.network.layout import (
 Shorts = NDArray[np.int16]
 Integers = NDArray[np.int32]
 
-TOP_UNIT = (1 << 15) - 1
 LOG_BITS = 6  # fixed point: logarithms to base two are in 64ths
 LOG_ONE = 1 << LOG_BITS
 ODDS_BITS = 16
@@ -62,11 +65,14 @@ WORKSPACE = np.dtype(
         ("regional", "i2", (REGIONS, MAX_UNITS)),
         ("first", "i2", MAX_UNITS),
         ("second", "i2", MAX_UNITS),
-        ("policy", "i2", MAX_FEATURES),
+        ("policy", "i2", MAX_POLICY),
         ("policy_by_colour", "i2", (2, 2 * LANES)),  # as a point's features lie
         ("key", "i8"),  # of the position that `first` was worked out for
         ("gap", "u1", CACHE_LINE - 8),
         ("accumulator", ACCUMULATOR),
+        ("second_gap", "u1", -ACCUMULATOR.itemsize % CACHE_LINE),
+        ("gating", GATING),
+        ("busy_moves", "u2", MAX_POINTS + 1),  # their indices among the moves
     ],
     align=True,
 )
@@ -86,15 +92,19 @@ def _apply(layer: Any, inputs: Shorts, out: Shorts, leak: int) -> None:
     for first in range(0, len(out), GROUP):
         low, high = load(layer.biases[unsigned(first) :]), load(layer.biases[first + LANES :])
         weights = layer.weights[unsigned(first) // GROUP]
+        other_low, other_high = zeros(np.int32), zeros(np.int32)  # so that no sum waits for long
         for chunk in range(len(inputs) // LANES):
-            for offset in range(LANES // 2):  # a loop of fixed length is unrolled
-                pair = unsigned(chunk * (LANES // 2) + offset)
-                both = repeat_pair(inputs[2 * pair :])
-                low += pair_products(both, load_double(weights[pair, 0]))
-                high += pair_products(both, load_double(weights[pair, 1]))
+            pairs, rows = inputs[wide(chunk * LANES) :], weights[wide(chunk * LANES // 2) :]
+            for pair in range(0, LANES // 2, 2):  # a loop of fixed length is unrolled
+                both, others = repeat_pair(pairs, 2 * pair), repeat_pair(pairs, 2 * pair + 2)
+                low += pair_products(both, load_double(rows[pair, 0]))
+                high += pair_products(both, load_double(rows[pair, 1]))
+                other_low += pair_products(others, load_double(rows[pair + 1, 0]))
+                other_high += pair_products(others, load_double(rows[pair + 1, 1]))
+        low, high = low + other_low, high + other_high
         for start, sums in ((first, low), (first + LANES, high)):
             units = maximum(sums, sums >> leak) >> WEIGHT_BITS
-            store(out[unsigned(start) :], narrow(minimum(maximum(units, -TOP_UNIT), TOP_UNIT)))
+            store(out[unsigned(start) :], narrow(minimum(maximum(units, -TOP_SHORT), TOP_SHORT)))
 
 
 @inlined
@@ -105,7 +115,7 @@ def _place(block: int, side: int, half: int) -> int:
 
 @inlined
 def _scaled(sums: Vector, shift: int) -> Vector:
-    return narrow(minimum(maximum(sums + (1 << shift - 1) >> shift, -TOP_UNIT), TOP_UNIT))
+    return narrow(minimum(maximum(sums + (1 << shift - 1) >> shift, -TOP_SHORT), TOP_SHORT))
 
 
 @inlined
@@ -117,7 +127,7 @@ def _pool_features(workspace: Workspace, mover: int, blocks: int) -> None:
             for half in range(2):
                 place, whole = _place(block, side, half), zeros(np.int32)
                 for region in range(REGIONS):
-                    part = load(sums[region // BANDS, region % BANDS, half, colour_start:])
+                    part = load(sums[region, half, colour_start:])
                     store(workspace.region_inputs[region, place:], _scaled(part, REGION_SHIFT))
                     whole += part
                 store(workspace.inputs[place:], _scaled(whole, SUM_SHIFT))
@@ -182,20 +192,41 @@ def policy_head(
         _first_layer(workspace, position, network)
     policy, by_colour = workspace.policy, workspace.policy_by_colour
     features = network.block_count * BLOCK_FEATURES
-    _apply(network.policy, workspace.first[: network.units], policy[:features], 0)
+    outputs = features + CONTEXT_FEATURES * network.has_gates
+    _apply(network.policy, workspace.first[: network.units], policy[:outputs], 0)
     for block in range(network.block_count):
         for side in range(2):
             colour_start = unsigned((position.mover ^ side) * LANES)
             for half in range(2):
                 store(by_colour[half, colour_start:], load(policy[_place(block, side, half) :]))
-        for_direct, for_mixed = load_double(by_colour[DIRECT]), load_double(by_colour[MIXED])
+        for_direct, for_combined = load_double(by_colour[DIRECT]), load_double(by_colour[COMBINED])
         points = workspace.accumulator.blocks[block].points
         for index in range(len(moves)):
             point = points[unsigned(moves[index])]
             products = pair_products(load_double(point[DIRECT]), for_direct)
-            products += pair_products(load_double(point[MIXED]), for_mixed)
+            products += pair_products(load_double(point[COMBINED]), for_combined)
             logit = total(products) >> 2 * FEATURE_BITS - LOG_BITS
             logits[index] = logit + logits[index] if block else logit
+    if network.has_gates:
+        for side in range(2):
+            colour_start = unsigned((position.mover ^ side) * LANES)
+            store(by_colour[0, colour_start:], load(policy[unsigned(features + side * LANES) :]))
+        _add_contexts(workspace, position, network, moves, logits)
+
+
+@inlined
+def _add_contexts(
+    workspace: Workspace, position: Position, network: Folded, moves: Integers, logits: Integers
+) -> None:
+    gating, count = workspace.gating, 0
+    send(gating, position, network)
+    for index in range(len(moves)):  # a list spares the next loop a branch that is hard to foresee
+        workspace.busy_moves[unsigned(count)] = index
+        count += gating.busy.places[unsigned(moves[index])] != 0
+    for_context = load_double(workspace.policy_by_colour[0])
+    for index in workspace.busy_moves[:count]:
+        products = pair_products(context_at(gating, network, moves[index]), for_context)
+        logits[index] += total(products) >> 2 * FEATURE_BITS - LOG_BITS
 
 
 @kernel

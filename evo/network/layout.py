@@ -1,11 +1,12 @@
 """The network's shape, where each of its weights lies, and the weights as integers.
 
 For each colour, an empty point sums the rows of its four lines. Half of the channels are rectified
-and used as they are; the others are rectified, mixed with the eight neighbours', and rectified
-again. That is the trunk. Its features are summed over each ninth of the board, and one regional
-layer reads each of those sums. The sums and the regional units, each added up over the board, pass
-through two layers to a correction of the table's value. The first layer also gives a vector, whose
-product with a point's features corrects the logarithm of the table's priority for a move there.
+and used as they are. The others are rectified and combined: each is multiplied by one of the first
+half, or in a network from before genome version 4 mixed with its neighbours'. That is the trunk.
+Its features are summed over each ninth of the board, and one regional layer reads each of those
+sums. The sums and the regional units, each added up over the board, pass through two layers to a
+correction of the table's value. The first layer also gives a vector, whose product with a move's
+features and with its context from the gated lines corrects the logarithm of the table's priority.
 A network of zeros corrects nothing.
 """
 
@@ -16,20 +17,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from evo.board.points import CELLS, ORIGIN, STRIDE
+from evo.board.rules import MAX_SIZE
 from evo.compiling.jit import inlined
 from evo.compiling.simd import LANES
 from evo.network.windows import PARTS
 
 # The trunk is made of independent blocks of channels.
 BLOCK_CHANNELS = 2 * LANES
-DIRECT, MIXED = 0, 1  # the two halves of a block
-BLOCK_FEATURES = 2 * BLOCK_CHANNELS  # the mover's direct and mixed ones, then the waiter's
+DIRECT, COMBINED = 0, 1  # the two halves of a block
+BLOCK_FEATURES = 2 * BLOCK_CHANNELS  # the mover's two halves, then the waiter's
+SOURCE, OFFSET, GATE = range(3)  # the thirds of a row of the gated lines
+CONTEXT_FEATURES = 2 * LANES  # the mover's, then the waiter's
+MESSAGE_REACH, MESSAGE_CEILING = 3, 4
 CENTRE, EDGES, CORNERS = range(3)  # of the mix
 
 WIDTHS = range(LANES, 128 + 1, LANES)  # what `channels` and `units` may be
 REGIONAL_WIDTHS = range(0, WIDTHS.stop, LANES)
 MAX_BLOCKS = WIDTHS[-1] // BLOCK_CHANNELS
 MAX_FEATURES = MAX_BLOCKS * BLOCK_FEATURES
+MAX_POLICY = MAX_FEATURES + CONTEXT_FEATURES
 MAX_UNITS = WIDTHS[-1]
 
 BANDS = 3  # of rows, and of columns, which cut the board into regions
@@ -53,6 +60,15 @@ def band_start(size: int, band: int) -> int:
     return outer * band if band < 2 else size - outer * (BANDS - band)
 
 
+def _regions(size: int) -> NDArray[np.uint8]:
+    starts = [band_start.py_func(size, band) for band in (1, 2)]  # type: ignore[attr-defined]
+    rows, columns = np.digitize(np.divmod(np.arange(CELLS) - ORIGIN, STRIDE), starts)
+    return np.asarray(rows * BANDS + columns, np.uint8)
+
+
+REGION_AT = np.array([_regions(size) for size in range(MAX_SIZE + 1)])  # by size and point
+
+
 class Layers(NamedTuple):
     """Something for each layer, in the stored order: most often a view of its weights."""
 
@@ -64,16 +80,21 @@ class Layers(NamedTuple):
     value: Any
     singles: Any
     regional: Any
+    gates: Any
+    own: Any
 
 
+ROW_LAYERS = "parts", "gates"  # whose weights are the parts of rows
 # Within these limits no sum of 16-bit integers overflows.
-LIMITS = Layers(*[8.0] * len(Layers._fields))._replace(parts=1.5, mix=0.75)
+LIMITS = Layers(*[8.0] * len(Layers._fields))._replace(parts=1.5, mix=0.75, gates=0.5, own=1.5)
 
 
 class NetworkShape(NamedTuple):
-    channels: int = 32  # for each colour. The rest of the last block stays zero
+    channels: int = 32  # for each colour. The rest of a last block stays zero
     units: int = 64  # in each layer of the head
     regional_units: int = 32
+    mixes: bool = False
+    has_gates: bool = True
 
     @property
     def blocks(self) -> int:
@@ -82,16 +103,18 @@ class NetworkShape(NamedTuple):
     @property
     def dimensions(self) -> Layers:
         """A dense layer has a row for each input, and then one of biases."""
-        features = self.blocks * BLOCK_FEATURES
+        features, gated = self.blocks * BLOCK_FEATURES, int(self.has_gates)
         return Layers(
             parts=(self.blocks, PARTS, 2, LANES),
-            mix=(self.blocks, 3, LANES),
+            mix=(self.blocks * self.mixes, 3, LANES),
             first=(features + self.regional_units + 1, self.units),
             second=(self.units + 1, self.units),
-            policy=(self.units + 1, features),
+            policy=(self.units + 1, features + gated * CONTEXT_FEATURES),
             value=(self.units,),
             singles=(LANES,),
             regional=(features + 1, self.regional_units),
+            gates=(gated, PARTS, 3, LANES),
+            own=(gated, LANES),
         )
 
     @property
@@ -108,7 +131,8 @@ class NetworkShape(NamedTuple):
         return np.repeat(np.array(by_layer, np.float32), counts)
 
 
-UNSTATED_SHAPE = NetworkShape(32, 32, 0)  # of a network whose file gives none
+SHAPE_SETTINGS = NetworkShape._fields[:3]
+UNSTATED_SHAPE = NetworkShape(32, 32, 0, True, False)  # of a network whose file gives none
 
 
 class Network:

@@ -9,6 +9,7 @@ import numpy as np
 from evo.network.layout import (
     LIMITS,
     REGIONAL_WIDTHS,
+    ROW_LAYERS,
     UNSTATED_SHAPE,
     WIDTHS,
     Network,
@@ -25,7 +26,7 @@ def packed(network: Network) -> dict[str, Any]:
 def unpacked(stored: Any) -> Network:
     """Raises a ValueError that says what is wrong."""
     try:
-        shape = checked_shape(NetworkShape(**stored.get("shape", UNSTATED_SHAPE._asdict())))
+        shape = stored_shape(**stored.get("shape", UNSTATED_SHAPE._asdict()))
         unpacker, text = zlib.decompressobj(), base64.b64decode(stored["weights"])
         content = unpacker.decompress(text, 2 * shape.weight_count)
         network = Network(np.frombuffer(content, "<i2", shape.weight_count), shape)
@@ -40,13 +41,17 @@ def unpacked(stored: Any) -> Network:
             raise ValueError(
                 f"its network's {name!r} has a weight beyond ±{limit}, which overflows"
             )
-    if weights.parts[:, NO_PART].any():
-        raise ValueError("the first of its network's 'parts' must be zero")
+        if name in ROW_LAYERS and layer[:, NO_PART].any():
+            raise ValueError(f"the first of its network's {name!r} must be zero")
     return network
 
 
-def checked_shape(shape: NetworkShape) -> NetworkShape:
-    widths = zip(shape, (WIDTHS, WIDTHS, REGIONAL_WIDTHS), strict=True)
-    if any(type(width) is not int or width not in allowed for width, allowed in widths):
-        raise ValueError(f"no network has the shape {shape}")
-    return shape
+def stored_shape(
+    channels: int, units: int, regional_units: int, mixes: int = True, has_gates: int = False
+) -> NetworkShape:
+    """The last two are not stated before version 4."""
+    widths = channels, units, regional_units
+    ranges = zip(widths, (WIDTHS, WIDTHS, REGIONAL_WIDTHS), strict=True)
+    if any(type(width) is not int or width not in allowed for width, allowed in ranges):
+        raise ValueError(f"no network has the widths {widths}")
+    return NetworkShape(*widths, bool(mixes), bool(has_gates))

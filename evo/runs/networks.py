@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evo.genome.layout import FIRST_GENE, Genes
-from evo.network.layout import UNSTATED_SHAPE, NetworkShape
-from evo.network.storage import checked_shape
+from evo.network.layout import UNSTATED_SHAPE
+from evo.network.storage import stored_shape
 from evo.runs.learner_state import LearnerState
 from evo.runs.population import NO_PARENT, Integers, Numbers
 
@@ -68,7 +68,7 @@ class NetworkPool:
         parts = [arrays[_LEADER + name] for name in (*_OWN, *_SHARED)]
         values: list[Any] = [part if part.ndim else part.item() for part in parts]
         widths = np.array(arrays.get(_LEADER + "shape", UNSTATED_SHAPE)).tolist()
-        leader = replace(LearnerState(*values), shape=checked_shape(NetworkShape(*widths)))
+        leader = replace(LearnerState(*values), shape=stored_shape(*widths))
         if leader.average.shape != (leader.shape.weight_count,):
             raise ValueError("the weights do not fit the shape")
         if _OTHERS + "ids" not in arrays:

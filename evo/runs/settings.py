@@ -12,7 +12,7 @@ from evo.errors import SettingError
 from evo.genome.layout import MOST_UNITS, Kind
 from evo.genome.mutation import Mutation
 from evo.genome.portable import power
-from evo.network.layout import WIDTHS, NetworkShape
+from evo.network.layout import SHAPE_SETTINGS, WIDTHS, NetworkShape
 from evo.search.budget import LIMITS, Budget
 from evo.system.files import MEGABYTE
 from evo.workers import WORKER_MEMORY
@@ -27,7 +27,7 @@ LEARNING_WORKER_MEMORY, FOLDED_MEMORY, MOVE_BYTES = 300 * MEGABYTE, 5 * MEGABYTE
 
 FIXED_SETTINGS = (
     *("size", "rule", "genome", "start", "seed", "strategy", "population", "hidden"),
-    *NetworkShape._fields,
+    *SHAPE_SETTINGS,
 )
 # What a strategy reads only at the start, so that a run cannot change it.
 READ_ONCE: dict[str, tuple[str, ...]] = {"self-adaptive": ("aberrance",), "cma": ("step",)}
@@ -42,7 +42,7 @@ FIRST_LEARNING_DEFAULTS = {
     "td_lambda": 0.875,
     "policy_weight": 0.15,
 }
-LEARNING_SETTINGS = (*FIRST_LEARNING_DEFAULTS, "exploration", "networks", *NetworkShape._fields)
+LEARNING_SETTINGS = (*FIRST_LEARNING_DEFAULTS, "exploration", "networks", *SHAPE_SETTINGS)
 _IGNORED_BY_STRATEGY: dict[str, tuple[str, ...]] = {
     "averaging": ("mutation", "survival"),
     "cma": ("aberrance", "mutation", "survival"),
@@ -198,12 +198,12 @@ class Settings(BaseModel):
         """In bytes. A learner's worker holds networks, and the window twice."""
         if self.genome is not Kind.LEARNER:
             return WORKER_MEMORY
-        folded = FOLDED_MEMORY * self.network_shape.blocks * self.networks
+        folded = FOLDED_MEMORY * (self.network_shape.blocks + 1) * self.networks
         return LEARNING_WORKER_MEMORY + folded + 2 * MOVE_BYTES * self.window
 
     @property
     def network_shape(self) -> NetworkShape:
-        return NetworkShape(**self.model_dump(include=set(NetworkShape._fields), exclude_none=True))
+        return NetworkShape(**self.model_dump(include=set(SHAPE_SETTINGS), exclude_none=True))
 
     def budget_at(self, generation: int) -> Budget:
         """The search budget of training games, which grows steadily toward `final_nodes`."""

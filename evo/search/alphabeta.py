@@ -2,10 +2,10 @@
 
 from evo.board.patterns import Threat
 from evo.board.points import NO_POINT
-from evo.board.position import EMPTY, Position, is_full, recent_move
+from evo.board.position import Position, is_full, recent_move
 from evo.board.threats import (
     has_threat,
-    is_allowed,
+    is_playable,
     key_after,
     pass_turn,
     play,
@@ -17,8 +17,9 @@ from evo.compiling.simd import prefetch
 from evo.genome.tuning import PLY
 from evo.genome.weights import Weights
 from evo.network.folding import Folded
-from evo.search.lazy_evaluation import evaluate_lazily, list_ranked_moves
+from evo.search.lazy_evaluation import evaluate_lazily
 from evo.search.moves import ABOVE_ALL, POINT_BITS, POINT_MASK, next_move, update_history
+from evo.search.ordering import list_ranked_moves
 from evo.search.pruning import (
     cost_of,
     late_defence_reduction,
@@ -37,7 +38,7 @@ from evo.search.transpositions import (
     AT_LEAST,
     AT_MOST,
     Transpositions,
-    entry_for,
+    bucket_for,
     recall,
     store,
 )
@@ -78,9 +79,9 @@ def alpha_beta(
     is_quiet = not faces_four and not faces_three
     is_leaf = not faces_four and depth <= -tuning.parry_horizon * faces_three
     key = position.key
-    entry = entry_for(tt, key)
+    bucket = bucket_for(tt, key)
     low, high = (alpha, beta) if is_leaf else pruning_margins(tuning, depth, alpha, beta, is_quiet)
-    value = evaluate_lazily(search, position, weights, network, entry, ply, low, high)
+    value = evaluate_lazily(search, position, weights, network, bucket, ply, low, high)
     search.values[ply] = value
     if ply >= MAX_PLY - 1:
         return value
@@ -97,7 +98,7 @@ def alpha_beta(
     # 4. Ask the transposition table.
     left_out = integer(search.left_out[ply])
     is_whole = left_out == NO_POINT
-    known = recall(entry, key, ply)
+    known = recall(bucket, key, ply)
     recalled = NO_POINT  # the transposition move
     if is_whole and known.bound:
         recalled, score = known.move, known.score
@@ -129,11 +130,7 @@ def alpha_beta(
         elif is_principal and known.depth < depth - PLY:
             depth -= min(max(tuning.stale_reduction, 0), PLY)
     # Two positions can share an entry's check, so its move may not be playable here.
-    if (
-        faces_four
-        or position.stones[recalled] != EMPTY
-        or not is_allowed(position, recalled, mover)
-    ):
+    if faces_four or not is_playable(position, recalled):
         recalled = NO_POINT
 
     # 7. Singular extension: the transposition move gets more depth if no rival comes near it.
@@ -152,7 +149,7 @@ def alpha_beta(
     share = least_share(tuning, depth, is_quiet)
     shared = node_reduction(tuning, alpha - value, is_principal, is_cut_node, is_improving)
     best, best_move, bound = ply + 4 - WIN, recalled, AT_MOST
-    ranked, tried = ABOVE_ALL, -1
+    ranked, tried, has_more = 0, -1, True
     priority = top = top_rival = 0  # the last is the top among moves that were not recalled
     while True:
         # 8. Take the next move. The transposition move often spares the listing of the others.
@@ -163,10 +160,13 @@ def alpha_beta(
         if tried < 0 and recalled != NO_POINT:
             point = recalled
         else:
-            if ranked == ABOVE_ALL:
-                count = list_ranked_moves(search, position, weights, network, depth, ply)
-                moves = search.moves[ply, :count]
             ranked = next_move(moves, ranked)
+            while ranked == 0 and has_more:
+                count, has_more = list_ranked_moves(
+                    search, position, weights, network, bucket, depth, ply, len(moves)
+                )
+                moves = search.moves[ply, :count]
+                ranked = next_move(moves, ABOVE_ALL)
             if ranked == 0:
                 break
             point, priority = ranked & POINT_MASK, ranked >> POINT_BITS
@@ -198,7 +198,7 @@ def alpha_beta(
 
         # 10. Expect a later move to fail, and search it in full only if it does not.
         search.nodes += 1
-        prefetch(entry_for(tt, key_after(position, point)))
+        prefetch(bucket_for(tt, key_after(position, point)))
         play(position, point)
         search.lines[after].length = 0
         search.is_cut_node[after] = tried > 0 or not is_cut_node
@@ -232,5 +232,5 @@ def alpha_beta(
 
     # 11. Remember the result.
     if is_whole and not is_root:
-        store(entry, key, depth, best, bound, best_move, ply)
+        store(bucket, position, depth, best, bound, best_move, ply)
     return best

@@ -15,7 +15,7 @@ from evo.board.position import Position
 from evo.genome.weights import Weights
 from evo.network.folding import Folded
 from evo.search.budget import LIMITS
-from evo.search.root import NO_SCORE, begin, search_root, take_plain_win
+from evo.search.root import NO_SCORE, begin, search_root, take_known_win
 from evo.search.state import PROVEN, Search
 from evo.search.transpositions import Transpositions
 
@@ -71,13 +71,13 @@ class Deepening:
                 return
 
     def _variations(self, count: int, depth: int) -> Iterator[Variation]:
-        search, position = self._state[:2]
+        search, position, *_, tt = self._state
         for place in range(count):
             rivals = (each for each in self.best if not search["is_excluded"][each.move])
             earlier, nodes_before = next(rivals, None), int(search["nodes"])
             if earlier and abs(earlier.score) >= PROVEN:
                 found = earlier
-            elif take_plain_win(search, position):
+            elif take_known_win(search, position, tt):
                 found = self._variation(0, 0)
             else:
                 search["best_move"], search["best_score"] = (earlier or (NO_POINT, NO_SCORE))[:2]

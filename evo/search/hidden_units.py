@@ -25,9 +25,9 @@ def layer_value(
         own = load(block.biases[unsigned(mover)])
         other = own - own  # two sums, so that neither waits for the other
         for pair in range(FEATURE_PAIRS):
-            own += pair_products(repeat_pair(mine[2 * pair :]), load_double(block.inputs[0, pair]))
+            own += pair_products(repeat_pair(mine, 2 * pair), load_double(block.inputs[0, pair]))
             other += pair_products(
-                repeat_pair(theirs[2 * pair :]), load_double(block.inputs[1, pair])
+                repeat_pair(theirs, 2 * pair), load_double(block.inputs[1, pair])
             )
         activity = clip(own + other, UNIT_CEILING)
         store(activities[number], activity)

@@ -1,28 +1,33 @@
-"""A node's value and the order of its moves: the table's, and the network's where that pays."""
+"""A node's value: the table's, and the network's correction where that pays."""
 
-from evo.board.position import Position, recent_move
-from evo.compiling.jit import inlined, integer, kernel
+from evo.board.position import Position
+from evo.compiling.jit import inlined, integer, unsigned
 from evo.genome.tuning import Tuning
 from evo.genome.weights import Weights
 from evo.network.folding import Folded
-from evo.network.heads import correction, policy_head, softmax, value_head
-from evo.search.moves import list_priorities, rank_moves
+from evo.network.heads import correction, value_head
 from evo.search.state import Search
 from evo.search.table_evaluation import MAX_VALUE, evaluate
-from evo.search.tactics import list_moves
-from evo.search.transpositions import Entry
+from evo.search.transpositions import ENTRIES, Bucket
 
-# Using the network costs about this many nodes' time. A node budget is charged for it, or genes
+# What the network costs, in eighths of a node's time. A node budget is charged for it, or genes
 # that call on it more would get strength for nothing.
-BLOCK_COST = 2  # up to the first layer, and one more for each of these many units
-REGIONAL_SHARE, HEAD_SHARE = 32, 96
-VALUE_COST, POLICY_COST = 1, 1  # the policy's also counts once for each block
+BLOCK_COST, MIXING_COST = 12, 6
+REGIONAL_SHARE, HEAD_SHARE = 8, 16  # one more for each block and each so many units
+VALUE_COST, POLICY_COST, GATING_COST = 4, 12, 40  # the policy's also counts once for each block
 
 
 @inlined
 def _trunk_cost(network: Folded) -> int:
-    for_block = BLOCK_COST + network.regional_units // REGIONAL_SHARE + network.units // HEAD_SHARE
+    for_block = BLOCK_COST + MIXING_COST * network.mixes
+    for_block += network.regional_units // REGIONAL_SHARE + network.units // HEAD_SHARE
     return integer(network.block_count * for_block)
+
+
+@inlined
+def charge_policy(search: Search, position: Position, network: Folded) -> None:
+    search.network_cost += POLICY_COST * (1 + network.block_count) + GATING_COST * network.has_gates
+    search.network_cost += _trunk_cost(network) * (search.workspace.key != position.key)
 
 
 @inlined
@@ -37,7 +42,7 @@ def evaluate_lazily(
     position: Position,
     weights: Weights,
     network: Folded,
-    entry: Entry,
+    bucket: Bucket,
     ply: int,
     low: int,
     high: int,
@@ -47,34 +52,15 @@ def evaluate_lazily(
     if not network.block_count:
         return value
     tuning = weights.tuning
-    check, margin = position.key >> 48, tuning.lazy_margin
+    place, check = unsigned(position.key & ENTRIES - 1), position.key >> 48
     added = -search.corrections[ply - 1] * tuning.inheritance >> 4 if ply else 0
-    known = integer(entry.correction)
+    known, margin = integer(bucket.corrections[place]), tuning.lazy_margin
     if known >> 16 == check:
         added = known << 48 >> 48
     elif low - margin < value + added < high + margin and low < high:
         search.network_cost += VALUE_COST + _trunk_cost(network)
         own_part = value_head(search.workspace, position, network)
         added = trusted_correction(tuning, network, own_part, value)
-        entry.correction = check << 16 | added & 0xFFFF
+        bucket.corrections[place] = check << 16 | added & 0xFFFF
     search.corrections[ply] = added
     return value + added
-
-
-@kernel
-def list_ranked_moves(
-    search: Search, position: Position, weights: Weights, network: Folded, depth: int, ply: int
-) -> int:
-    """Fill `search.moves[ply]` with ranked moves, and count them."""
-    moves = search.moves[ply, : list_moves(position, search.moves[ply])]
-    mover, priorities = position.mover, search.priorities
-    list_priorities(position, weights, moves, priorities)
-    if network.block_count and depth >= weights.tuning.policy_depth and len(moves) > 1:
-        search.network_cost += POLICY_COST * (1 + network.block_count)
-        search.network_cost += _trunk_cost(network) * (search.workspace.key != position.key)
-        logits = search.logits[: len(moves)]
-        policy_head(search.workspace, position, network, moves, logits)
-        softmax(network, logits, priorities, weights.tuning.policy_mass)
-    counter = search.counters[mover, recent_move(position, 1)]
-    rank_moves(weights.tuning, search.history[mover], moves, priorities, counter)
-    return len(moves)

@@ -127,15 +127,25 @@ def list_priorities(position: Position, weights: Weights, moves: Moves, out: Mov
 
 
 @inlined
-def rank_moves(
-    tuning: Tuning, history: History, moves: Moves, priorities: Moves, counter: int
-) -> None:
-    """Turn points into ranked moves, with `counter` raised."""
+def _ranked(point: int, priority: int) -> int:
+    return min(priority, TOP_PRIORITY - 1) << POINT_BITS | point
+
+
+@inlined
+def rank_moves(moves: Moves, priorities: Moves) -> None:
+    """Turn points into ranked moves."""
     for index in range(len(moves)):
-        point = moves[index]
-        priority = priorities[index] + history[unsigned(point)]
+        moves[index] = _ranked(moves[index], priorities[index])
+
+
+@inlined
+def add_bonuses(tuning: Tuning, history: History, moves: Moves, counter: int) -> None:
+    """Raise ranked moves by their history, and `counter` further."""
+    for index in range(len(moves)):
+        point = moves[index] & POINT_MASK
+        priority = (moves[index] >> POINT_BITS) + history[unsigned(point)]
         priority += (point == counter) * (priority * tuning.counter_bonus >> 6)
-        moves[index] = min(priority, TOP_PRIORITY - 1) << POINT_BITS | point
+        moves[index] = _ranked(point, priority)
 
 
 @inlined

@@ -4,7 +4,7 @@ from evo.board.patterns import Threat
 from evo.board.points import NO_POINT, ORIGIN, STRIDE
 from evo.board.position import EMPTY, Position
 from evo.board.referee import is_forbidden
-from evo.board.threats import board_end, find_threat, refresh
+from evo.board.threats import board_end, find_threat, is_playable, refresh
 from evo.compiling.clock import NODES_BETWEEN_CLOCKS
 from evo.compiling.jit import integer, kernel
 from evo.genome.tuning import PLY
@@ -14,7 +14,7 @@ from evo.search.alphabeta import alpha_beta
 from evo.search.state import INFINITE, PROVEN, WIN, Search
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import list_moves, settled_score
-from evo.search.transpositions import Transpositions
+from evo.search.transpositions import Transpositions, bucket_for, is_proof, recall
 
 NO_SCORE = 2 - WIN  # of a position in which every move that the search considers loses at once
 
@@ -43,15 +43,20 @@ def begin(
 
 
 @kernel
-def take_plain_win(search: Search, position: Position) -> bool:
-    """Choose a five or an open four, if there is one that is not excluded."""
-    settled = settled_score(position, 0)
-    if settled < WIN - 3:
-        return False
-    threat = Threat.FIVE if settled == WIN - 1 else Threat.OPEN_FOUR
-    search.best_move, search.best_score = find_threat(position, position.mover, threat), settled
-    search.lines[0].length = 0
-    return not search.is_excluded[search.best_move]
+def take_known_win(search: Search, position: Position, tt: Transpositions) -> bool:
+    """Choose a five, an open four or the next move of an earlier proof, unless it is excluded.
+
+    A search prunes, so it might not find that proof again.
+    """
+    score, mover = settled_score(position, 0), integer(position.mover)
+    if score >= WIN - 3:
+        move = find_threat(position, mover, Threat.FIVE if score == WIN - 1 else Threat.OPEN_FOUR)
+    else:
+        score, _, move, bound = recall(bucket_for(tt, position.key), position.key, 0)
+        if not is_proof(score, bound) or not is_playable(position, move):
+            return False
+    search.best_move, search.best_score, search.lines[0].length = move, score, 0
+    return not search.is_excluded[move]
 
 
 @kernel
@@ -111,7 +116,7 @@ def choose_move(
     if position.count == 0:
         return unsearched_move(position), 0, 0, 0
     has_choice = begin(search, position, weights, max_nodes, deadline, True) > 1
-    if not take_plain_win(search, position):
+    if not take_known_win(search, position, tt):
         search.best_move, search.best_score = NO_POINT, NO_SCORE
         for depth in range(1, max_depth + 1):
             search_root(search, position, weights, network, tt, depth)

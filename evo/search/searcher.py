@@ -25,11 +25,18 @@ from evo.search.moves import priority_of, turn_of
 from evo.search.root import NO_SCORE, choose_move, unsearched_move
 from evo.search.state import PROVEN, SEARCH, WIN, Search
 from evo.search.tactics import list_moves
-from evo.search.transpositions import ENTRY, Transpositions, entry_for, recall
+from evo.search.transpositions import (
+    BUCKET,
+    ENTRY_BITS,
+    Transpositions,
+    bucket_for,
+    new_table,
+    recall,
+)
 
-SMALLEST_TABLE_BITS = 8
-USUAL_TABLE_BITS = 20  # 16 MB
-LARGEST_TABLE_BITS = 24  # 256 MB
+SMALLEST_TABLE_BITS = 6  # a table's length is in buckets
+USUAL_TABLE_BITS = 17  # 16 MB
+LARGEST_TABLE_BITS = 21  # 256 MB
 
 
 class SearchResult(NamedTuple):
@@ -75,11 +82,11 @@ class Searcher:
         self._helpers: list[Search] = []
         self._game: tuple[int, Rule] | None = None  # the size and the rule that it last saw
         self._folded: Folded = None
-        self._tt = np.zeros(first_table_length(budget), ENTRY)
+        self._tt = new_table(first_table_length(budget))
 
     def forget(self) -> None:
         if len(self._tt) > 1 << USUAL_TABLE_BITS:
-            self._tt = np.zeros(1 << USUAL_TABLE_BITS, ENTRY)
+            self._tt = new_table(1 << USUAL_TABLE_BITS)
         else:
             self._tt.view(np.uint8).fill(0)
 
@@ -177,10 +184,10 @@ class Searcher:
         if len(self._tt) >= 1 << USUAL_TABLE_BITS:
             most = LARGEST_TABLE_BITS
             if self.spare_memory is not None:
-                room = self.spare_memory // ENTRY.itemsize + (1 << USUAL_TABLE_BITS)
+                room = self.spare_memory // BUCKET.itemsize + (1 << USUAL_TABLE_BITS)
                 most = min(most, room.bit_length() - 1)
-            entries = min(max(len(self._tt), 1 << _table_bits(budget)), 1 << most)
-            self._tt = self._tt if entries == len(self._tt) else np.zeros(entries, ENTRY)
+            length = min(max(len(self._tt), 1 << _table_bits(budget)), 1 << most)
+            self._tt = self._tt if length == len(self._tt) else new_table(length)
 
     def _team_for(self, board: Board, budget: Budget) -> list[Deepening]:
         self._prepare_for(board, budget)
@@ -224,8 +231,8 @@ def first_table_length(budget: Budget) -> int:
 
 def _table_bits(budget: Budget) -> int:
     """Room for a few quick moves' positions, or for those that one long search stores."""
-    bits = budget.likely_nodes.bit_length()
-    return max(min(bits, USUAL_TABLE_BITS), bits - 3, SMALLEST_TABLE_BITS)
+    bits = budget.likely_nodes.bit_length() - ENTRY_BITS
+    return max(min(bits, USUAL_TABLE_BITS), bits - 4, SMALLEST_TABLE_BITS)
 
 
 def is_forced(board: Board) -> bool:
@@ -245,5 +252,5 @@ def _expected_move(position: Position, tt: Transpositions) -> int:
         point = find_threat(position, colour, threat)
         if point != NO_POINT:
             return point
-    known = recall(entry_for(tt, position.key), position.key, 0)
+    known = recall(bucket_for(tt, position.key), position.key, 0)
     return known.move if known.bound else NO_POINT

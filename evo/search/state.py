@@ -28,7 +28,7 @@ SEARCH = np.dtype(
         ("max_nodes", "i8"),
         ("deadline", "f8"),
         ("nodes", "i8"),
-        ("network_cost", "i8"),  # the network's work, in nodes' worth of time
+        ("network_cost", "i8"),  # the network's work, in eighths of a node's time
         ("next_check", "i8"),
         ("stopped", "?"),
         ("has_clock", "?"),  # a helper thread has none, and so never needs the GIL
@@ -38,6 +38,7 @@ SEARCH = np.dtype(
         ("depth", "i8"),  # of the last whole iteration
         ("lines", LINE, MAX_PLY + 1),  # the principal variation from each ply
         ("is_excluded", "u1", CELLS),  # root moves to leave out, to find the next best
+        ("is_listed", "u1", CELLS),  # for a moment, the moves of a shortlist
         ("history", "i4", (2, CELLS)),  # how often each colour's move there refuted another
         ("counters", "i2", (2, CELLS)),  # each colour's latest refutation of a move there
         ("priorities", "i4", MAX_POINTS),  # of the moves that were listed last
@@ -52,7 +53,7 @@ Search: TypeAlias = Any  # a SEARCH record
 @inlined
 def is_out_of_budget(search: Search) -> bool:
     """The first iteration always finishes, so that there is a move to play."""
-    spent = search.nodes + search.network_cost
+    spent = search.nodes + (search.network_cost >> 3)
     if spent >= search.next_check and search.depth > 0:
         search.next_check = min(spent + NODES_BETWEEN_CLOCKS, search.max_nodes)
         search.stopped = spent >= search.max_nodes or search.is_called_off

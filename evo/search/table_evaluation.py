@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from evo.board.points import ORIGIN
+from evo.board.points import NO_POINT, ORIGIN
 from evo.board.position import BLACK, WHITE, Position
 from evo.board.threats import board_end, last_changes
 from evo.compiling.foreign import call_address
@@ -74,6 +74,8 @@ def sum_after_move(sums: Sums, before: Sums, position: Position, weights: Weight
     black, white = before.values[BLACK], before.values[WHITE]
     for index in last_changes(position):
         change = position.journal[unsigned(index)]
+        if change.point == NO_POINT:  # never, but it keeps LLVM from gathers, which are slow
+            break
         black += values[patterns[BLACK, change.point]] - values[change.black]
         white += values[patterns[WHITE, change.point]] - values[change.white]
     sums.values[BLACK], sums.values[WHITE] = black, white

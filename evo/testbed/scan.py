@@ -54,8 +54,8 @@ class Attention(NamedTuple):
 def scan(board: Board, point: Point) -> tuple[Measures, Attention]:
     """Measure the move that the side to move is about to make."""
     board.refresh()
-    shapes = board.position["shapes"]
-    by_colour = np.stack([shapes % PACKED_SHAPES, shapes // PACKED_SHAPES])
+    by_direction = board.position["shapes"].view(np.uint8).reshape(-1, 4)
+    by_colour = np.stack([by_direction & 15, by_direction >> 4]) @ 16 ** np.arange(4)
     forbidden = _forbidden_points(board)
     by_colour[Colour.BLACK, forbidden] = 0
     closed = forbidden if board.to_move is Colour.BLACK else []

@@ -9,10 +9,11 @@ from evo.errors import SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import RAW_LAYER, SEARCH_GENES, Genes, Kind, Layout, rearranged
 from evo.genome.model import Model
-from evo.network.layout import Network
+from evo.network.layout import SHAPE_SETTINGS, Network
 from evo.roster import game_for, genome_named, population_named
 from evo.runs.run import Run
 from evo.runs.settings import Layer, Settings
+from evo.training.learning.growth import grown
 
 
 class Founders(NamedTuple):
@@ -37,7 +38,8 @@ def founders_for(settings: Settings, model: Model | None = None) -> Founders:
     genomes, run, generation = _source(name, settings.rule, settings.population)
     source, layout = genomes[0], _layout_for(settings, model)
     network = source.network if settings.genome is Kind.LEARNER else None
-    for part, theirs in network.shape._asdict().items() if network else ():
+    network = network and grown(network, np.random.default_rng(settings.seed))
+    for part, theirs in zip(SHAPE_SETTINGS, network.shape if network else (), strict=False):
         if (width := getattr(settings, part)) not in (None, theirs):
             raise SettingError(f"{part} cannot be {width}: the network of {name} has {theirs}")
     if 0 < layout.units < source.layout.units and not source.layout.is_raw:

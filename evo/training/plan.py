@@ -11,7 +11,7 @@ from pathlib import Path
 from evo.errors import RunError, SettingError
 from evo.genome.genome import Genome
 from evo.genome.layout import USUAL_UNITS, Kind
-from evo.network.layout import NetworkShape
+from evo.network.layout import SHAPE_SETTINGS
 from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.roster import ENGINE_PREFIX, opponent_named, run_named
@@ -158,7 +158,7 @@ def _changed_fixed_settings(run: Run, before: Settings, after: Settings) -> Iter
             continue
         if name == "rating_nodes" and new in (None, run.curve.nodes):
             continue
-        if name in NetworkShape._fields and has_begun(run.files):
+        if name in SHAPE_SETTINGS and has_begun(run.files):
             learner = run.latest.learner
             if learner and new in (None, getattr(learner.shape, name)):
                 continue

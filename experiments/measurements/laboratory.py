@@ -65,7 +65,7 @@ def fit(games: Experience, variant: str) -> str:
     held_out, seen = games[:cut], games[cut:][: changes.pop("moves", MOVES)]
     seen = seen[: first_game(seen, len(seen) - 1000)]
     settings, teacher = long_with(changes), genome_named(TEACHER)
-    shape, rng = settings.shape_for(None), np.random.default_rng(settings.seed)
+    shape, rng = settings.network_shape, np.random.default_rng(settings.seed)
     (table,) = express(teacher.genes[None])
     optimiser = Optimiser(settings, shape)
     optimiser.train(replace(first_state(shape, rng), fresh_moves=1), table, rng)  # compiles

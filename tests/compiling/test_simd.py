@@ -16,7 +16,7 @@ def test_integer_operations_match_numpy():
         store(out[0], left + right - 3 >> 2)
         store(out[1], simd.multiply_high(left, right))
         store(out[2], simd.clip(left, 5000))
-        store(out[3], simd.repeat_pair(one[4:]))
+        store(out[3], simd.repeat_pair(one, 4))
         store(out[4], simd.narrow(simd.widen(left) * 3))
         store(wide, simd.pair_products(left, right))
         return simd.equal_lanes(simd.maximum(left, right), left), simd.total(simd.widen(left))

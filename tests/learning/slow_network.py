@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from evo.board.patterns import PATTERNS, is_busy
 from evo.board.points import MAX_POINTS, all_points, coordinates
 from evo.board.position import EMPTY
 from evo.network.heads import LOG_ONE, logarithm
@@ -14,9 +15,9 @@ from evo.search.tactics import list_moves
 
 def random_network(seed, shape=UNSTATED_SHAPE):
     spread = 0.15 * (32 / max(shape)) ** 0.5
-    spreads = Layers(*[spread] * len(Layers._fields))._replace(parts=0.1, mix=0.3)
+    spreads = Layers(*[spread] * len(Layers._fields))._replace(parts=0.1, mix=0.3, gates=0.08)
     weights = np.random.default_rng(seed).normal(0, shape.for_each_weight(spreads))
-    shape.layers(weights).parts[:, NO_PART] = 0
+    shape.layers(weights).parts[:, NO_PART] = shape.layers(weights).gates[:, NO_PART] = 0
     limits = shape.for_each_weight(LIMITS)
     return Network.rounded(weights.clip(-limits, limits), shape)
 
@@ -32,29 +33,50 @@ def listed_moves(board):
     return moves[: list_moves(board.position, moves)]
 
 
-def features_of(board, parts, mix, colour):
+def rows_of(board, parts, colour):
+    """By share of the row, direction, row, column and channel."""
+    windows, points = windows_of(board.rule), np.array(all_points(board.size))
+    numbers = windows.row_numbers[board.position["lines"][:, points], colour]
+    rows = np.array([parts[windows.parts[numbers[n], n // 2]].sum(axis=1) for n in range(4)])
+    rows[:, board.position["stones"][points] != EMPTY] = 0
+    return np.moveaxis(rows.reshape(4, board.size, board.size, *parts.shape[1:]), 3, 0)
+
+
+def moved(plane, across, down):
+    """Each point gets what lies so far from it, or zeros."""
+    padded, size = np.pad(plane, ((3, 3), (3, 3), (0, 0))), len(plane)
+    return padded[3 + down :, 3 + across :][:size, :size]
+
+
+def features_of(board, weights, block, colour):
     """One block's, by row, column and channel."""
-    windows, position, size = windows_of(board.rule), board.position, board.size
-    points = np.array(all_points(size))
-    numbers = windows.row_numbers[position["lines"][:, points], colour]
-    sums = sum(parts[windows.parts[numbers[n], n // 2]].sum(axis=1) for n in range(4))
-    sums[position["stones"][points] != EMPTY] = 0
-    direct, unmixed = sums.clip(0, 8).reshape(size, size, 2, -1).transpose(2, 0, 1, 3)
-    padded = np.pad(unmixed, ((1, 1), (1, 1), (0, 0)))
-    mixed = sum(
-        padded[y : y + size, x : x + size] * mix[(y != 1) + (x != 1)]
-        for y in range(3)
-        for x in range(3)
-    )
-    return np.concatenate([direct, mixed.clip(0, 8)], axis=-1)
+    direct, other = rows_of(board, weights.parts[block], colour).sum(axis=1)
+    if len(weights.mix):
+        steps, mix = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], weights.mix[block]
+        combined = sum(moved(other.clip(0, 8), x, y) * mix[abs(x) + abs(y)] for x, y in steps)
+    else:
+        combined = other.clip(0, 8) * (direct + 1).clip(0, 8)
+    return np.concatenate([direct, combined], axis=-1).clip(0, 8)
+
+
+def contexts_of(board, weights, colour):
+    patterns = board.position["patterns"][:, all_points(board.size)].T
+    busy = np.array([any(is_busy(PATTERNS[each]) for each in both) for both in patterns])
+    busy = busy.reshape(board.size, board.size, 1)
+    sources, offsets, gates = rows_of(board, weights.gates[0], colour)
+    context = sources.sum(axis=0).clip(0, 8) * weights.own[0]
+    for (x, y), offset, gate in zip([(1, 0), (0, 1), (1, 1), (-1, 1)], offsets, gates, strict=True):
+        message = (sources.sum(axis=0) + offset).clip(0, 4) * busy
+        context += gate * sum(moved(message, n * x, n * y) for n in (-3, -2, -1, 1, 2, 3))
+    return context.clip(0, 8) * busy
 
 
 def judge(board, shape, numbers, table):
     """The mover's log odds of winning, and each listed move's chance of being chosen."""
     board.refresh()
     weights, mover = shape.layers(numbers.astype(np.float64)), int(board.to_move)
-    blocks = zip(weights.parts, weights.mix, strict=True)
-    sides = [features_of(board, *block, c) for block in blocks for c in (mover, 1 - mover)]
+    colours = mover, 1 - mover
+    sides = [features_of(board, weights, n, c) for n in range(shape.blocks) for c in colours]
     features = np.concatenate(sides, -1)
 
     def layer(name, inputs, leak):
@@ -70,6 +92,10 @@ def judge(board, shape, numbers, table):
     odds = layer("second", first, 1 / 8) @ weights.value + bias
     odds += (1 + value_factor) * table_value(board, table) / VALUE_SCALE
 
+    if shape.has_gates:
+        features = np.concatenate(
+            [features, *(contexts_of(board, weights, c) for c in colours)], -1
+        )
     policy, turn, logits = layer("policy", first, 1), turn_of(board.position), {}
     for point in listed_moves(board).tolist():
         column, row = coordinates(point)

@@ -16,7 +16,10 @@ POLICY_WEIGHT = 0.3
 
 @pytest.mark.parametrize(
     ("rule", "shape"),
-    [(Rule.FREESTYLE, NetworkShape(32, 32, 32)), (Rule.RENJU, NetworkShape(64, 48, 16))],
+    [
+        (Rule.FREESTYLE, NetworkShape(32, 32, 32)),
+        (Rule.RENJU, NetworkShape(64, 48, 16, mixes=True)),
+    ],
 )
 def test_the_gradient_matches_finite_differences(rule, shape):
     moves, weights = played("e5d4f3", rule), random_network(1, shape).as_floats()
@@ -38,14 +41,15 @@ def test_the_gradient_matches_finite_differences(rule, shape):
     losses = objective.losses(weights, TABLE, moves, batch, gradients)
     mean = losses.value_loss + POLICY_WEIGHT * losses.policy_loss
     assert mean * len(batch) == pytest.approx(loss(weights), rel=1e-3)
-    for name in Layers._fields:
+    for name in (name for name in Layers._fields if getattr(shape.layers(weights), name).size):
         nudge = np.zeros(len(weights))
         layer = getattr(shape.layers(nudge), name)
         layer[:] = rng.normal(0, 1e-7, layer.shape)
-        shape.layers(nudge).parts[:, 0] = 0
+        shape.layers(nudge).parts[:, 0] = shape.layers(nudge).gates[:, 0] = 0
         rise = (loss(weights + nudge) - loss(weights - nudge)) / 2
-        assert abs(rise) > 1e-10
-        assert gradients @ nudge == pytest.approx(rise, rel=5e-3, abs=1e-12), name
+        usual = np.linalg.norm(gradients * nudge)  # by chance, the terms may nearly cancel
+        assert usual > 1e-10
+        assert gradients @ nudge == pytest.approx(rise, abs=2e-3 * usual), name
 
 
 def test_a_silent_network_has_the_tables_losses():

@@ -105,7 +105,7 @@ def test_the_losses_reach_the_history_status_and_plot(reference, cli):
 def test_networks_of_different_shapes_are_stored_and_meet(reference, tmp_path):
     wide = train(tmp_path / "wide", 1, channels=48, units=16, regional_units=0)
     evo.player(f"{wide.folder}:centre").save(tmp_path / "wide.json")
-    assert evo.player(tmp_path / "wide.json").genome.network.shape == (48, 16, 0)
+    assert evo.player(tmp_path / "wide.json").genome.network.shape[:3] == (48, 16, 0)
     match = evo.match(tmp_path / "wide.json", reference, 4, size=9, workers=1)
     assert (len(match.games), match.forfeits) == (4, [])
     with pytest.raises(evo.EvoError, match="channels cannot change from 48 to 32"):

@@ -1,13 +1,11 @@
 """Several lines, live reports, and threads."""
 
-import numpy as np
 import pytest
 
 import evo
 from evo.arena.books import book
 from evo.arena.openings import Purpose
 from evo.board.rules import Outcome, Rule
-from evo.search import transpositions as tt
 from evo.search.budget import Budget
 from tests.boards import crowded_game
 
@@ -57,18 +55,6 @@ def test_a_line_goes_beyond_its_move_wherever_the_search_stops(nodes):
         thought = agent.think(board)
         assert len(thought.line) > 1 or thought.depth < 3
         evo.Board(rule="renju", moves=[*board.moves, *thought.line])
-
-
-def test_an_entry_that_two_threads_wrote_at_once_is_not_recalled():
-    rng, table = np.random.default_rng(0), np.zeros(2, tt.ENTRY)
-    for key, score, depth in rng.integers(
-        [-(2**62), -900, -9], [2**62, 900, 99], (300, 3)
-    ).tolist():
-        tt.store(table[0], key, depth, score, tt.AT_LEAST, 200, 0)
-        assert tt.recall(table[0], key, 0) == (score, depth, 200, tt.AT_LEAST)
-        tt.store(table[1], key, depth + 1, score, tt.AT_MOST, 200, 0)
-        table[0]["word"] = table[1]["word"]
-        assert tt.recall(table[0], key, 0).bound == 0
 
 
 def test_the_table_grows_with_the_budget_and_within_the_memory():

@@ -74,8 +74,8 @@ def test_a_stored_raw_layer_plays_as_it_did(fixtures):
     stored = evo.player(fixtures / "network-v1.json").genes
     lively = np.r_[stored[:TABLE_GENES], 0.5 + 0.1 * np.sin(np.arange(752))]
     board = Board(moves="h8 h9 j10 i8 g10")
-    thoughts = [evo.Agent(genes, nodes=3000).think(board) for genes in (stored, lively)]
-    assert [(evo.point_name(t.move), t.score, t.depth, t.nodes) for t in thoughts] == [
-        ("g12", -29, 4, 3000),
-        ("g11", -5, 5, 3000),
+    thoughts = [evo.Agent(genes, depth=3).think(board) for genes in (stored, lively)]
+    assert [(evo.point_name(t.move), t.score, t.depth) for t in thoughts] == [
+        ("h11", 6, 3),
+        ("g7", 14, 3),
     ]

@@ -18,7 +18,7 @@ from evo.search.alphabeta import alpha_beta
 from evo.search.state import INFINITE, SEARCH, WIN
 from evo.search.table_evaluation import sum_afresh
 from evo.search.tactics import can_make_open_four, settled_score
-from evo.search.transpositions import ENTRY
+from evo.search.transpositions import new_table
 from tests.boards import crowded_game
 from tests.learning.slow_network import listed_moves, random_network, table_value
 
@@ -91,8 +91,8 @@ def searched(board, weights, folded, table, plies, window=(-INFINITE, INFINITE))
 def test_with_pruning_off_it_is_minimax(rule, network):
     weights, folded, scores = unpruned(), fold(network, rule), set()
     for board in open_positions(rule):
-        # With one entry, the table can't stand a deeper search in for a shallower one.
-        score, _ = searched(board, weights, folded, np.zeros(1, ENTRY), 2)
+        # With one bucket, the table can't stand a deeper search in for a shallower one.
+        score, _ = searched(board, weights, folded, new_table(1), 2)
         assert score == minimax(board, weights, valuation(weights, folded), 2 * PLY, 0)
         scores.add(score)
     assert len(scores) > 8
@@ -110,7 +110,7 @@ def test_lazy_evaluation_changes_nothing_while_its_margin_covers_the_corrections
         expected = minimax(board, eager, value_of, 2 * PLY, 0)
         lazy = unpruned(lazy_margin=max(corrections, default=0) + 1, inheritance=0)
         (score, spared), (_, full) = (
-            searched(board, weights, folded, np.zeros(1, ENTRY), 2) for weights in (lazy, eager)
+            searched(board, weights, folded, new_table(1), 2) for weights in (lazy, eager)
         )
         assert score == expected
         saved += full["network_cost"] - spared["network_cost"]
@@ -121,8 +121,8 @@ def test_the_tables_cut_offs_keep_every_bound_true():
     """Each move costs a whole ply here, so a position is always met at the same depth."""
     weights, folded, saved = unpruned(defence_cost=PLY), fold(None, Rule.FREESTYLE), 0
     for board in open_positions(Rule.FREESTYLE):
-        exact, _ = searched(board, weights, folded, np.zeros(1, ENTRY), 3)
-        table = np.zeros(1 << 14, ENTRY)
+        exact, _ = searched(board, weights, folded, new_table(1), 3)
+        table = new_table(1 << 12)
         for bar in (exact + 30, exact - 30, exact + 1, exact, exact + 1):
             score, search = searched(board, weights, folded, table, 3, (bar - 1, bar))
             assert bar <= score <= exact or exact <= score < bar

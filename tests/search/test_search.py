@@ -24,7 +24,7 @@ from evo.search.moves import list_defences
 from evo.search.solver import solve
 from evo.search.state import INFINITE, PROVEN, SEARCH
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh, sum_after_move
-from evo.search.transpositions import ENTRY
+from evo.search.transpositions import new_table
 from tests.boards import crowded_game, setup
 
 BUDGETS = [Budget(depth=1), Budget(nodes=1), Budget(depth=5), Budget(ms=1)]
@@ -152,7 +152,7 @@ def score_below_the_root(board, player):
     board.refresh()
     sum_afresh(search["sums"][0], board.position, weights)
     play(board.position, last)
-    table, network = np.zeros(256, ENTRY), fold(None, board.rule)
+    table, network = new_table(64), fold(None, board.rule)
     return alpha_beta(search, board.position, weights, network, table, PLY, -INFINITE, INFINITE, 1)
 
 

@@ -32,7 +32,11 @@ def test_a_start_hands_on_its_kind_of_genome_its_board_and_its_rule(tmp_path):
 def test_a_start_from_the_champion_keeps_its_network():
     plan = plan_run(Path("no such run"), [{"start": "champion", "rule": "renju"}])
     assert plan.settings.genome == "learner"
-    assert plan.founders.network == evo.player("champion", "renju").genome.network
+    ours, theirs = plan.founders.network, evo.player("champion", "renju").genome.network
+    assert ours.shape == theirs.shape._replace(has_gates=True)
+    assert (
+        ours.shape.layers(ours.weights).parts == theirs.shape.layers(theirs.weights).parts
+    ).all()
 
 
 @pytest.mark.parametrize(

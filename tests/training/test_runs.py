@@ -351,7 +351,7 @@ def test_a_version_3_checkpoint_and_genome_open_play_and_resume(tmp_path, caplog
     centre = evo.player(folder / "centres/0000001.json")
     assert centre.genome.network == run.latest.learner.network
     assert (centre.genome.network.shape, centre.genome.network.digest[:16]) == (
-        (16, 16, 16),
+        (16, 16, 16, True, False),
         "7cf1e2a4e7c14e7e",
     )
     resumed = evo.train(folder, generations=2, workers=1).latest

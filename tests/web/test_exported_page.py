@@ -9,7 +9,10 @@ from playwright.sync_api import expect
 from evo.board.board import Board
 from evo.board.points import point_name, point_names
 from evo.board.rules import Outcome, Rule
+from evo.genome.genome import Genome
 from evo.genome.layout import Kind
+from evo.genome.storage import write_genome
+from evo.network.layout import NetworkShape
 from evo.players.agent import Agent
 from evo.players.tg import LEVELS, TgBot
 from evo.report.exported.page import STRENGTHS, USUAL_STRENGTH, page_of
@@ -17,6 +20,7 @@ from evo.report.strength import champion_of
 from evo.roster import genome_named
 from evo.runs.run import Run
 from evo.search.budget import Budget
+from tests.learning.slow_network import random_network
 from tests.web.exported import (
     CHOOSE,
     START,
@@ -101,6 +105,15 @@ def test_the_page_searches_and_judges_as_python_does(open_export, tmp_path, kind
     )
     endless = replace(STRENGTHS[STRONGEST], nodes=None, ms=20)
     assert pages_answers(page, [["c3"]], endless)[0]["depth"] >= 1
+
+
+def test_the_page_has_the_gated_lines_and_the_products(open_export, tmp_path):
+    genome = Genome(genome_named("champion").genes, random_network(0, NetworkShape()))
+    write_genome(path := tmp_path / "learner.json", genome)
+    page, games = open_export(str(path)), some_games(30, 15, Rule.FREESTYLE)
+    page.evaluate(START)
+    expected = pythons_answers(str(path), games, Budget(nodes=1500), 15, Rule.FREESTYLE)
+    assert pages_answers(page, games, Budget(nodes=1500)) == expected
 
 
 def test_a_whole_game_with_a_hint_an_undo_and_its_record(open_export, tmp_path):

@@ -14,14 +14,14 @@ from evo.compiling.jit import integer, kernel
 from evo.compiling.simd import CACHE_LINE, LANES, paged_record
 from evo.genome.genome import Genome
 from evo.genome.weights import WEIGHTS
-from evo.network.folding import FOLDED, fold, fold_rows
+from evo.network.folding import FOLDED, fold, fold_blocks, parts_of
 from evo.network.layout import MAX_BLOCKS
 from evo.network.windows import MAX_ROWS, PARTS, PARTS_IN_ROW, SLANTS, windows_of
 from evo.players.tg import RANKING, TgBot, choose, read_board
 from evo.search.root import choose_move
 from evo.search.searcher import USUAL_TABLE_BITS
 from evo.search.state import SEARCH
-from evo.search.transpositions import ENTRY
+from evo.search.transpositions import BUCKET
 
 # What machine.js writes and reads, as 64-bit integers. A list begins with its length.
 LISTS = ("moves", "forbidden", "line")
@@ -43,11 +43,12 @@ MACHINE = _on_cache_lines(
     ranking=RANKING,
     weights=WEIGHTS,
     search=SEARCH,
-    tt=(ENTRY, 1 << USUAL_TABLE_BITS),
+    tt=(BUCKET, 1 << USUAL_TABLE_BITS),
     network=FOLDED,
     # The network's rows are folded in the page, since they would make it several times as large.
     row_count="i8",
     parts=("i2", (MAX_BLOCKS, PARTS, 2, LANES)),
+    gates=("i2", (1, PARTS, 3, LANES)),
     parts_by_row=("u2", (MAX_ROWS, SLANTS, PARTS_IN_ROW)),
     opposites=("u2", MAX_ROWS),
 )
@@ -60,10 +61,11 @@ def new_machine(genome: Genome, board: Board) -> Machine:
     machine["ranking"] = TgBot(1).ranking_for(board.size)
     if network := genome.network:
         machine["network"] = fold(network, board.rule)
-        machine["network"]["blocks"]["rows"] = 0
+        machine["network"]["blocks"]["rows"] = machine["network"]["gates"] = 0
         windows = windows_of(board.rule)
         machine["row_count"] = rows = len(windows.parts)
-        machine["parts"][: network.shape.blocks] = network.shape.layers(network.weights).parts
+        for name, parts in zip(("parts", "gates"), parts_of(network), strict=True):
+            machine[name][: len(parts)] = parts
         machine["parts_by_row"][:rows], machine["opposites"][:rows] = windows[1:]
     return machine
 
@@ -71,9 +73,7 @@ def new_machine(genome: Genome, board: Board) -> Machine:
 @kernel
 def fold_network(machine: Machine) -> None:
     opposites = machine.opposites[: machine.row_count]
-    for block in range(machine.network.block_count):
-        rows = machine.network.blocks[block].rows
-        fold_rows(rows, machine.parts[block], machine.parts_by_row, opposites)
+    fold_blocks(machine.network, machine.parts, machine.gates, machine.parts_by_row, opposites)
 
 
 @kernel
@@ -101,8 +101,8 @@ def judge(machine: Machine) -> None:
 def think(machine: Machine) -> None:
     """The agent's `move` in the position last judged, as a new `Searcher` would choose it."""
     tt, deadline = machine.tt[: machine.table_length], clock() + machine.max_ms / 1000
-    for entry in tt:
-        entry.word = entry.check = entry.correction = 0
+    for bucket in tt:
+        bucket.words[:] = bucket.checks[:] = bucket.corrections[:] = bucket.shortlist[:] = 0
     state = machine.search, machine.position, machine.weights, machine.network, tt
     answer = choose_move(*state, machine.max_depth, machine.max_nodes, deadline)
     machine.move, machine.score, machine.depth, machine.nodes = answer

@@ -117,7 +117,7 @@ def _add_policy_loss(
         whole += priorities[index]
     if chosen >= 0:
         weight = sample.policy_weight
-        totals[NETWORK] += policy_loss(twin, weights, moves, priorities, chosen, weight)
+        totals[NETWORK] += policy_loss(twin, weights, position, moves, priorities, chosen, weight)
         totals[TABLE] += math.log(whole / (priorities[chosen] + 1)) / math.log(2)
         totals[COUNT] += 1
 

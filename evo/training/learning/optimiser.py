@@ -9,7 +9,7 @@ from evo.compiling.jit import kernel
 from evo.compiling.simd import paged_copy
 from evo.genome.weights import Weights
 from evo.network.float_heads import Floats
-from evo.network.layout import BLOCK_CHANNELS, LIMITS, Layers, Network, NetworkShape
+from evo.network.layout import LIMITS, ROW_LAYERS, Layers, Network, NetworkShape
 from evo.network.windows import SIDE_PARTS
 from evo.runs.experience import Experience, no_experience
 from evo.runs.history import Row
@@ -17,6 +17,7 @@ from evo.runs.learner_state import LearnerState
 from evo.runs.settings import Settings
 from evo.training.learning.experience import TEACHES_MOVE, TEACHES_VALUE, first_game
 from evo.training.learning.gradient import Batch, Objective
+from evo.training.learning.growth import first_weights
 
 # These count steps of USUAL_BATCH positions.
 USUAL_BATCH = 512
@@ -35,24 +36,16 @@ OTHERS_DECAY = 0.1  # of the windows' weight decay
 MEASURED_SHARE, MOST_MEASURED = 8, 2000  # of a generation's moves, one in so many is measured
 _RUN = np.dtype([("last", "i8"), ("epsilon", "f4"), ("decay", "f4"), ("limit", "f4")], align=True)
 
-FIRST_SPREADS = Layers(0.05, 0.2, 0.1, 0.25, policy=0, value=0, singles=0, regional=0.1)
-
 
 def first_state(start: Network | NetworkShape, rng: np.random.Generator) -> LearnerState:
-    """Go on from a network, or start with one that is silent: its last layers are zero."""
+    """Go on from a network, or start with a silent one."""
     shape = start.shape if isinstance(start, Network) else start
     nothing = np.zeros(shape.weight_count, np.float32)
     if isinstance(start, Network):
         # It skips the bold first steps, and wide variances let it into the rest gently.
         weights, variances, steps = start.as_floats(), nothing + 1, INHERITED_STEPS
     else:
-        spreads = shape.for_each_weight(FIRST_SPREADS)
-        parts = shape.layers(spreads).parts
-        parts[:, :SIDE_PARTS] = 0
-        # No gradient reaches a channel that starts at zero.
-        parts[-1, ..., (shape.channels % BLOCK_CHANNELS or BLOCK_CHANNELS) // 2 :] = 0
-        weights = spreads * (2 * rng.random(shape.weight_count, np.float32) - 1)
-        variances, steps = nothing, 0
+        weights, variances, steps = first_weights(shape, rng), nothing, 0
     return LearnerState(weights, weights, nothing, variances, no_experience(), steps, shape=shape)
 
 
@@ -76,10 +69,10 @@ class Optimiser:
         window_epsilon = WINDOW_EPSILON * math.sqrt(settings.batch / USUAL_BATCH)
         decay, places = settings.weight_decay, shape.layers(np.arange(shape.weight_count))
         runs = []
-        for block in places.parts:
-            runs.append((block[:SIDE_PARTS].max(), window_epsilon, decay, LIMITS.parts))
-            runs.append((block.max(), EPSILON, decay * OTHERS_DECAY, LIMITS.parts))
-        for layer, limit in zip(places[1:], LIMITS[1:], strict=True):
+        for name, layer, limit in zip(Layers._fields, places, LIMITS, strict=True):
+            for block in layer if name in ROW_LAYERS else ():
+                runs.append((block[:SIDE_PARTS].max(), window_epsilon, decay, limit))
+                runs.append((block.max(), EPSILON, decay * OTHERS_DECAY, limit))
             if layer.size:
                 runs.append((layer.max(), EPSILON, decay * OTHERS_DECAY, limit))
         self._runs = np.array(runs, _RUN)
