@@ -43,6 +43,7 @@ ACCUMULATOR = np.dtype(
         ("changes", "i2", (STRIDE + 1, 2 * LANES)),  # along a row, summed up to each column
         ("stones", "u1", CELLS),  # as last seen
         ("stale", "i8", CELLS // STRIDE),  # by row, a bit for each point to work out again
+        ("open_points", "i8", CELLS // STRIDE),  # likewise, those that are empty or have changed
     ],
     align=True,
 )
@@ -51,13 +52,15 @@ Accumulator: TypeAlias = Any  # an ACCUMULATOR record
 
 @inlined
 def _mark_stale(accumulator: Accumulator, position: Position) -> None:
-    """Mark the lines through every point whose stone has come, gone or changed."""
-    stale, on_board = accumulator.stale, (1 << position.size) - 1
+    """Mark every point whose stone has come, gone or changed, and the empty ones on its lines."""
+    stale, open_points = accumulator.stale, accumulator.open_points
+    on_board = (1 << position.size) - 1
     stale[:] = 0
     for row in range(WALL_ROWS, WALL_ROWS + position.size):
         stones = load_double(position.stones[unsigned(row * STRIDE) :])
         seen = accumulator.stones[unsigned(row * STRIDE) :]
         changed = ~equal_lanes(stones, load_double(seen)) & on_board
+        open_points[unsigned(row)] = equal_lanes(stones, EMPTY) | changed
         if changed:
             store(seen, stones)
             along = changed
@@ -67,6 +70,8 @@ def _mark_stale(accumulator: Accumulator, position: Position) -> None:
                 stale[unsigned(row - distance)] |= changed | slanting
                 stale[unsigned(row + distance)] |= changed | slanting
             stale[unsigned(row)] |= along
+    for row in range(len(stale)):
+        stale[row] &= open_points[row]
 
 
 @inlined
@@ -94,13 +99,14 @@ def _update_point(block: Any, position: Position, network: Folded, rows: Any, po
 def update(accumulator: Accumulator, position: Position, network: Folded) -> None:
     """Zero the accumulator first if the network, the size or the rule has changed."""
     _mark_stale(accumulator, position)
+    stale = accumulator.stale
     for number in range(network.block_count):
         block, weights = accumulator.blocks[unsigned(number)], network.blocks[unsigned(number)]
-        for row in range(WALL_ROWS, WALL_ROWS + position.size):
-            columns = accumulator.stale[unsigned(row)] & (1 << position.size) - 1
-            while columns:
-                point = unsigned(row * STRIDE + trailing_zeros(columns))
+        for row in range(WALL_ROWS, WALL_ROWS + position.size, 2):
+            cells = stale[unsigned(row)] | stale[unsigned(row + 1)] << STRIDE
+            while cells:
+                point = unsigned(row * STRIDE + trailing_zeros(cells))
                 _update_point(block, position, network, weights.rows, point)
-                columns &= columns - 1
+                cells &= cells - 1
         if network.mixes:
-            mix_stale(block, weights.mix, accumulator.stale, accumulator.changes, position.size)
+            mix_stale(block, weights.mix, stale, accumulator.changes, position.size)
