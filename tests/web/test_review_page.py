@@ -11,8 +11,8 @@ from tests.web.hands import LINK, MARKUP, click, expect_stones, saved, saved_tex
 
 pytestmark = pytest.mark.slow
 
-# White ignores a three, Black fails to use it, and White ignores it again.
-MOVES = ["h8", "h9", "i8", "i9", "j8", "a1", "a15", "o1", "k8", "l8", "g8"]
+# White ignores a three, Black fails to use it, and White, now ahead, ignores it again.
+MOVES = ["h8", "h9", "i8", "i9", "j8", "h10", "a15", "o1", "k8", "l8", "g8"]
 
 
 def link(**game):
@@ -48,7 +48,7 @@ def test_the_graph_the_list_and_the_keys_choose_a_move(page):
     expect_stones(page, 6)
     expect(page.locator(".variation")).to_have_text(["1", "2", "3"])
     expect(page.locator("#comment")).to_have_text(re.compile(r"[gk]8 wins by force: \w+ \w+ \w+\."))
-    page.click("#mistakes >> text=6. a1")
+    page.click("#mistakes >> text=6. h10")
     expect(page.locator(".variation")).to_have_count(0)
     for key in ("End", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
@@ -59,7 +59,7 @@ def test_the_graph_the_list_and_the_keys_choose_a_move(page):
     page.reload()
     expect_stones(page, 10)
     page.check("#rows")
-    expect(page.locator("#mistakes")).to_contain_text("6. a15 is a blunder")
+    expect(page.locator("#mistakes")).to_contain_text("6. h6 is a blunder")
     assert not reviews
     assert "turned at move 8: o15 left" in saved_text(page)
     assert len(reviews) == 1  # for the comments, whose points have other names now
