@@ -2,7 +2,7 @@
 
 Only busy points take part, about a quarter of the board. Each sends a message along each of its
 lines. A move adds up those that reach it, line by line, and multiplies each sum by a gate. That
-gives its context. It costs about as much as a value, but is asked for a seventh as often.
+gives its context. A value does without it, since values are asked for twice as often.
 """
 
 from typing import Any, TypeAlias

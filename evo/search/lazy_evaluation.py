@@ -12,15 +12,14 @@ from evo.search.transpositions import ENTRIES, Bucket
 
 # What the network costs, in eighths of a node's time. A node budget is charged for it, or genes
 # that call on it more would get strength for nothing.
-BLOCK_COST, MIXING_COST = 12, 6
+BLOCK_COST = 18
 REGIONAL_SHARE, HEAD_SHARE = 8, 16  # one more for each block and each so many units
-VALUE_COST, POLICY_COST, GATING_COST = 4, 12, 40  # the policy's also counts once for each block
+VALUE_COST, POLICY_COST, GATING_COST = 4, 12, 32  # the policy's also counts once for each block
 
 
 @inlined
 def _trunk_cost(network: Folded) -> int:
-    for_block = BLOCK_COST + MIXING_COST * network.mixes
-    for_block += network.regional_units // REGIONAL_SHARE + network.units // HEAD_SHARE
+    for_block = BLOCK_COST + network.regional_units // REGIONAL_SHARE + network.units // HEAD_SHARE
     return integer(network.block_count * for_block)
 
 
