@@ -52,11 +52,15 @@ def paged_record(kind: np.dtype[np.void]) -> Any:
     return np.frombuffer(mmap.mmap(-1, kind.itemsize, access=mmap.ACCESS_COPY), kind)[0]
 
 
-def paged_copy(numbers: NDArray[Any]) -> NDArray[Any]:
+def paged_zeros(shape: tuple[int, ...], kind: np.dtype[Any]) -> NDArray[Any]:
     """NumPy's own arrays start inside a cache line, so that each vector would lie in two."""
-    copy = paged_record(np.dtype([("all", numbers.dtype, numbers.shape)]))["all"]
+    return np.asarray(paged_record(np.dtype([("all", kind, shape)]))["all"])
+
+
+def paged_copy(numbers: NDArray[Any]) -> NDArray[Any]:
+    copy = paged_zeros(numbers.shape, numbers.dtype)
     copy[...] = numbers
-    return np.asarray(copy)
+    return copy
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, target: Any) -> Any:

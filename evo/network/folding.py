@@ -90,7 +90,7 @@ def parts_of(network: Network) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     weights = network.shape.layers(network.weights)
     gates = weights.gates.copy()
     gates[:, :, GATE] <<= GATE_BITS - WEIGHT_BITS
-    return weights.parts.copy(), gates
+    return weights.parts, gates
 
 
 @kernel

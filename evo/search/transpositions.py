@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from evo.board.position import Position
 from evo.compiling.jit import inlined, integer, unsigned
-from evo.compiling.simd import LANES, paged_record
+from evo.compiling.simd import LANES, paged_zeros
 from evo.genome.tuning import PLY
 from evo.search.state import PROVEN
 
@@ -49,8 +49,7 @@ class Recalled(NamedTuple):
 
 
 def new_table(length: int) -> Transpositions:
-    """On pages of its own, so that no bucket lies across more cache lines than it must."""
-    return np.asarray(paged_record(np.dtype([("all", BUCKET, (length,))]))["all"])
+    return paged_zeros((length,), BUCKET)
 
 
 @inlined

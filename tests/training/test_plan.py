@@ -34,9 +34,8 @@ def test_a_start_from_the_champion_keeps_its_network():
     assert plan.settings.genome == "learner"
     ours, theirs = plan.founders.network, evo.player("champion", "renju").genome.network
     assert ours.shape == theirs.shape._replace(has_gates=True)
-    assert (
-        ours.shape.layers(ours.weights).parts == theirs.shape.layers(theirs.weights).parts
-    ).all()
+    for kept, old in zip(*(n.shape.layers(n.weights) for n in (ours, theirs)), strict=True):
+        assert (kept[tuple(map(slice, old.shape))] == old).all()
 
 
 @pytest.mark.parametrize(

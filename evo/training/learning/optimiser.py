@@ -6,7 +6,7 @@ import numpy as np
 
 from evo.board.board import Board
 from evo.compiling.jit import kernel
-from evo.compiling.simd import paged_copy
+from evo.compiling.simd import paged_copy, paged_zeros
 from evo.genome.weights import Weights
 from evo.network.float_heads import Floats
 from evo.network.layout import LIMITS, ROW_LAYERS, Layers, Network, NetworkShape
@@ -70,10 +70,11 @@ class Optimiser:
         decay, places = settings.weight_decay, shape.layers(np.arange(shape.weight_count))
         runs = []
         for name, layer, limit in zip(Layers._fields, places, LIMITS, strict=True):
-            for block in layer if name in ROW_LAYERS else ():
-                runs.append((block[:SIDE_PARTS].max(), window_epsilon, decay, limit))
-                runs.append((block.max(), EPSILON, decay * OTHERS_DECAY, limit))
-            if layer.size:
+            if name in ROW_LAYERS:
+                for block in layer:
+                    runs.append((block[:SIDE_PARTS].max(), window_epsilon, decay, limit))
+                    runs.append((block.max(), EPSILON, decay * OTHERS_DECAY, limit))
+            elif layer.size:
                 runs.append((layer.max(), EPSILON, decay * OTHERS_DECAY, limit))
         self._runs = np.array(runs, _RUN)
 
@@ -83,7 +84,7 @@ class Optimiser:
         steps = state.steps + math.ceil(state.fresh_moves * settings.reuse / settings.batch)
         arrays = state.weights, state.average, state.momenta, state.variances
         weights, average, momenta, variances = map(paged_copy, arrays)
-        gradients, stride = paged_copy(np.zeros_like(weights)), settings.batch / USUAL_BATCH
+        gradients, stride = paged_zeros(weights.shape, weights.dtype), settings.batch / USUAL_BATCH
         for step in range(state.steps + 1, steps + 1):
             batch = draw_batch(state.experience, settings.batch, rng)
             self._objective.losses(weights, table, state.experience, batch, gradients)
