@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from evo.genome.layout import Kind
 from evo.runs.layout import CHECKPOINTS, generations_in, path_of
 from evo.runs.ratings import RatingDate
+from evo.runs.settings import Settings
 
-RECENT = 10  # the newest populations, which `milestones` keeps too
+# The newest populations, which `milestones` keeps too. A learner's is 300 times as large.
+RECENT, RECENT_LEARNERS = 10, 3
 FEW_CENTRES = 16  # up to so many are all landmarks
 
 
@@ -16,11 +19,12 @@ def is_milestone(generation: int) -> bool:
     return len(str(generation).rstrip("0")) <= 1
 
 
-def thin_populations(folder: Path, keep: str, newest: int) -> None:
+def thin_populations(folder: Path, settings: Settings, newest: int) -> None:
     """Delete those that the setting `keep` does not ask for."""
-    for generation in generations_in(folder, CHECKPOINTS) if keep != "all" else ():
-        is_wanted = generation > newest - RECENT or is_milestone(generation)
-        if generation < newest and (keep == "last" or not is_wanted):
+    recent = RECENT_LEARNERS if settings.genome is Kind.LEARNER else RECENT
+    for generation in generations_in(folder, CHECKPOINTS) if settings.keep != "all" else ():
+        is_wanted = generation > newest - recent or is_milestone(generation)
+        if generation < newest and (settings.keep == "last" or not is_wanted):
             with suppress(OSError):  # on Windows a reader holds it, and the next call gets it
                 path_of(folder, CHECKPOINTS, generation).unlink()
 

@@ -96,7 +96,7 @@ def prune_run(folder: Path) -> tuple[int, int]:
         run = Run(folder)
         paths = [path_of(folder, CHECKPOINTS, each) for each in run.kept_generations]
         sizes = {path: path.stat().st_size for path in paths}
-        thin_populations(folder, "last", run.generation)
+        thin_populations(folder, run.settings.updated({"keep": "last"}), run.generation)
     freed = [size for path, size in sizes.items() if not path.exists()]
     return len(freed), sum(freed)
 
@@ -145,7 +145,7 @@ class RunWriter:
                 self._write_manifest()
             checkpoint.write(self._path(CHECKPOINTS, generation))
         self._committed, self._has_trained = generation, True
-        thin_populations(self._held(), self.settings.keep, generation)
+        thin_populations(self._held(), self.settings, generation)
 
     def amend(self, checkpoint: Checkpoint, row: Row, playoff: PlayoffResult) -> None:
         """Add a late play-off to the generation that was committed last."""

@@ -145,6 +145,11 @@ def test_old_populations_are_thinned_but_every_champion_plays(folder):
     assert train(folder, 36, keep="all").kept_generations[12:] == list(range(24, 37))
 
 
+def test_a_learner_keeps_fewer_of_its_large_populations(tmp_path):
+    run = train(tmp_path / "learner", 15, genome="learner")
+    assert run.kept_generations == [*range(11), 13, 14, 15]
+
+
 def test_a_change_on_resuming_is_recorded(reference, folder):
     run = evo.train(folder, generations=10, aberrance=0.5, nodes=40, workers=1)
     changes = [(change.generation, change.setting, change.new) for change in run.changes]
