@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")
 def test_the_python_examples_run(tmp_path, monkeypatch, page, run):
     monkeypatch.chdir(tmp_path)
     for example in re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (ROOT / "docs/guides" / page).read_text("utf-8"), re.S
     ):
         exec(example, {"__name__": "__main__"})
     assert (tmp_path / "populations" / run / "history.csv").exists()
@@ -29,7 +29,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_documented():
-    page = (ROOT / "docs/settings.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/settings.md").read_text("utf-8")
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
 
 

@@ -44,7 +44,7 @@ def test_the_readmes_commands_run(cli, tmp_path, monkeypatch):
 @pytest.mark.skipif(os.name == "nt", reason="it needs bash")
 def test_two_slurm_jobs_share_a_node(tmp_path):
     """With a stand-in for `srun`, which starts one task."""
-    page = (ROOT / "docs/cluster.md").read_text("utf-8")
+    page = (ROOT / "docs/guides/cluster.md").read_text("utf-8")
     (script,) = re.findall(r"```sh\n(#!/bin/bash.*?)```", page, re.S)
     for name, body in STAND_INS.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")

@@ -61,7 +61,7 @@ Nodes = Annotated[int, Field(ge=1, le=10**9, strict=True)]
 
 
 class Settings(BaseModel):
-    """docs/training.md explains each of these."""
+    """docs/reference/settings.md explains each of these."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 

@@ -74,7 +74,7 @@ class Cell:
 
 
 class Plan(_Section):
-    """docs/sweeps.md explains each of these."""
+    """docs/guides/sweeps.md explains each of these."""
 
     training_games: int = Field(ge=1, le=10**12)
     stages: int = Field(default=4, ge=1, le=MAX_STAGES)

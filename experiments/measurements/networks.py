@@ -2,7 +2,7 @@
 
 python experiments/measurements/networks.py FOLDER [SEED ...]
 
-It trains its runs in FOLDER, where they resume, and prints the table in docs/learning.md.
+It trains its runs in FOLDER, where they resume, and prints the table in the manual.
 """
 
 import sys

@@ -3,7 +3,7 @@
 python experiments/measurements/screening.py FOLDER
 
 It is a fractional factorial design: each setting is high in four runs, among which every other
-setting is high twice. It keeps the runs in FOLDER, and prints the table in docs/learning.md.
+setting is high twice. It keeps the runs in FOLDER, and prints the table in the manual.
 """
 
 import sys

@@ -3,7 +3,7 @@
 python experiments/measurements/winning_chances.py PLAYER GAMES NODES CORPUS
 
 The fit is to self-play. CORPUS holds games/index.csv and the games that it lists. Prints rows for
-the table in docs/review.md, and the odds for evo/players/chances.py.
+the table in docs/explanations/chances.md, and the odds for evo/players/chances.py.
 """
 
 import csv

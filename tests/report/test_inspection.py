@@ -9,7 +9,7 @@ from evo.genome.layout import Kind, Layout, unevolved
 from evo.genome.storage import write_genome
 from evo.report.inspection import DIAGRAMS, inspect_genome
 
-MANUAL = Path(__file__).parents[2] / "docs/inspecting.md"
+MANUAL = Path(__file__).parents[2] / "docs/guides/inspecting.md"
 
 
 def genome_with(kind=Kind.TABLE, **changes):

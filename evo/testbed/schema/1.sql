@@ -26,7 +26,7 @@ CREATE TABLE session_marks (
     PRIMARY KEY (game, move, kind)
 ) STRICT, WITHOUT ROWID;
 
--- The analysis. docs/testbed.md describes each column.
+-- The analysis. docs/reference/testbed.md describes each column.
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,

@@ -1,4 +1,4 @@
-// The server's routes, which docs/routes.md lists.
+// The server's routes, which docs/reference/routes.md lists.
 
 /** The server heard the request and would not do it. */
 export class Refusal extends Error {}
