@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
+import evo
 from evo.runs.recipes import read_recipe, shipped
 from evo.runs.settings import Settings
 from evo.training.plan import plan_run
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("*s/README.md")]
 
 
 @pytest.mark.slow
@@ -22,10 +22,15 @@ def test_the_python_examples_run(tmp_path, monkeypatch, page, run):
     assert (tmp_path / "populations" / run / "history.csv").exists()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", ["README.md", "CHANGELOG.md"])
+def test_links_outside_the_site_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", (ROOT / page).read_text("utf-8"))
+    assert [target for target in targets if not (ROOT / target).exists()] == []
+
+
+def test_the_python_reference_has_every_public_name():
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8")
+    assert sorted(re.findall(r"^::: evo\.(\w+)", page, re.M)) == sorted(evo.__all__)
 
 
 def test_every_setting_is_documented():

@@ -23,21 +23,25 @@ STAND_INS = {
 }
 
 
-def test_the_readmes_commands_run(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "last_run"),
+    [("README.md", "long"), pytest.param("docs/tutorial.md", "bold", marks=pytest.mark.slow)],
+)
+def test_the_commands_of_a_page_run(cli, tmp_path, monkeypatch, page, last_run):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("builtins.input", lambda *_: "quit")
     monkeypatch.setattr("uvicorn.Server.run", lambda *_, **__: None)
     Path("game.sgf").write_text(sgf_text([Record(tuple(evo.parse_points("h8 h9 i8")))]))
     small = "--generations 1 --population 4 --nodes 20 --set playoff_games=2 --workers 1"
     extras = {"train": small, "match": "--games 2", "serve": "--port 0"}
-    readme = (ROOT / "README.md").read_text("utf-8")
+    text = (ROOT / page).read_text("utf-8")
     commands = [
-        shlex.split(line) for line in re.findall("^uv run evo-gomoku ([^#\n]+)", readme, re.M)
+        shlex.split(line) for line in re.findall("^uv run evo-gomoku ([^#\n]+)", text, re.M)
     ]
     assert len(commands) > 8
     for words in commands:
         cli(*words, *extras.get(words[0], "").split())
-    assert evo.Run("populations/long").latest.learner
+    assert evo.Run(f"populations/{last_run}").generation == 1
 
 
 @pytest.mark.slow

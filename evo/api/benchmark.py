@@ -32,7 +32,12 @@ class Speed:
 
 
 def bench() -> Speed:
-    """Time the workload on one core."""
+    """Time a fixed workload on one core.
+
+    The result has `games_per_second` and `moves_per_second` for the TG bot, and `nodes_per_second`
+    and `learner_nodes_per_second` for the search. `signature` and `learner_signature` count the
+    work, and are the same on every machine.
+    """
     board, bot = Board(), TgBot(3)
     openings = book(DEFAULT_SIZE, Rule.FREESTYLE, Purpose.EVALUATION)
     warm_up(bot)

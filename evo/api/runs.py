@@ -10,7 +10,13 @@ from evo.training.learning.experience import as_arrays
 
 
 class Run(StoredRun):
-    """A run as it stood when it was first asked about. Make a new one to see later generations."""
+    """A run as it stood when it was first asked about. Make a new one to see later generations.
+
+    Attributes:
+        settings: Its current settings, each as an attribute.
+        changes: The settings that were changed on resuming.
+        hooks: The names of the Python code that it was last trained with.
+    """
 
     def experience(self, generation: int | None = None) -> dict[str, NDArray[Any]]:
         """A learner's latest games, as arrays with a row for each position."""

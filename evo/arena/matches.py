@@ -31,7 +31,13 @@ class Tally(NamedTuple):
 
 @dataclass
 class Match:
-    """The games so far. Every figure is for the first player, who begins the first game."""
+    """The games so far. Every figure is for the first player, who begins the first game.
+
+    Attributes:
+        wins: The games that it won. `draws` and `losses` count the others.
+        moves: How many moves the players chose, which leaves out the openings.
+        verdict: The answer of the SPRT, if there was one and it ended.
+    """
 
     names: tuple[str, str]
     size: int
@@ -40,11 +46,11 @@ class Match:
     wins: int = 0
     draws: int = 0
     losses: int = 0
-    moves: int = 0  # those that the players chose: no opening stones
+    moves: int = 0
     seconds: float = 0.0
-    verdict: bool | None = None  # of the SPRT, if there was one and it ended
+    verdict: bool | None = None
     evidence: Evidence = field(default_factory=Evidence, repr=False)
-    _set_stones: list[int] = field(default_factory=list, repr=False)  # for each game
+    _set_stones: list[int] = field(default_factory=list, repr=False)
     _seen: set[tuple[Colour, object]] = field(default_factory=set, repr=False)
 
     def add_pair(self, opening: Opening, games: Sequence[Game]) -> None:
@@ -67,10 +73,12 @@ class Match:
 
     @property
     def as_black(self) -> Tally:
+        """Its wins, draws and losses with Black."""
         return self._tally_as(Colour.BLACK)
 
     @property
     def as_white(self) -> Tally:
+        """Its wins, draws and losses with White."""
         return self._tally_as(Colour.WHITE)
 
     def _tally_as(self, colour: Colour) -> Tally:
@@ -83,18 +91,22 @@ class Match:
 
     @property
     def score(self) -> float:
+        """Its share of the points, with half a point for a draw."""
         return (self.wins + self.draws / 2) / len(self.games)
 
     @property
     def score_interval(self) -> Interval:
+        """The ends of the score's 95% interval."""
         return self.evidence.interval(self.score)
 
     @property
     def elo(self) -> float:
+        """The score as a difference in rating."""
         return self.evidence.elo(self.score)[0]
 
     @property
     def elo_interval(self) -> Interval:
+        """The ends of that difference's 95% interval."""
         return self.evidence.elo(self.score)[1]
 
     @property
@@ -107,6 +119,7 @@ class Match:
         return [game.forfeit for game in self.games if game.forfeit]
 
     def records(self) -> list[Record]:
+        """Each game with its players and result, as `review` takes it."""
         return list(map(self._record, range(len(self.games))))
 
     def _record(self, number: int) -> Record:

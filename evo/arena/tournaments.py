@@ -39,7 +39,14 @@ class Rating:
 
 @dataclass(frozen=True)
 class Tournament:
-    ratings: list[Rating]  # in the order that the players were given
+    """The matches among several players, and the ratings that fit them.
+
+    Attributes:
+        ratings: Each player's `name`, `elo` and `elo_interval`, in the order that they were given.
+        matches: A `Match` for every two that met.
+    """
+
+    ratings: list[Rating]
     matches: list[Match] = field(repr=False)
 
     @property
@@ -66,6 +73,7 @@ class Tournament:
         return None
 
     def records(self) -> list[Record]:
+        """The games of all the matches."""
         return [record for match in self.matches for record in match.records()]
 
 

@@ -46,7 +46,14 @@ Moves = Iterable[Point | str] | str  # points or their names, or one text such a
 
 
 class Board:
-    """A game in progress. Under renju a forbidden move can be played, and it loses."""
+    """A game in progress. Under renju a forbidden move can be played, and it loses.
+
+    `str(board)` is a diagram, and a notebook shows a picture.
+
+    Attributes:
+        moves: The points that have been played, in order.
+        outcome: "black", "white" or "draw", or None while the game goes on.
+    """
 
     def __init__(
         self, size: int = DEFAULT_SIZE, rule: str = Rule.FREESTYLE, moves: Moves = ()
@@ -105,9 +112,11 @@ class Board:
 
     @property
     def to_move(self) -> Colour:
+        """The colour whose turn it is."""
         return _COLOURS[int(self.position["mover"])]
 
     def play(self, point: Point | str) -> None:
+        """Make a move, given as a name such as "h8" or as a `Point`."""
         point = _as_point(point)
         if point not in self._points:
             raise self._refusal(point)
@@ -119,6 +128,7 @@ class Board:
         self.outcome = OUTCOMES[verdict]
 
     def undo(self) -> Point:
+        """Take back the last move, and return it."""
         if not self.moves:
             raise IllegalMoveError("there is no move to take back")
         lift(self.position)
@@ -134,6 +144,7 @@ class Board:
             self.play(points[played])  # which says what is wrong with it
 
     def copy(self) -> Self:
+        """The same game on a board of its own."""
         twin = copy.copy(self)
         twin.position, twin.moves = copy_of(self.position), self.moves.copy()
         return twin

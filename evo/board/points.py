@@ -13,6 +13,7 @@ from evo.board.rules import MAX_SIZE
 from evo.errors import NotationError
 
 Point = NewType("Point", int)
+"""A place on the board. It is not row × size + column, so convert it with `point_name`."""
 
 STRIDE = 32
 WALL_ROWS = 6

@@ -15,10 +15,19 @@ from evo.network.layout import Network
 
 @dataclass(frozen=True, eq=False)
 class Genome:
+    """All that an agent is made of.
+
+    Attributes:
+        genes: The chromosome, in the order of `gene_names`.
+        network: A learner's network.
+        model: The model that it was evolved with. A file holds only its name.
+        trained_for: Its `size` and `rule`, if they are known.
+    """
+
     genes: Genes
-    network: Network | None = None  # a learner's
-    model: ModelName | None = None  # a file holds only its name
-    trained_for: Mapping[str, Any] = field(default_factory=dict)  # its size and rule, if known
+    network: Network | None = None
+    model: ModelName | None = None
+    trained_for: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def layout(self) -> Layout:

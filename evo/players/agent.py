@@ -35,6 +35,8 @@ class HasChampion(Protocol):
 
 
 class Agent(Player):
+    """A player that searches with a genome. Without a limit, it searches to depth 4."""
+
     def __init__(
         self,
         genome: Genome | HasChampion | ArrayLike,

@@ -19,16 +19,26 @@ class Forfeit(Exception):
 
 @dataclass(frozen=True)
 class Thought:
-    """A move, with as much as its player can say about it."""
+    """A move, with as much as its player can say about it.
+
+    Attributes:
+        move: The point that it chose.
+        score: The move's worth to the side that plays it, in the player's own units.
+        line: The play that it expects, from the move on.
+        depth: How many moves ahead it looked. `nodes` counts the positions that it visited.
+        plies_to_five: The moves to the end, once the result is forced. Negative for a loss.
+        runners_up: The next best moves, best first.
+        chance: The chance that the side that plays it wins, with a draw as half.
+    """
 
     move: Point
-    score: int | None = None  # for the side that plays it
-    line: tuple[Point, ...] = ()  # the play that it expects, from the move on
+    score: int | None = None
+    line: tuple[Point, ...] = ()
     depth: int | None = None
     nodes: int | None = None
-    plies_to_five: int | None = None  # once the result is forced; negative for a loss
-    runners_up: tuple["Thought", ...] = ()  # the next best moves, best first
-    chance: float | None = None  # of winning, for the side that plays it, with a draw as half
+    plies_to_five: int | None = None
+    runners_up: tuple["Thought", ...] = ()
+    chance: float | None = None
 
 
 class Player(ABC):

@@ -83,6 +83,14 @@ class ReviewedMove:
 
 @dataclass(frozen=True)
 class Review:
+    """A verdict on every move of one game.
+
+    Attributes:
+        record: The game.
+        analyst: The name of the player that judged it.
+        moves: The moves in order, with the fields of `review --json` and points as `Point`.
+    """
+
     record: Record
     analyst: str
     moves: tuple[ReviewedMove, ...]
@@ -94,6 +102,7 @@ class Review:
 
     @property
     def mistakes(self) -> list[ReviewedMove]:
+        """The inaccuracies, blunders and missed wins."""
         return [move for move in self.moves if move.verdict.is_mistake]
 
     @property

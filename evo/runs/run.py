@@ -123,23 +123,27 @@ class Run:
 
     @property
     def generation(self) -> int:
+        """The newest one that was saved."""
         return self.latest.generation
 
     @property
     def games(self) -> int:
+        """The training games so far."""
         return self.latest.total_games
 
     @property
     def digest(self) -> str:
+        """A hash of the population, which is the same wherever the run is repeated."""
         return self.latest.digest
 
     @cached_property
     def history(self) -> History:
+        """The columns of `history.csv`, as arrays by name."""
         return read_history(self.files / HISTORY, self.generation)
 
     @cached_property
     def curve(self) -> Curve:
-        """The Elo of the population's centre, from date to date."""
+        """The Elo of the population's centre over time, with its `ratings` and `is_rising`."""
         dates, stored = self.rating_dates, generations_in(self.files, RATINGS)
         self._point_out_gaps(dates, set(stored))
         return Curve(dates, self.settings.budget_at(self.generation).nodes)
@@ -217,6 +221,7 @@ class Run:
         return self._whole(checkpoint.fittest(1)[0])
 
     def checkpoint(self, generation: int) -> Checkpoint:
+        """The whole population of a generation that is still kept."""
         if generation == self.generation:  # whose file a trainer may have deleted by now
             return self.latest
         self._check_among(generation, self.kept_generations, "population")

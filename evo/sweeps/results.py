@@ -53,6 +53,15 @@ class Difference:
 
 @dataclass(frozen=True)
 class Sweep:
+    """What a sweep has measured.
+
+    Attributes:
+        folder: Where its runs, tables and plots are.
+        summary: The rows of `summary.csv`.
+        results: The rows of `results.csv`.
+        differences: The rows of `differences.csv`.
+    """
+
     folder: Path
     summary: list[Summary] = field(repr=False)
     results: list[Result] = field(repr=False)
@@ -61,11 +70,12 @@ class Sweep:
 
     @property
     def opponents(self) -> list[str]:
+        """The names of those that the runs were measured against."""
         return list(dict.fromkeys(row.opponent for row in self.summary))
 
     @property
     def curves(self) -> dict[str, list[Summary]]:
-        """Those against the first opponent."""
+        """`curves_against` the first opponent."""
         return self.curves_against(self.opponents[0]) if self.summary else {}
 
     def curves_against(self, opponent: str) -> dict[str, list[Summary]]:

@@ -52,14 +52,25 @@ class PlayedGame(NamedTuple):
 
 @dataclass(frozen=True)
 class Standings:
-    """How each genome did in one generation: one row for each, in every field."""
+    """How each genome did in one generation. Every field but the first has a row for each.
+
+    Attributes:
+        generation: The generation's number.
+        genes: Its genes as they played, after clipping.
+        wins: How many of its own games it won.
+        score: Its share of the points from those games.
+        foresight: The share of its league that predicted the games worse.
+        fitness: Score and foresight, blended as the setting `foresight` says. Higher is better.
+        games: Its games. Each has its `moves`, the genome's `colour` and `score`, and its
+            `opponent`, which is a row, or None for a guest.
+    """
 
     generation: int
     genes: Genes
     wins: Integers
-    score: Numbers  # the share of points from its own games
-    foresight: Numbers  # the share of its league that predicted the games worse
-    fitness: Numbers  # the two blended, as the `foresight` setting says
+    score: Numbers
+    foresight: Numbers
+    fitness: Numbers
     games: list[list[PlayedGame]] = field(repr=False)
 
 

@@ -24,15 +24,25 @@ OWN_VARIATION = ("self-adaptive", "averaging", "cma")
 
 @dataclass(frozen=True)
 class Generation:
-    """A generation that has just been saved."""
+    """A generation that has just been saved.
+
+    Attributes:
+        number: Its number. Generation 0 is the founders.
+        games: The training games since the run began.
+        population: Its individuals, whose `genes` have a row for each.
+        fitness: A number for each of them.
+        champion: The genome that holds the title now.
+        row: Its row of `history.csv`, by the columns' names.
+        curve: The Elo curve, as of the last play-off.
+    """
 
     number: int
-    games: int  # since the run began
+    games: int
     population: Population
     fitness: Numbers
     champion: Genome
-    row: Row  # as in history.csv
-    curve: Curve  # as of the last play-off
+    row: Row
+    curve: Curve
 
 
 FitnessFunction = Callable[[Standings], ArrayLike]

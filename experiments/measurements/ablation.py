@@ -19,11 +19,13 @@ ARMS = {
 }
 
 
-def train_for(folder: Path, seconds: float, settings: dict[str, object]) -> evo.Run:
+def train_for(
+    folder: Path, seconds: float, settings: dict[str, object], recipe: str = "long"
+) -> evo.Run:
     """One worker plays in this process, so that one clock counts games and learning alike."""
     end = time.process_time() + seconds
     return evo.train(
-        folder, "long", workers=1, on_generation=lambda _: time.process_time() >= end, **settings
+        folder, recipe, workers=1, on_generation=lambda _: time.process_time() >= end, **settings
     )
 
 

@@ -62,12 +62,14 @@ class Strategy(ABC):
         return children
 
     def memory(self) -> Memory:
+        """What a checkpoint should hold, as arrays by name. By default, the attributes."""
         own = {name: held for name, held in vars(self).items() if not isinstance(held, Settings)}
         own.pop("_own_mutation", None)
         own.pop("_generation", None)
         return packed(own, type(self).__name__)
 
     def recall(self, memory: Memory) -> None:
+        """Take up again what `memory` returned."""
         vars(self).update(unpacked(memory))
 
 
