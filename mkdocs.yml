@@ -26,6 +26,7 @@ plugins:
             show_bases: false
             show_labels: false
             separate_signature: true
+            show_signature_annotations: true
             merge_init_into_class: true
             members_order: source
             docstring_section_style: list
