@@ -28,10 +28,10 @@ from evo.network.heads import FALLING, WORKSPACE, Workspace, policy_head, table_
 from evo.network.layout import WEIGHT_BITS, Network
 from evo.search.lazy_evaluation import trusted_correction
 from evo.search.moves import list_candidates, priority_entries, turn_of
-from evo.search.state import PROVEN
+from evo.search.state import PROVEN, SEARCH, Search
 from evo.search.table_evaluation import SUMS, count_afresh, count_after_move, evaluate, weigh_counts
-from evo.search.tactics import can_make_open_four
-from evo.training.targets import CERTAIN, LAMBDA_ONE, chance_of, td_target
+from evo.search.tactics import can_make_open_four, settled_score
+from evo.training.targets import CERTAIN, LAMBDA_ONE, chance_of, leaf_finds_win, td_target
 
 Numbers = NDArray[np.int32]
 Floats = NDArray[np.float32]
@@ -80,7 +80,7 @@ class Examiner:
         self.examination = Examination.blank(len(weights))
         self._board, self._network = board, fold(network, board.rule)
         self._td_lambda = round(td_lambda * LAMBDA_ONE)
-        self._workspace = paged_record(WORKSPACE)
+        self._workspace, self._search = paged_record(WORKSPACE), paged_record(SEARCH)
         self._league = _League(
             weights,
             np.ascontiguousarray(weights["priorities"].T),
@@ -98,8 +98,8 @@ class Examiner:
         targets = np.empty_like(scores)
         result = int(CERTAIN * game.outcome.score_for(Colour((len(moves) - 1) % 2)))
         _fill_targets(targets, scores, result, self._td_lambda)
-        network = self._workspace, self._network
-        _replay(self._league, self._board.position, *network, moves, scores, targets)
+        position, network = self._board.position, (self._workspace, self._network)
+        _replay(self._league, self._search, position, *network, moves, scores, targets)
 
 
 class _League(NamedTuple):
@@ -128,6 +128,7 @@ def _fill_targets(targets: Numbers, scores: Numbers, result: int, td_lambda: int
 @kernel
 def _replay(
     league: _League,
+    search: Search,
     position: Position,
     workspace: Workspace,
     network: Folded,
@@ -143,10 +144,11 @@ def _replay(
     count_afresh(sums, position)
 
     for turn, move in enumerate(moves[opening:]):
-        mover = position.mover
-        if abs(scores[turn]) < PROVEN and not has_threat(position, 1 - mover, Threat.FIVE):
+        mover, is_proven = position.mover, abs(scores[turn]) >= PROVEN
+        if _needs_value(search, position, is_proven):
             _add_misses(league, position, workspace, network, targets[turn])
-            if targets[turn] >= AHEAD and not can_make_open_four(position, 1 - mover):
+            is_example = targets[turn] >= AHEAD and not is_proven
+            if is_example and not can_make_open_four(position, 1 - mover):
                 candidates = league.candidates[: list_candidates(position, league.candidates)]
                 league.factors[: len(candidates)] = 1
                 _add_surprise(league, position, candidates, move, integer(ALONE))
@@ -156,6 +158,20 @@ def _replay(
                     _add_surprise(league, position, candidates, move, integer(BESIDE_NETWORK))
         play(position, integer(move))
         count_after_move(sums, sums, position)
+
+
+@kernel
+def _needs_value(search: Search, position: Position, is_proven: bool) -> bool:
+    """Would a leaf have to judge this position, even if the game's own search proved its result?
+
+    Without those, a value learns that sharp positions are harmless, and the more so the deeper the
+    games are. At 2,000 nodes that cost 55 Elo.
+    """
+    if has_threat(position, 1 - position.mover, Threat.FIVE):
+        return False
+    return not is_proven or not (
+        settled_score(position, integer(0)) != 0 or leaf_finds_win(search, position)
+    )
 
 
 @kernel

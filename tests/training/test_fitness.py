@@ -6,9 +6,10 @@ import pytest
 from evo.arena.games import play_game
 from evo.board.board import Board
 from evo.board.patterns import Threat
-from evo.board.points import MAX_POINTS, parse_points
+from evo.board.points import MAX_POINTS, NO_POINT, parse_points
 from evo.board.rules import Colour
 from evo.board.threats import find_threat
+from evo.compiling.simd import paged_record
 from evo.genome.layout import unevolved
 from evo.genome.weights import express
 from evo.network.layout import VALUE_SCALE
@@ -17,8 +18,9 @@ from evo.roster import genome_named
 from evo.runs.settings import Settings
 from evo.search.budget import Budget
 from evo.search.moves import list_candidates
-from evo.search.state import PROVEN
+from evo.search.state import PROVEN, SEARCH
 from evo.search.table_evaluation import SUMS, evaluate, sum_afresh
+from evo.search.tactics import settled_score, win_by_fours
 from evo.training.foresight import AHEAD, ALONE, BESIDE_NETWORK, Examiner
 from evo.training.pairings import LEAGUE, draw, split_into_leagues
 from evo.training.targets import CERTAIN
@@ -44,6 +46,14 @@ def test_leagues_cover_the_population_and_keep_mirrored_pairs(population):
     assert all(league.start % 2 == 0 and 2 <= len(league) <= LEAGUE + 1 for league in leagues)
 
 
+def is_plain(board):
+    """Whether a leaf sees the result without a value."""
+    position = board.position
+    return settled_score(position, 0) or win_by_fours(
+        paged_record(SEARCH), position, 0, NO_POINT, 8
+    )
+
+
 def slow_errors(genes, game, judged=None):
     def chance(value):
         return CERTAIN / (1 + np.exp(-np.clip(value / VALUE_SCALE, -8, 8)))
@@ -58,13 +68,15 @@ def slow_errors(genes, game, judged=None):
         target = (later + chance(score)) / 2
         later = CERTAIN - target
         priorities, waiter = searcher.priorities(board), int(board.to_move.other)
-        if abs(score) >= PROVEN or find_threat(board.position, waiter, Threat.FIVE):
+        is_proven = abs(score) >= PROVEN
+        if find_threat(board.position, waiter, Threat.FIVE) or (is_proven and is_plain(board)):
             continue
         sum_afresh(sums, board.position, searcher.weights)
         value = evaluate(sums, board.position, searcher.weights)
         value, priorities = judged(board) if judged else (value, priorities)
         outcome_error += (chance(value) - target) ** 2
-        if target >= AHEAD and not find_threat(board.position, waiter, Threat.OPEN_FOUR):
+        is_free = not find_threat(board.position, waiter, Threat.OPEN_FOUR)
+        if target >= AHEAD and is_free and not is_proven:
             others = set(room[: list_candidates(board.position, room)].tolist()) - {move}
             above = sum(np.sign(priorities[p] - priorities[move]) / 2 + 0.5 for p in others)
             move_error += 256 * np.log(1 + above)
@@ -75,7 +87,7 @@ def test_foresight_matches_its_slow_twin():
     genomes = np.array([genome_named("champion").genes[: len(unevolved())], unevolved()])
     examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
     for opening in ("h8h9j10", "c3d5e3f6", "h8i7"):
-        players = [Agent(genomes[0], Budget(nodes=100 + colour)) for colour in Colour]
+        players = [Agent(genomes[0], Budget(nodes=3000 + colour)) for colour in Colour]
         game = play_game(Board(), *players, tuple(parse_points(opening)))
         examiner.examine(game)
         expected += [slow_errors(genes, game) for genes in genomes]

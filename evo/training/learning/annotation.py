@@ -8,15 +8,13 @@ from numpy.typing import NDArray
 from evo.arena.games import Game
 from evo.board.board import Board
 from evo.board.patterns import Threat
-from evo.board.points import NO_POINT
 from evo.board.position import Position, clear, is_full
 from evo.board.threats import has_threat, play, refresh
 from evo.compiling.jit import integer, kernel
 from evo.compiling.simd import paged_record
-from evo.genome.tuning import USUAL
 from evo.runs.experience import MOVE, Experience
 from evo.search.state import PROVEN, SEARCH, Search
-from evo.search.tactics import settled_score, win_by_fours
+from evo.search.tactics import settled_score
 from evo.training.learning.experience import (
     LOOKS_AHEAD,
     OPENS_GAME,
@@ -24,9 +22,7 @@ from evo.training.learning.experience import (
     TEACHES_MOVE,
     TEACHES_VALUE,
 )
-from evo.training.targets import CERTAIN, chance_of
-
-LEAF_FOURS = USUAL["leaf_fours"]
+from evo.training.targets import CERTAIN, chance_of, leaf_finds_win
 
 
 def experience_of(game: Game, is_exploratory: NDArray[np.bool_], board: Board) -> Experience:
@@ -63,8 +59,8 @@ def _annotate(
             move.flags |= LOOKS_AHEAD
         is_forced = has_threat(position, 1 - position.mover, Threat.FIVE)
         if not is_forced and not settled_score(position, integer(0)):
-            win = win_by_fours(search, position, integer(0), integer(NO_POINT), integer(LEAF_FOURS))
-            move.flags |= TEACHES_VALUE * (win == 0) | TEACHES_MOVE * (is_best and score > -PROVEN)
+            move.flags |= TEACHES_VALUE * (not leaf_finds_win(search, position))
+            move.flags |= TEACHES_MOVE * (is_best and score > -PROVEN)
         play(position, integer(move.point))
     if is_full(position) and abs(scores[-1]) < PROVEN:
         moves[-1].chance = (SURE + 1) // 2
