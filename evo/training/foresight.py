@@ -145,7 +145,8 @@ def _replay(
 
     for turn, move in enumerate(moves[opening:]):
         mover, is_proven = position.mover, abs(scores[turn]) >= PROVEN
-        if _needs_value(search, position, is_proven):
+        is_forced = has_threat(position, 1 - mover, Threat.FIVE)
+        if not is_forced and (not is_proven or _is_lesson(league, search, position)):
             _add_misses(league, position, workspace, network, targets[turn])
             is_example = targets[turn] >= AHEAD and not is_proven
             if is_example and not can_make_open_four(position, 1 - mover):
@@ -161,17 +162,15 @@ def _replay(
 
 
 @kernel
-def _needs_value(search: Search, position: Position, is_proven: bool) -> bool:
-    """Would a leaf have to judge this position, even if the game's own search proved its result?
+def _is_lesson(league: _League, search: Search, position: Position) -> bool:
+    """Is this position worth foreseeing, though the game's own search proved its result?
 
-    Without those, a value learns that sharp positions are harmless, and the more so the deeper the
-    games are. At 2,000 nodes that cost 55 Elo.
+    A leaf may still have to judge it. Without such positions, a hidden layer loses 55 Elo on games
+    of 2,000 nodes. With them, the default run's plain table loses 75.
     """
-    if has_threat(position, 1 - position.mover, Threat.FIVE):
+    if not league.weights[0].reads_counts or settled_score(position, integer(0)):
         return False
-    return not is_proven or not (
-        settled_score(position, integer(0)) != 0 or leaf_finds_win(search, position)
-    )
+    return not leaf_finds_win(search, position)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
@@ -18,14 +18,14 @@ from evo.report.verdict import verdict_text
 from evo.roster import genome_named
 from evo.search.budget import LIMITS, Budget
 from evo.search.solver import Prover, solve
-from evo.web.games import DEFAULT_MS, LONGEST_MS, SentGame, facts_of
+from evo.web.games import DEFAULT_MS, LONGEST_MS, SentGame, ShippedName, facts_of
 from evo.web.searches import Enlist, Searches, Send
 
 MOST_LINES = 9
 
 
 class AnalysisRequest(SentGame):
-    player: Literal["champion", "champion1", "champion2"] = "champion"
+    player: ShippedName = "champion"
     lines: int = Field(default=3, ge=1, le=MOST_LINES)
     threads: int = Field(default=1, ge=1, le=LIMITS["threads"])
     ms: int = Field(default=LIMITS["ms"], ge=1, le=LIMITS["ms"])  # for all the lines together

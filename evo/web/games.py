@@ -24,7 +24,7 @@ from evo.records.rows import Rows
 from evo.records.sgf import main_line_of, sgf_text
 from evo.report.fouls import foul_name
 from evo.report.verdict import verdict_text
-from evo.roster import BUILT_IN, genome_named, player_named
+from evo.roster import BUILT_IN, SHIPPED, genome_named, player_named
 from evo.search.budget import Budget
 from evo.system.machine import usable_cores
 from evo.web.folder import ServedFolder
@@ -34,6 +34,7 @@ DEFAULT_MS = 500
 LONGEST_MS = 10_000
 
 Name = Annotated[str, Field(max_length=1000)]
+ShippedName = Literal[*SHIPPED]  # type: ignore[valid-type]
 PointName = Annotated[str, Field(max_length=20)]
 PointNames = Annotated[list[PointName], Field(max_length=MAX_POINTS)]
 

@@ -1,7 +1,6 @@
 """The route that reviews a game. It takes seconds, so each move is sent as soon as it is judged."""
 
 from functools import partial
-from typing import Literal
 
 from fastapi import APIRouter
 from fastapi.concurrency import run_in_threadpool
@@ -16,14 +15,14 @@ from evo.reviews.notes import ending, reviews_sgf, summary
 from evo.reviews.results import Review
 from evo.roster import player_named
 from evo.search.budget import Budget
-from evo.web.games import NamedGame
+from evo.web.games import NamedGame, ShippedName
 from evo.web.searches import Enlist, Halt, Searches, Send
 
 LONGEST_MS = 1000  # for one search; a dropped review ends only between two moves
 
 
 class ReviewRequest(NamedGame):
-    player: Literal["champion", "champion1", "champion2"] = "champion"
+    player: ShippedName = "champion"
     ms: int | None = Field(default=None, ge=1, le=LONGEST_MS)
     rows: Rows = Rows.DOWN  # for the comments in the SGF
 

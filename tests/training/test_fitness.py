@@ -69,7 +69,8 @@ def slow_errors(genes, game, judged=None):
         later = CERTAIN - target
         priorities, waiter = searcher.priorities(board), int(board.to_move.other)
         is_proven = abs(score) >= PROVEN
-        if find_threat(board.position, waiter, Threat.FIVE) or (is_proven and is_plain(board)):
+        is_left_out = is_proven and (len(genes) == len(unevolved()) or is_plain(board))
+        if find_threat(board.position, waiter, Threat.FIVE) or is_left_out:
             continue
         sum_afresh(sums, board.position, searcher.weights)
         value = evaluate(sums, board.position, searcher.weights)
@@ -83,8 +84,10 @@ def slow_errors(genes, game, judged=None):
     return outcome_error, move_error
 
 
-def test_foresight_matches_its_slow_twin():
-    genomes = np.array([genome_named("champion").genes[: len(unevolved())], unevolved()])
+@pytest.mark.parametrize("name", ["champion1", "evolved"])
+def test_foresight_matches_its_slow_twin(name):
+    genes = genome_named(name).genes
+    genomes = np.array([genes, np.full_like(genes, 0.5)])
     examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
     for opening in ("h8h9j10", "c3d5e3f6", "h8i7"):
         players = [Agent(genomes[0], Budget(nodes=3000 + colour)) for colour in Colour]

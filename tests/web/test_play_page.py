@@ -245,7 +245,7 @@ def test_on_a_phone_a_new_game_brings_the_board_back_without_its_aim(play):
     expect(page.locator(".aim")).to_have_count(0)
 
 
-@pytest.mark.parametrize("agent", ["champion1", "champion2"])
+@pytest.mark.parametrize("agent", ["evolved", "champion2"])
 def test_the_agent_at_the_board_hints_with_the_chance_and_the_line(play, agent):
     page = play(white={"player": agent}, moves=["h8", "i9"], thinking="4 moves ahead")
     page.click("#hint")

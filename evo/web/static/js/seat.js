@@ -6,6 +6,7 @@ import { html, option } from "./dom.js";
 
 const TITLES = {
   champion: "Champion",
+  evolved: "Evolved network",
   champion1: "First champion (a table)",
   champion2: "Second champion",
   unevolved: "Unevolved agent",
@@ -21,7 +22,7 @@ const isLevel = (player) => player.startsWith("level");
 const titleOf = (player) => TITLES[player] ?? player.replace("level", "Level ");
 
 export const hasGenome = (choice) =>
-  Boolean(choice?.run) || /^(champion|unevolved)/.test(choice?.player ?? "");
+  Boolean(choice?.run) || /^(champion|evolved|unevolved)/.test(choice?.player ?? "");
 
 /** As on the command line. */
 export function nameOf(choice) {
