@@ -45,7 +45,9 @@ def test_every_shipped_recipe_runs_outside_the_clone(tmp_path, monkeypatch):
     assert all((plan.founders.genes == 0.5).all() for plan in plans)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("experiments/champions/*")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("experiments/champions/*.toml")), ids=lambda p: p.stem
+)
 def test_a_champions_recipe_is_valid(path):
     layers = read_recipe(path)
     Settings().updated(*layers).check_effect(Settings(), layers)

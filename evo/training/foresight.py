@@ -137,6 +137,9 @@ def _replay(
     targets: Numbers,
 ) -> None:
     sums, opening = league.sums[0], len(moves) - len(scores)
+    # A leaf must judge many positions whose result a deep search proves. Without them, a hidden
+    # layer loses 55 Elo on games of 2,000 nodes. With them, the default run's plain table loses 75.
+    asks_proven = league.weights[0].reads_counts or network.block_count > 0
     clear(position)
     refresh(position)
     for move in moves[:opening]:
@@ -146,7 +149,8 @@ def _replay(
     for turn, move in enumerate(moves[opening:]):
         mover, is_proven = position.mover, abs(scores[turn]) >= PROVEN
         is_forced = has_threat(position, 1 - mover, Threat.FIVE)
-        if not is_forced and (not is_proven or _is_lesson(league, search, position)):
+        is_asked = not is_forced and (asks_proven or not is_proven)
+        if is_asked and (not is_proven or _leaf_would_judge(search, position)):
             _add_misses(league, position, workspace, network, targets[turn])
             is_example = targets[turn] >= AHEAD and not is_proven
             if is_example and not can_make_open_four(position, 1 - mover):
@@ -162,15 +166,8 @@ def _replay(
 
 
 @kernel
-def _is_lesson(league: _League, search: Search, position: Position) -> bool:
-    """Is this position worth foreseeing, though the game's own search proved its result?
-
-    A leaf may still have to judge it. Without such positions, a hidden layer loses 55 Elo on games
-    of 2,000 nodes. With them, the default run's plain table loses 75.
-    """
-    if not league.weights[0].reads_counts or settled_score(position, integer(0)):
-        return False
-    return not leaf_finds_win(search, position)
+def _leaf_would_judge(search: Search, position: Position) -> bool:
+    return not settled_score(position, integer(0)) and not leaf_finds_win(search, position)
 
 
 @kernel

@@ -54,7 +54,7 @@ def is_plain(board):
     )
 
 
-def slow_errors(genes, game, judged=None):
+def slow_errors(genes, game, asks_proven, judged=None):
     def chance(value):
         return CERTAIN / (1 + np.exp(-np.clip(value / VALUE_SCALE, -8, 8)))
 
@@ -69,7 +69,7 @@ def slow_errors(genes, game, judged=None):
         later = CERTAIN - target
         priorities, waiter = searcher.priorities(board), int(board.to_move.other)
         is_proven = abs(score) >= PROVEN
-        is_left_out = is_proven and (len(genes) == len(unevolved()) or is_plain(board))
+        is_left_out = is_proven and (not asks_proven or is_plain(board))
         if find_threat(board.position, waiter, Threat.FIVE) or is_left_out:
             continue
         sum_afresh(sums, board.position, searcher.weights)
@@ -84,8 +84,8 @@ def slow_errors(genes, game, judged=None):
     return outcome_error, move_error
 
 
-@pytest.mark.parametrize("name", ["champion1", "evolved"])
-def test_foresight_matches_its_slow_twin(name):
+@pytest.mark.parametrize(("name", "asks_proven"), [("champion1", False), ("evolved", True)])
+def test_foresight_matches_its_slow_twin(name, asks_proven):
     genes = genome_named(name).genes
     genomes = np.array([genes, np.full_like(genes, 0.5)])
     examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
@@ -93,7 +93,7 @@ def test_foresight_matches_its_slow_twin(name):
         players = [Agent(genomes[0], Budget(nodes=3000 + colour)) for colour in Colour]
         game = play_game(Board(), *players, tuple(parse_points(opening)))
         examiner.examine(game)
-        expected += [slow_errors(genes, game) for genes in genomes]
+        expected += [slow_errors(genes, game, asks_proven) for genes in genomes]
     errors = examiner.examination.errors[:, ALONE]
     assert errors == pytest.approx(expected, rel=0.01)
     assert (errors[0] < errors[1]).all()
@@ -103,10 +103,7 @@ def test_a_learners_table_is_judged_alone_and_beside_its_network():
     genome = genome_named("champion")
     table, (weights,) = genome.genes[: len(unevolved())], express(genome.genes[None])
     game = play_game(Board(), *[Agent(genome, nodes=100)] * 2, tuple(parse_points("h8h9j10")))
-    alone, beside = (
-        Examiner(express(genome.genes[None]), Board(), n) for n in (None, genome.network)
-    )
-    alone.examine(game)
+    beside = Examiner(express(genome.genes[None]), Board(), genome.network)
     beside.examine(game)
 
     def judged(board):
@@ -115,6 +112,6 @@ def test_a_learners_table_is_judged_alone_and_beside_its_network():
         return value + (odds * VALUE_SCALE - value) * weights["tuning"]["trust"] / 64, chances
 
     own, added = beside.examination.errors[0, [ALONE, BESIDE_NETWORK]]
-    assert own.tolist() == alone.examination.errors[0].sum(axis=0).tolist()
-    assert added == pytest.approx(slow_errors(table, game, judged), rel=0.1)
+    assert own == pytest.approx(slow_errors(table, game, True), rel=0.01)
+    assert added == pytest.approx(slow_errors(table, game, True, judged), rel=0.1)
     assert (added < own).all()
