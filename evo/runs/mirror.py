@@ -6,9 +6,7 @@ so that a place that is slow or away holds nothing up.
 
 import logging
 import math
-import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from csv import DictReader
@@ -16,7 +14,6 @@ from functools import partial
 from io import StringIO
 from itertools import takewhile
 from pathlib import Path
-from typing import TypeVar
 
 from evo.errors import EvoError, RunError, SettingError
 from evo.runs.archive import Stamp, cause_of, stamp_at
@@ -28,6 +25,7 @@ from evo.runs.packing import packed, stamp_of
 from evo.runs.places import place_named
 from evo.runs.recovery import has_begun, is_unfinished_fork, set_aside_after
 from evo.runs.run import Run
+from evo.system.background import in_background
 from evo.system.files import FileName
 
 INTERVAL_SECONDS, LONGEST_INTERVAL = 180.0, 1800.0
@@ -37,8 +35,6 @@ FIRST_LOOK_SECONDS = 120  # and if it cannot
 LAST_COPY_SECONDS = 30  # the wait at a stop, unless earlier copies took longer
 QUIET_SECONDS = 2  # of that wait
 STALLED_SECONDS = 1200  # after which a copy is given up, and a new one begun
-
-Outcome = TypeVar("Outcome")
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +60,7 @@ class Mirror:
         if not is_vacant(folder) and not (folder / MANIFEST).is_file():
             return  # it is no run, which planning will say
         ours = _stamp_in(folder)
-        look = _in_background(partial(stamp_at, self._place))
+        look = in_background(partial(stamp_at, self._place))
         try:
             theirs = look.result(LOOK_SECONDS if ours else FIRST_LOOK_SECONDS)
         except Exception as error:  # each of fsspec's stores has errors of its own
@@ -143,7 +139,7 @@ class Mirror:
             self._interval = min(max(INTERVAL_SECONDS, earned), LONGEST_INTERVAL)
             self._due = began + self._interval
         self._stamp, self._sent_since = stamp, began
-        self._sending = _in_background(partial(self._deliver, content, stamp, began))
+        self._sending = in_background(partial(self._deliver, content, stamp, began))
         return self._sending
 
     def _deliver(self, content: bytes, stamp: Stamp, began: float) -> None:
@@ -197,17 +193,3 @@ def _last_shared(folder: Path, copy: Run) -> int:
     )
     shared = takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False))
     return max((generation for (generation, _), _ in shared), default=-1)
-
-
-def _in_background(work: Callable[[], Outcome]) -> Future[Outcome]:
-    """An executor would not let the program end while a dead disk holds its thread."""
-    future: Future[Outcome] = Future()
-
-    def attempt() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
-    return future

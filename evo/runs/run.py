@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -40,14 +39,6 @@ from evo.runs.sampling import evenly
 from evo.system.files import FileName, user_path
 
 log = logging.getLogger(__name__)
-
-
-def checkpoint_path(folder: Path, generation: int) -> Path:
-    return path_of(folder, CHECKPOINTS, generation)
-
-
-def champion_path(folder: Path, generation: int) -> Path:
-    return path_of(folder, CHAMPIONS, generation)
 
 
 class Run:
@@ -93,7 +84,7 @@ class Run:
         damaged = []
         for generation in reversed(kept):
             try:
-                checkpoint = Checkpoint.read(checkpoint_path(self.files, generation))
+                checkpoint = Checkpoint.read(path_of(self.files, CHECKPOINTS, generation))
             except DamagedCheckpointError as error:
                 if self.kept_generations[-1:] > kept[-1:]:
                     return Run(self.folder).latest  # it was thinned out by a quick trainer
@@ -180,7 +171,7 @@ class Run:
         crowned = self._promotion_before(generation)
         self._check_among(crowned, self.kept_champions, "champion")
         try:
-            champion = read_genome(champion_path(self.files, crowned))
+            champion = read_genome(path_of(self.files, CHAMPIONS, crowned))
         except EvoError as error:
             message = (
                 f"{error}. It held the champion of generation {crowned}: restore it, play "
@@ -225,7 +216,7 @@ class Run:
         if generation == self.generation:  # whose file a trainer may have deleted by now
             return self.latest
         self._check_among(generation, self.kept_generations, "population")
-        return Checkpoint.read(checkpoint_path(self.files, generation))
+        return Checkpoint.read(path_of(self.files, CHECKPOINTS, generation))
 
     def lineage(self, generation: int) -> list[Individual]:
         """Every individual of a generation, with its parent and its fitness."""

@@ -4,11 +4,11 @@ import asyncio
 import itertools
 import json
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from distributed.client import ClosedClientError
 from distributed.utils import silence_logging_cmgr
 
 from evo.errors import EvoError
+from evo.system.background import in_background
 from evo.system.files import user_path
 
 CONNECT_SECONDS = 10
@@ -87,18 +88,9 @@ class SchedulerLink:
 
 def _connected(address: str) -> Any:
     """In a thread that can be left behind, since Dask's timeout does not cover the handshake."""
-
-    def connect() -> None:
-        try:
-            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-            connection.set_result(client)
-        except Exception as error:
-            connection.set_exception(error)
-
-    connection: Future[Any] = Future()
-    threading.Thread(target=connect, daemon=True).start()
+    connect = partial(distributed.Client, address, timeout=CONNECT_SECONDS, set_as_default=False)
     try:
-        return connection.result(2 * CONNECT_SECONDS)
+        return in_background(connect).result(2 * CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise EvoError(f"no Dask scheduler answers at {address!r}") from error
 

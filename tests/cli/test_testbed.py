@@ -9,7 +9,7 @@ from evo.board.points import parse_point
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
-from evo.runs.run import champion_path
+from evo.runs.layout import CHAMPIONS, path_of
 from evo.testbed import store
 from evo.testbed.probes import run_sql
 from evo.testbed.sessions import MarkKind, Sessions
@@ -226,7 +226,7 @@ def test_a_run_that_is_trained_anew_is_kept_apart(analyze, db, tmp_path, is_from
         return counts, run_sql(db, "SELECT name FROM runs ORDER BY rowid").rows
 
     def crown(generation, factor):
-        write_genome(champion_path(folder, generation), Genome(unevolved() * factor))
+        write_genome(path_of(folder, CHAMPIONS, generation), Genome(unevolved() * factor))
 
     def forget_champions():
         with store.writing(db) as results:

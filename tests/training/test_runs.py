@@ -12,7 +12,7 @@ from evo.errors import RunError, SettingError
 from evo.genome.layout import Kind, layout_of
 from evo.roster import BUILT_IN, genome_named
 from evo.runs.history import HEADER, line_of
-from evo.runs.run import checkpoint_path
+from evo.runs.layout import CHECKPOINTS, path_of
 from evo.training.fitness import Round
 from tests.commands import python_engine
 from tests.runs import TINY, contents, write_recipe
@@ -77,7 +77,7 @@ def test_evolution_beats_the_unevolved_genome(tmp_path):
     [lambda data: data[:500], lambda data: b"", lambda data: data[:900] + b"??" + data[902:]],
 )
 def test_a_damaged_checkpoint_falls_back_and_is_made_again(reference, folder, caplog, damage):
-    path = checkpoint_path(folder, 8)
+    path = path_of(folder, CHECKPOINTS, 8)
     path.write_bytes(damage(path.read_bytes()))
     assert evo.Run(folder).generation == 7
     assert "is damaged" in caplog.text

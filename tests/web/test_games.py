@@ -11,7 +11,7 @@ from evo.genome.layout import unevolved
 from evo.genome.storage import write_genome
 from evo.players.agent import Agent
 from evo.roster import BUILT_IN
-from evo.runs.run import champion_path
+from evo.runs.layout import CHAMPIONS, path_of
 from evo.search.budget import Budget
 from evo.search.searcher import Searcher
 from evo.web.games import position_of
@@ -77,7 +77,7 @@ def test_each_generation_plays_with_its_own_champion(client, folder):
     genomes = {0: unevolved(), 2: unevolved() * 1.2}
     scores = set()
     for generation, genes in genomes.items():
-        write_genome(champion_path(folder / "tiny", generation), Genome(genes))
+        write_genome(path_of(folder / "tiny", CHAMPIONS, generation), Genome(genes))
     for generation, genes in genomes.items():
         question = {"moves": FOUR[:4], "run": "tiny", "generation": generation, "depth": 2}
         question["size"] = 15
