@@ -11,8 +11,8 @@ from evo.genome.weights import feature_weights
 from evo.search.state import PROVEN
 
 # By rule: the score at which the odds are about e to 1, and how far scores flatter Black, in those
-# units. A table's scale is in its own units, since its weights can drift together.
-LEARNER_ODDS = {Rule.FREESTYLE: (204, 0.0), Rule.STANDARD: (240, 0.12), Rule.RENJU: (204, 0.22)}
+# units. A plain table's scale is in its own units, since its weights can drift together.
+FIXED_ODDS = {Rule.FREESTYLE: (204, 0.0), Rule.STANDARD: (240, 0.12), Rule.RENJU: (204, 0.22)}
 TABLE_ODDS = {Rule.FREESTYLE: (0.64, 0.0), Rule.STANDARD: (0.54, 0.11), Rule.RENJU: (0.56, 0.3)}
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")
@@ -36,13 +36,20 @@ class Odds(NamedTuple):
 
 
 def odds_of(genome: Genome, rule: Rule = Rule.FREESTYLE, mover: Colour = Colour.BLACK) -> Odds:
-    scale, flattery = (TABLE_ODDS if genome.network is None else LEARNER_ODDS)[rule]
-    scale *= unit_of(genome) if genome.network is None else 1
-    return Odds(scale, -flattery if mover is Colour.BLACK else flattery)
+    scale, flattery = (TABLE_ODDS if _is_plain_table(genome) else FIXED_ODDS)[rule]
+    return Odds(scale * unit_of(genome), -flattery if mover is Colour.BLACK else flattery)
+
+
+def _is_plain_table(genome: Genome) -> bool:
+    """A network, a layer or a model is trained on games' results, which fix its scale."""
+    layout = genome.layout
+    return not (genome.network or genome.model or (layout.units and not layout.is_raw))
 
 
 def unit_of(genome: Genome) -> float:
-    """What a table gives, on average, for the shapes that make up a quiet position's score."""
+    """What a plain table gives, on average, for the shapes that make up a quiet position."""
+    if not _is_plain_table(genome):
+        return 1
     weights = feature_weights(genome.genes, "mover")[list(map(FEATURE_NAMES.index, QUIET_SHAPES))]
     return max(float(WEIGHT_ONE * weights.mean()), 1)
 

@@ -109,8 +109,7 @@ def main(name: str, games: str, nodes: str, corpus: str) -> None:
     others = [forecasts([each], *fits[rule]) for rule, each in gomocup(player, Path(corpus))]
     report(f"`{name}` | Gomocup", np.vstack(others))
     for rule, (scale, flattery) in fits.items():
-        genome = genome_named(name, rule)
-        unit = unit_of(genome) if genome.network is None else 1
+        unit = unit_of(genome_named(name, rule))
         print(f"Rule.{rule.name}: ({scale / unit:.3g}, {flattery:.2f}),")
 
 

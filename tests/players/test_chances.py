@@ -33,8 +33,9 @@ def test_there_is_no_chance_without_an_agents_search(name, moves):
     assert player.think(evo.Board(moves=evo.parse_points(moves))).chance is None
 
 
-def test_the_favourite_scores_about_what_it_was_promised():
-    black, white = (evo.player("champion1,nodes=1000") for _ in range(2))
+@pytest.mark.parametrize("name", ["champion1", "evolved", "champion"])
+def test_the_favourite_scores_about_what_it_was_promised(name):
+    black, white = (evo.player(f"{name},nodes=3000") for _ in range(2))
     odds, samples = odds_of(black.genome), []
     for opening in book(15, Rule.FREESTYLE, Purpose.EVALUATION)[:100]:
         game = play_game(evo.Board(), black, white, opening)
