@@ -1,9 +1,10 @@
-"""What a hidden layer adds to a table that is trained alike, at equal processor time.
+"""A table, an evolved network and a learner, side by side at equal processor time.
 
 python experiments/measurements/hidden_layer.py train FOLDER
 python experiments/measurements/hidden_layer.py play FOLDER
 
-Training takes two processor-hours, and goes on where it stopped. Play on a quiet machine.
+Training takes a little over two processor-hours, and goes on where it stopped. Play on a quiet
+machine. The table is trained as the network is, but without the layer.
 """
 
 import sys
@@ -19,23 +20,29 @@ MINUTES = (3, 10)
 
 
 def train(folder: Path) -> None:
-    for strategy, seed, kind in product(STRATEGIES, SEEDS, KINDS):
-        name = f"{strategy}-{seed}-{kind}"
+    for strategy, seed, kind in [*product(STRATEGIES, SEEDS, KINDS), ("averaging", 1, "learner")]:
+        name, recipe = f"{strategy}-{seed}-{kind}", "long" if kind == "learner" else "network"
         settings = {"strategy": strategy, "seed": seed, "genome": kind, "generations": 10**6}
         for before, minutes in zip((0, *MINUTES), MINUTES, strict=False):
             if not (path := folder / f"{name}-{minutes}.json").exists():
-                run = train_for(folder / name, 60 * (minutes - before), settings, "network")
+                run = train_for(folder / name, 60 * (minutes - before), settings, recipe)
                 evo.Agent(run.centre_genome()).save(path)
 
 
 def play(folder: Path) -> None:
     for strategy, seed in product(STRATEGIES, SEEDS):
         network, table = (folder / f"{strategy}-{seed}-{kind}-{MINUTES[-1]}.json" for kind in KINDS)
-        for opponent, budget, games in (("champion1", "nodes=1000", 1000), (table, "ms=10", 400)):
-            match = evo.match(f"{network},{budget}", f"{opponent},{budget}", games)
-            low, high = match.score_interval
-            print(f"{network.stem} against {Path(opponent).stem}, {budget}:", end=" ")
-            print(f"{match.score:.3f} ({low:.3f} to {high:.3f})", flush=True)
+        report(network, Path("champion1"), "nodes=1000", 1000)
+        report(network, table, "ms=10", 400)
+    for kind, minutes in product((*KINDS, "learner"), MINUTES):
+        report(folder / f"averaging-1-{kind}-{minutes}.json", Path("champion1"), "ms=10", 400)
+
+
+def report(player: Path, opponent: Path, budget: str, games: int) -> None:
+    match = evo.match(f"{player},{budget}", f"{opponent},{budget}", games)
+    score = "{:.3f} ({:.3f} to {:.3f})".format(match.score, *match.score_interval)
+    elo = "{:+.0f} Elo ({:+.0f} to {:+.0f})".format(match.elo, *match.elo_interval)
+    print(f"{player.stem} against {opponent.stem}, {budget}: {score}, {elo}", flush=True)
 
 
 if __name__ == "__main__":
