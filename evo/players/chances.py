@@ -7,6 +7,7 @@ from evo.board.rules import Colour, Rule
 from evo.genome.features import FEATURE_NAMES
 from evo.genome.genome import Genome
 from evo.genome.hidden_layer import WEIGHT_ONE
+from evo.genome.layout import FIRST_GENE, TABLE_GENES
 from evo.genome.weights import feature_weights
 from evo.search.state import PROVEN
 
@@ -42,8 +43,8 @@ def odds_of(genome: Genome, rule: Rule = Rule.FREESTYLE, mover: Colour = Colour.
 
 def _is_plain_table(genome: Genome) -> bool:
     """A network, a layer or a model is trained on games' results, which fix its scale."""
-    layout = genome.layout
-    return not (genome.network or genome.model or (layout.units and not layout.is_raw))
+    is_silent = genome.layout.is_raw or bool((genome.genes[TABLE_GENES:] == FIRST_GENE).all())
+    return is_silent and not genome.network
 
 
 def unit_of(genome: Genome) -> float:
