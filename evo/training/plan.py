@@ -22,7 +22,7 @@ from evo.runs.manifest import Fork, is_same_source
 from evo.runs.opponents import Opponent, read_opponent
 from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.run import Run
-from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings
+from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings, layered
 from evo.search.budget import Budget
 from evo.training.founders import Founders, founders_for, inheritance
 from evo.training.hooks import NO_HOOKS, Hooks
@@ -30,6 +30,8 @@ from evo.training.tensorboard import check_installed
 
 # A run cannot change these, and a fork can.
 OPEN_TO_FORKS = ("seed", "strategy", "population")
+# Most mutations of a layer do harm, and only hard selection weeds them out as fast as they come.
+LAYER_SURVIVORS = 10
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,12 @@ def new_settings(layers: Sequence[Layer]) -> Settings:
     settings = Settings().updated(inheritance(named.start, named.rule), *layers)
     is_layered = settings.genome is Kind.LAYERED
     hidden = (settings.hidden or USUAL_UNITS) if is_layered else named.hidden
-    return settings.model_copy(update={"hidden": hidden})
+    settings = settings.model_copy(update={"hidden": hidden})
+    is_unset = "survival" not in layered(*layers)
+    if settings.has_layer and is_unset and "survival" not in settings.ignored():
+        survival = min(settings.survival, LAYER_SURVIVORS / settings.population)
+        return settings.model_copy(update={"survival": survival})
+    return settings
 
 
 def _resumed_settings(

@@ -23,6 +23,8 @@ def train(folder: Path) -> None:
     for strategy, seed, kind in [*product(STRATEGIES, SEEDS, KINDS), ("averaging", 1, "learner")]:
         name, recipe = f"{strategy}-{seed}-{kind}", "long" if kind == "learner" else "network"
         settings = {"strategy": strategy, "seed": seed, "genome": kind, "generations": 10**6}
+        if strategy == "asexual":
+            settings["survival"] = 10 / 512  # a layer's default, for the table too
         for before, minutes in zip((0, *MINUTES), MINUTES, strict=False):
             if not (path := folder / f"{name}-{minutes}.json").exists():
                 run = train_for(folder / name, 60 * (minutes - before), settings, recipe)

@@ -29,6 +29,20 @@ def test_a_start_hands_on_its_kind_of_genome_its_board_and_its_rule(tmp_path):
     assert (heir.size, heir.rule) == (11, "renju")
 
 
+@pytest.mark.parametrize(
+    ("named", "survivors"),
+    [
+        ({"genome": "network", "population": 500}, 10),
+        ({"genome": "network", "population": 20}, 5),
+        ({"genome": "network", "population": 500, "survival": 0.25}, 125),
+        ({"population": 500}, 125),
+    ],
+)
+def test_few_layers_survive_unless_more_are_asked_for(named, survivors):
+    settings = settled(named)
+    assert round(settings.survival * settings.population) == survivors
+
+
 def test_a_start_from_the_champion_keeps_its_network():
     plan = plan_run(Path("no such run"), [{"start": "champion", "rule": "renju"}])
     assert plan.settings.genome == "learner"
