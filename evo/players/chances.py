@@ -37,19 +37,20 @@ class Odds(NamedTuple):
 
 
 def odds_of(genome: Genome, rule: Rule = Rule.FREESTYLE, mover: Colour = Colour.BLACK) -> Odds:
-    odds, unit = (TABLE_ODDS, unit_of(genome)) if is_plain_table(genome) else (FIXED_ODDS, 1)
-    scale, flattery = odds[rule]
-    return Odds(scale * unit, -flattery if mover is Colour.BLACK else flattery)
+    scale, flattery = (TABLE_ODDS if _is_plain_table(genome) else FIXED_ODDS)[rule]
+    return Odds(scale * unit_of(genome), -flattery if mover is Colour.BLACK else flattery)
 
 
-def is_plain_table(genome: Genome) -> bool:
+def _is_plain_table(genome: Genome) -> bool:
     """A network, a layer or a model is trained on games' results, which fix its scale."""
     is_silent = genome.layout.is_raw or bool((genome.genes[TABLE_GENES:] == FIRST_GENE).all())
     return is_silent and not genome.network
 
 
 def unit_of(genome: Genome) -> float:
-    """What a plain table gives, on average, for the shapes that make up a quiet position."""
+    """The unit of a genome's scale. A plain table's is its mean weight for the quiet shapes."""
+    if not _is_plain_table(genome):
+        return 1
     weights = feature_weights(genome.genes, "mover")[list(map(FEATURE_NAMES.index, QUIET_SHAPES))]
     return max(float(WEIGHT_ONE * weights.mean()), 1)
 

@@ -14,17 +14,21 @@ from pathlib import Path
 from ablation import train_for
 
 import evo
+from evo.runs.recipes import read_recipe
+from evo.runs.settings import Settings
+from evo.training.plan import LAYER_SURVIVORS
 
 STRATEGIES, SEEDS, KINDS = ("averaging", "asexual"), (1, 2, 3), ("network", "table")
 MINUTES = (3, 10)
+POPULATION = Settings().updated(*read_recipe(Path("network"))).population
 
 
 def train(folder: Path) -> None:
     for strategy, seed, kind in [*product(STRATEGIES, SEEDS, KINDS), ("averaging", 1, "learner")]:
         name, recipe = f"{strategy}-{seed}-{kind}", "long" if kind == "learner" else "network"
         settings = {"strategy": strategy, "seed": seed, "genome": kind, "generations": 10**6}
-        if strategy == "asexual":
-            settings["survival"] = 10 / 512  # a layer's default, for the table too
+        if strategy == "asexual":  # a layer's default, for the table too
+            settings["survival"] = LAYER_SURVIVORS / POPULATION
         for before, minutes in zip((0, *MINUTES), MINUTES, strict=False):
             if not (path := folder / f"{name}-{minutes}.json").exists():
                 run = train_for(folder / name, 60 * (minutes - before), settings, recipe)

@@ -22,7 +22,7 @@ from evo.arena.games import play_game
 from evo.arena.openings import Purpose
 from evo.board.board import Board
 from evo.board.rules import DEFAULT_SIZE, Colour, Outcome, Rule
-from evo.players.chances import Odds, is_plain_table, unit_of
+from evo.players.chances import Odds, unit_of
 from evo.records.formats import read_records
 from evo.roster import genome_named
 from evo.search.state import PROVEN
@@ -109,8 +109,7 @@ def main(name: str, games: str, nodes: str, corpus: str) -> None:
     others = [forecasts([each], *fits[rule]) for rule, each in gomocup(player, Path(corpus))]
     report(f"`{name}` | Gomocup", np.vstack(others))
     for rule, (scale, flattery) in fits.items():
-        genome = genome_named(name, rule)
-        unit = unit_of(genome) if is_plain_table(genome) else 1
+        unit = unit_of(genome_named(name, rule))
         print(f"Rule.{rule.name}: ({scale / unit:.3g}, {flattery:.2f}),")
 
 
