@@ -1,5 +1,6 @@
 """Choosing a move in time, whether or not the search has finished loading."""
 
+import logging
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Condition
@@ -10,6 +11,7 @@ from evo.engine.choice import Choice
 from evo.engine.game import ProtocolGame
 from evo.engine.limits import Allowance
 from evo.engine.reflex import reflex_move
+from evo.players.engine_protocol import STILL_LOADING
 
 if TYPE_CHECKING:
     from evo.engine.search import Search
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 LONGEST_STALL_MS = 50
 LONGEST_WAIT = 0.8  # of a move's time, which leaves some for the search
 SECONDS_BETWEEN_STOPS = 0.002
+
+log = logging.getLogger(__name__)
 
 
 def load_search(player: str, rule: Rule, on_found: Callable[[], None] = lambda: None) -> "Search":
@@ -83,7 +87,8 @@ class Thinker:
                 amended = self._await(self._search, patience / 1000)
                 allowance, is_due = amended or allowance, amended is None
             if not self._search.done():
-                return Choice(reflex, note="no search: still loading")
+                log.warning(STILL_LOADING)
+                return Choice(reflex)
         search = self._search.result()
         choice = self._worker.submit(search.choose, game, allowance, count, tell)
         seconds = None

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
+from typing import TypeVar
 
 from evo.board.board import Board
 from evo.board.points import Point
@@ -14,6 +15,7 @@ from evo.board.rules import RULE_CODES, Colour
 from evo.errors import NotationError, SettingError
 from evo.players.engine_process import EngineProcess
 from evo.players.engine_protocol import (
+    STILL_LOADING,
     UNLIMITED_TIME,
     every_xy,
     leading_xy,
@@ -31,6 +33,9 @@ MS_BEHIND_OTHER_LIMITS = 10_000  # so that a depth or a number of nodes is what 
 SECONDS_TO_START = 30.0
 SECONDS_OF_GRACE = 5.0  # a busy machine must not turn a late move into a hang
 SECONDS_TO_SETTLE = 0.03  # Rapfi drops what it is sent in the moment after its move
+LOADING_PAUSE, MOST_PAUSES = 0.5, 600  # seconds, and enough of them for `pbrain-evo` to compile
+
+Reply = TypeVar("Reply")
 
 
 class Engine(Player):
@@ -55,6 +60,29 @@ class Engine(Player):
         self._known = []
 
     def move(self, board: Board) -> Point:
+        return self._once_loaded(self._move, board)
+
+    def swap2_answer(self, board: Board, rng: Random | None = None) -> Answer:
+        """Begin a game of Swap2, or go on with one that has three stones or five."""
+        return self._once_loaded(self._swap2_answer, board)
+
+    def close(self) -> None:
+        process, self._process, self._known = self._process, None, None
+        if process:
+            process.end()
+
+    def _once_loaded(self, ask: Callable[[Board], Reply], board: Board) -> Reply:
+        """A new `pbrain-evo` answers on time but without search, so it is asked again."""
+        for _ in range(MOST_PAUSES):
+            reply = ask(board)
+            if not self._process or f"MESSAGE {STILL_LOADING}" not in self._process.replies:
+                return reply
+            self._known = None
+            time.sleep(LOADING_PAUSE)
+        self.close()
+        raise Forfeit("never finished loading")
+
+    def _move(self, board: Board) -> Point:
         follows_on = bool(self._known) and self._known == board.moves[:-1]
         if not follows_on and self._known != []:
             self.start(board, 0)  # most engines add BOARD's stones to those that they have
@@ -70,8 +98,7 @@ class Engine(Player):
         self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
         return point
 
-    def swap2_answer(self, board: Board, rng: Random | None = None) -> Answer:
-        """Begin a game of Swap2, or go on with one that has three stones or five."""
+    def _swap2_answer(self, board: Board) -> Answer:
         self.start(board, 0)
         stones = ["SWAP2BOARD", *map(xy_of, board.moves), "DONE"]
         commands = [*self._settings(board), f"INFO time_left {UNLIMITED_TIME}", *stones]
@@ -81,11 +108,6 @@ class Engine(Player):
         self._known = None
         self._settled_at = time.monotonic() + SECONDS_TO_SETTLE
         return answer
-
-    def close(self) -> None:
-        process, self._process, self._known = self._process, None, None
-        if process:
-            process.end()
 
     @contextmanager
     def _conversation(self) -> Iterator[EngineProcess]:

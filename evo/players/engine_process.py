@@ -29,6 +29,7 @@ class EngineProcess:
             raise Forfeit(f"could not be started: {error.strerror}") from error
         self._commands: SimpleQueue[str | None] = SimpleQueue()
         self._lines: SimpleQueue[str | Forfeit] = SimpleQueue()
+        self.replies: list[str] = []  # that have been received since the last command
         self._output = 0
         self._seconds = self._seconds_left = 0.0
         for work in (self._write, self._read):
@@ -36,7 +37,7 @@ class EngineProcess:
 
     def send(self, lines: list[str], seconds: float) -> None:
         """Send commands whose reply is due within `seconds`."""
-        self._output = 0
+        self._output, self.replies = 0, []
         self._seconds = self._seconds_left = seconds
         self._commands.put("".join(f"{line}\r\n" for line in lines))
 
@@ -52,6 +53,7 @@ class EngineProcess:
             if isinstance(line, Forfeit):
                 raise line
             if line is not None:
+                self.replies.append(line)
                 return line
             if self._seconds_left <= 0:
                 if self._process.poll() is not None:  # a child of it holds the pipe open

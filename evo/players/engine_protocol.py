@@ -9,6 +9,7 @@ from evo.errors import NotationError
 
 LONGEST_LINE = 8192  # bytes
 UNLIMITED_TIME = 2**31 - 1  # the `time_left` of a game without a clock
+STILL_LOADING = "no search: still loading"  # the MESSAGE of `pbrain-evo` before such an answer
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _XY = re.compile(r"\s*(-?[0-9]{1,9})\s*,\s*(-?[0-9]{1,9})\s*")

@@ -18,6 +18,7 @@ if (folder / "processes").exists():
 line_end = {"cr": "\r", "crlf": "\r\n"}.get(fault, "\n")
 taken = set()
 is_bargaining = False
+hasty_answers = {"loading": 2, "stuck": 10**6}.get(fault, 0)
 
 
 def note(name, text):
@@ -81,9 +82,12 @@ for line in map(bytes.decode, sys.stdin.buffer):
         say(rest)
     elif word == "SWAP2BOARD":
         is_bargaining = True
+    elif word == "DONE" and hasty_answers:
+        hasty_answers, is_bargaining = hasty_answers - 1, False
+        say(f"MESSAGE no search: still loading{line_end}8,8")
     elif word == "DONE" and is_bargaining:
         is_bargaining = False
-        say(fault.removeprefix("swap2:"))
+        say("SWAP" if fault == "loading" else fault.removeprefix("swap2:"))
     elif word in ("BEGIN", "DONE"):
         move()
     elif word == "END" and fault != "linger":

@@ -62,6 +62,7 @@ class Mock:
 @pytest.fixture
 def mock(tmp_path, monkeypatch):
     monkeypatch.setattr(engine, "SECONDS_TO_SETTLE", 0)
+    monkeypatch.setattr(engine, "LOADING_PAUSE", 0)
     return Mock(tmp_path)
 
 
@@ -71,7 +72,7 @@ def two_games(mock, fault):
         return play_batch(Batch(9, Rule.FREESTYLE, {0: player, 1: player_named("tg1")}, pairings))
 
 
-@pytest.mark.parametrize("habit", ["", "cr", "crlf", "chatter", "suggest", "linger"])
+@pytest.mark.parametrize("habit", ["", "cr", "crlf", "chatter", "suggest", "linger", "loading"])
 def test_one_process_plays_every_game(mock, habit):
     first, second = two_games(mock, habit)
     assert first == second
@@ -195,6 +196,25 @@ def test_a_program_that_is_gone_by_the_game_forfeits(tmp_path):
     program.unlink()
     game = play_game(Board(), player, player_named("tg1"), ())
     assert "could not be started" in game.forfeit
+
+
+def test_an_answer_to_swap2_that_had_no_search_is_asked_for_again(mock):
+    with mock.player("loading") as player:
+        assert player.swap2_answer(Board(9, moves="e5 f6 g7")).takes is Colour.BLACK
+
+
+def test_an_engine_that_never_loads_forfeits_and_is_replaced(mock):
+    first, second = two_games(mock, "stuck")
+    assert first.forfeit.endswith("never finished loading")
+    assert not second.forfeit
+
+
+def test_pbrain_evo_searches_even_a_first_move_that_falls_due_while_it_loads():
+    board = Board(moves=OPENING)
+    with closing(player_named(python_engine("-m", "evo.cli.pbrain") + ",ms=30")) as player:
+        player.start(board, 0)
+        player.move(board)
+        assert player._process.replies[0].startswith("MESSAGE depth 1 ")
 
 
 def test_pbrain_evo_plays_as_its_genome_does():
