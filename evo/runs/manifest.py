@@ -14,8 +14,9 @@ from pydantic import BaseModel, Field, ValidationError
 from evo.errors import RunError
 from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in
 from evo.runs.opponents import OpponentFile
+from evo.runs.places import without_password
 from evo.runs.remedy import beyond_repair
-from evo.runs.settings import FIRST_LEARNING_DEFAULTS, FIXED_SETTINGS, Settings
+from evo.runs.settings import FIRST_LEARNING_DEFAULTS, FIXED_SETTINGS, PlayerName, Settings
 from evo.system.files import MEGABYTE, read_text, write_atomically
 
 VERSION = 3
@@ -36,7 +37,7 @@ class Change(BaseModel):
 
 
 class Fork(BaseModel):
-    source: str  # as it was typed
+    source: PlayerName  # as it was typed
     generation: int  # the last that it shares with its parent
 
 
@@ -48,7 +49,7 @@ class Manifest(BaseModel):
     changes: list[Change] = []
     hooks: dict[str, str] = {}  # the names of those that it was last trained with
     fork: Fork | None = None
-    opponents: dict[str, OpponentFile] = {}  # by the name in the settings
+    opponents: dict[PlayerName, OpponentFile] = {}  # by the name in the settings
     thinned: int = -1  # up to this generation, a packed copy left some champions and centres out
 
     def to_bytes(self) -> bytes:
@@ -74,7 +75,7 @@ def changes_between(
 
 def is_same_source(one: str, other: str) -> bool:
     """Whether two names such as `RUN@40` differ only in how they are spelt."""
-    paths = (re.sub(r"[/\\]+(?=@|:\w+$)", "", name) for name in (one, other))
+    paths = (re.sub(r"[/\\]+(?=@|:\w+$)", "", without_password(name)) for name in (one, other))
     places = {os.path.realpath(os.path.expanduser(path)) for path in paths}  # noqa: PTH111
     return len(places) == 1 or (
         one.lower() == other.lower() and not any(map(os.path.exists, places))

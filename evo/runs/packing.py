@@ -28,7 +28,7 @@ from evo.runs.thinning import landmarks
 from evo.system.files import MEGABYTE
 
 # Both are sizes before packing.
-SPARE_GENOMES = 2 * MEGABYTE  # of other champions and centres: 200 tables, or 4 learners
+SPARE_GENOMES = 2 * MEGABYTE  # of other champions and centres: 200 tables, or 1 or 2 learners
 NEWEST_RECORDS = 16 * MEGABYTE  # of the lineage, and as much again of saved games
 
 

@@ -17,7 +17,7 @@ from evo.system.files import FileName, replacing, user_path
 SUFFIX = ".zip"
 # A URL that has been through `Path` has lost a slash. One letter would be a drive.
 _URL = re.compile(r"([a-z][a-z0-9+]+(?:::[a-z0-9]+)*)(?:://|:[/\\](?![/\\]))(.*)", re.DOTALL)
-_PASSWORD = re.compile(r"(?<=://)([^/:@]*):[^/]*@")
+_PASSWORD = re.compile(r"(?<=:/)(/?[^/:@]*):[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Place(ABC):
     name: str  # a path or a URL
 
     def __str__(self) -> str:
-        return _PASSWORD.sub(r"\1@", self.name)
+        return without_password(self.name)
 
     def is_inside(self, folder: Path) -> bool:
         return False
@@ -123,6 +123,10 @@ class Remote(Place):
         system.pipe_file(draft, content)
         confirm()
         system.mv(draft, path)
+
+
+def without_password(name: str) -> str:
+    return _PASSWORD.sub(r"\1@", name)
 
 
 def is_url(name: FileName) -> bool:

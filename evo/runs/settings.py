@@ -5,7 +5,15 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    ValidationError,
+    model_validator,
+)
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 from evo.errors import SettingError
@@ -13,6 +21,7 @@ from evo.genome.layout import MOST_UNITS, Kind
 from evo.genome.mutation import Mutation
 from evo.genome.portable import power
 from evo.network.layout import SHAPE_SETTINGS, WIDTHS, NetworkShape
+from evo.runs.places import without_password
 from evo.search.budget import LIMITS, Budget
 from evo.system.files import MEGABYTE
 from evo.workers import WORKER_MEMORY
@@ -53,6 +62,8 @@ _IGNORED_BY_STRATEGY: dict[str, tuple[str, ...]] = {
 Layer = Mapping[str, Any]  # the settings that one recipe, command or call names
 
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+# It may be a packed run's URL, and run.json is passed around.
+PlayerName = Annotated[str, PlainSerializer(without_password, when_used="json")]
 Share = Annotated[float, Field(ge=0, le=1, strict=True)]
 Count = Annotated[int, Field(ge=0, le=10**9, strict=True)]
 Width = Annotated[int, Field(ge=WIDTHS[0], le=WIDTHS[-1], multiple_of=WIDTHS.step, strict=True)]
@@ -69,7 +80,7 @@ class Settings(BaseModel):
     rule: Annotated[Rule, _ANY_CASE] = Rule.FREESTYLE
     genome: Annotated[Kind, _ANY_CASE] = Kind.TABLE
     hidden: int | None = Field(default=None, ge=1, le=MOST_UNITS, strict=True)
-    start: str | None = None
+    start: PlayerName | None = None
     seed: int = Field(default=0, ge=0, lt=2**63, strict=True)
 
     strategy: Annotated[StrategyName, _ANY_CASE] = "asexual"
@@ -82,7 +93,7 @@ class Settings(BaseModel):
     games: int = Field(default=5, ge=1, le=1000, strict=True)
     max_moves: int = Field(default=60, ge=10, le=MAX_SIZE**2, strict=True)
     guest_games: Count = 1
-    opponents: tuple[str, ...] = ()
+    opponents: tuple[PlayerName, ...] = ()
     hall_of_fame: int = Field(default=8, ge=0, le=100, strict=True)
     foresight: Share = 0.9
 

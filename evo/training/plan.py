@@ -20,6 +20,7 @@ from evo.runs.layout import CHAMPIONS, MANIFEST, RATINGS, generations_in
 from evo.runs.lock import is_vacant
 from evo.runs.manifest import Fork, is_same_source
 from evo.runs.opponents import Opponent, read_opponent
+from evo.runs.places import without_password
 from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.run import Run
 from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings, layered
@@ -81,14 +82,14 @@ def _completed(
     earlier = fork.parent if fork else Run(folder) if stored else None
     named = {name: _opponent(name, settings, earlier) for name in settings.opponents}
     opponents = [_as_guest(name, named[name]) for name in settings.opponents]
-    genomes = {name: each for name, each in named.items() if isinstance(each, Opponent)}
+    genomes = {without_password(name): it for name, it in named.items() if isinstance(it, Opponent)}
     founders = None if fork or has_begun(folder) else founders_for(settings, hooks.model)
     return RunPlan(folder, settings, stored, hooks, opponents, genomes, founders, fork)
 
 
 def _opponent(name: str, settings: Settings, run: Run | None) -> Player | Opponent:
     """A name that the run has met before means what it meant then."""
-    if run and (stored := run.manifest.opponents.get(name)):
+    if run and (stored := run.manifest.opponents.get(without_password(name))):
         return read_opponent(run.files, name, stored)
     found = opponent_named(name, settings.rule)
     if isinstance(found, Genome):

@@ -26,6 +26,11 @@ def test_a_genome_replaces_a_genome_and_by_force_anything(cli, tmp_path):
     assert "being read" in cli.error("export", path, "--out", path, "--force")
 
 
+def test_a_genome_tells_nothing_of_the_folder_that_it_came_from(cli, fixtures):
+    origin = json.loads(cli("export", f"{fixtures / 'run-v1'}:centre"))["origin"]
+    assert origin["source"] == "run-v1:centre"
+
+
 def test_games_replace_games_but_no_other_arrays(cli, fixtures, tmp_path):
     np.savez(path := tmp_path / "games.npz", genes=np.zeros(3))
     assert "--force" in cli.error("export", fixtures / "run-v3", "--out", path)

@@ -15,6 +15,7 @@ import pytest
 import evo
 from evo.errors import EvoError, RunError
 from evo.runs.mirror import Mirror
+from evo.runs.packing import packed
 from evo.runs.places import OnDisk, Remote, place_named
 from tests.runs import TINY, contents
 
@@ -242,3 +243,13 @@ def test_a_run_of_an_earlier_release_is_carried(fixtures, tmp_path, name):
 
 def test_a_password_is_not_shown():
     assert str(Remote("sftp://me:secret@host/run.zip")) == "sftp://me@host/run.zip"
+
+
+@pytest.mark.parametrize("use", ["start", "fork", "opponents"])
+def test_a_password_is_not_stored_and_the_command_still_resumes(tmp_path, use):
+    url = f"memory://me:secret@{uuid.uuid4().hex}/source.zip"
+    fsspec.filesystem("memory").pipe_file(url, packed(train(tmp_path / "source", 0)))
+    for generations in (1, 2):
+        run = train(tmp_path / "run", generations, **{use: [url] if use == "opponents" else url})
+    assert (run.generation, run.changes) == (2, [])
+    assert not [path for path in run.folder.rglob("*.json") if "secret" in path.read_text()]
