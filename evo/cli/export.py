@@ -67,8 +67,7 @@ def _export_genome(name: str, path: Path | None, rule: Rule) -> None:
     from evo.genome.storage import genome_text
     from evo.roster import genome_named
 
-    # The file is for others, who should learn no folder or password from it.
-    text = genome_text(genome_named(name, rule), source=Path(name).name)
+    text = genome_text(genome_named(name, rule), source=name)
     if path:
         write_atomically(path, text.encode())
     else:

@@ -37,6 +37,8 @@ Part = TypeVar("Part")
 
 def genome_text(genome: Genome, **origin: object) -> str:
     """The JSON for `genome`, with notes for the reader on where it came from."""
+    if "source" in origin:  # whoever gets the file should learn no folder or password from it
+        origin["source"] = Path(str(origin["source"])).name
     layout = genome.layout
     content: dict[str, object] = {"format": FORMAT, "version": VERSION, "kind": layout.kind}
     content["origin"] = {**genome.trained_for, **origin}

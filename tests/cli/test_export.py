@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
+import evo
 from evo.genome.genome import Genome
 from evo.genome.layout import TABLE_GENES
 from evo.genome.model import ModelName
@@ -26,9 +27,11 @@ def test_a_genome_replaces_a_genome_and_by_force_anything(cli, tmp_path):
     assert "being read" in cli.error("export", path, "--out", path, "--force")
 
 
-def test_a_genome_tells_nothing_of_the_folder_that_it_came_from(cli, fixtures):
+def test_a_genome_tells_nothing_of_the_folder_that_it_came_from(cli, fixtures, tmp_path):
     origin = json.loads(cli("export", f"{fixtures / 'run-v1'}:centre"))["origin"]
     assert origin["source"] == "run-v1:centre"
+    evo.player(fixtures / "run-v1").save(saved := tmp_path / "agent.json")
+    assert json.loads(saved.read_text())["origin"]["source"] == "run-v1"
 
 
 def test_games_replace_games_but_no_other_arrays(cli, fixtures, tmp_path):
