@@ -80,9 +80,9 @@ def _completed(
     if settings.tensorboard:
         check_installed()
     earlier = fork.parent if fork else Run(folder) if stored else None
-    named = {name: _opponent(name, settings, earlier) for name in settings.opponents}
-    opponents = [_as_guest(name, named[name]) for name in settings.opponents]
-    genomes = {without_password(name): it for name, it in named.items() if isinstance(it, Opponent)}
+    named = [(without_password(it), _opponent(it, settings, earlier)) for it in settings.opponents]
+    opponents = [_as_guest(name, each) for name, each in named]
+    genomes = {name: each for name, each in named if isinstance(each, Opponent)}
     founders = None if fork or has_begun(folder) else founders_for(settings, hooks.model)
     return RunPlan(folder, settings, stored, hooks, opponents, genomes, founders, fork)
 

@@ -253,3 +253,12 @@ def test_a_password_is_not_stored_and_the_command_still_resumes(tmp_path, use):
         run = train(tmp_path / "run", generations, **{use: [url] if use == "opponents" else url})
     assert (run.generation, run.changes) == (2, [])
     assert not [path for path in run.folder.rglob("*.json") if "secret" in path.read_text()]
+
+
+def test_saved_games_name_an_opponent_without_its_password(tmp_path):
+    url = f"memory://me:secret@{uuid.uuid4().hex}/source.zip"
+    fsspec.filesystem("memory").pipe_file(url, packed(train(tmp_path / "source", 0)))
+    run = train(tmp_path / "run", 0, opponents=[f"{url},depth=1"], save_games_every=1)
+    (games,) = (path.read_text() for path in run.folder.rglob("*.sgf"))
+    assert "source.zip" in games
+    assert "secret" not in games
