@@ -19,7 +19,7 @@ from evo.players.player import Player
 from evo.players.random_player import RandomPlayer
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
-from evo.system.files import user_path
+from evo.system.files import user_path, without_password
 
 if TYPE_CHECKING:
     from evo.runs.run import Run
@@ -60,9 +60,8 @@ def player_named(text: str, rule: Rule = Rule.FREESTYLE, budget: Budget | None =
         if own_budget or own_budget.threads:
             raise SettingError(f"{name} has a budget of its own, so it takes no other")
         return Level(name.lower(), genome_named("champion1", rule))
-    return Agent(
-        genome_named(name, rule), own_budget or budget, name=text, threads=own_budget.threads
-    )
+    genome, shown = genome_named(name, rule), without_password(text)
+    return Agent(genome, own_budget or budget, name=shown, threads=own_budget.threads)
 
 
 def game_for(

@@ -1,12 +1,14 @@
 """The command that gets past an error, composed from the facts that the error carries."""
 
 from evo.errors import EvoError
+from evo.system.files import without_password
 from evo.system.shell import command
 
 
 def with_advice(error: EvoError) -> str:
     """Its message, and after it a command to paste if there is one."""
-    return f"{error}: {command(*words)}" if (words := _way_on(error)) else str(error)
+    message = without_password(str(error))
+    return f"{message}: {command(*words)}" if (words := _way_on(error)) else message
 
 
 def _way_on(error: EvoError) -> list[object]:

@@ -44,7 +44,7 @@ def status_of(run: "Run") -> dict[str, Any]:
 
     fork = run.fork and run.fork.model_dump()
     own = {"digest": run.digest, "hooks": run.hooks, "fork": fork, "bytes": _size_of(run)}
-    return {"run": str(run.folder), **facts_of(run), **own}
+    return {"run": run.location, **facts_of(run), **own}
 
 
 def print_summary(run: "Run", *details: str, flags: Sequence[object] = ()) -> None:

@@ -10,6 +10,7 @@ from evo.genome.genome import Genome
 from evo.genome.hidden_layer import units_of
 from evo.genome.layout import ROLES, SIDES
 from evo.genome.weights import feature_weights
+from evo.system.files import without_password
 
 # One example of each shape, which a stone on * would make. X is an own stone, and O blocks.
 DIAGRAMS = {
@@ -71,7 +72,9 @@ def inspect_genome(
         Pattern(name, [DIAGRAMS[shape] for shape in name.split("+")], ours[name], theirs[name])
         for name in sorted(names, key=lambda name: -ours[name]["mover"])
     ]
-    return Inspection(player, other, patterns, _units(genome, names))
+    return Inspection(
+        without_password(player), without_password(other), patterns, _units(genome, names)
+    )
 
 
 def _weights(genome: Genome) -> dict[str, dict[str, float]]:

@@ -20,7 +20,7 @@ _TRENDS = {
 def names_of(runs: Sequence[Run]) -> list[str]:
     """Each run's name, or its whole path where another has that name too."""
     names = [run.name for run in runs]
-    return [run.name if names.count(run.name) == 1 else str(run.folder) for run in runs]
+    return [run.name if names.count(run.name) == 1 else run.location for run in runs]
 
 
 def facts_of(run: Run) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def time_text(seconds: float) -> str:
 
 def state_sentence(run: Run) -> str:
     return (
-        f"{run.folder} {_STATES[run.state]}: generation {run.generation:,}, after "
+        f"{run.location} {_STATES[run.state]}: generation {run.generation:,}, after "
         f"{run.games:,} games and {time_text(run.latest.seconds)}."
     )
 

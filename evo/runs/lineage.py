@@ -46,7 +46,7 @@ def read_lineage(folder: Path, generation: int) -> list[Individual]:
     path = path_of(folder, LINEAGE, generation)
     if not path.exists():
         raise RunError(
-            f"{folder} keeps no lineage of generation {generation}; "
+            f"the run keeps no lineage of generation {generation}; "
             "it is kept while the setting lineage is true"
         )
     try:
@@ -70,7 +70,7 @@ def trace_ancestry(folder: Path, promotion: int) -> list[Individual]:
         if wanted == NO_PARENT:
             break
         if not path_of(folder, LINEAGE, generation).exists():
-            log.warning("Warning: %s keeps no lineage of generation %d.", folder, generation)
+            log.warning("Warning: the run keeps no lineage of generation %d.", generation)
             break
         found = [each for each in read_lineage(folder, generation) if each.id == wanted]
         if not found:

@@ -12,12 +12,11 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from evo.errors import SettingError
-from evo.system.files import FileName, replacing, user_path
+from evo.system.files import FileName, replacing, user_path, without_password
 
 SUFFIX = ".zip"
 # A URL that has been through `Path` has lost a slash. One letter would be a drive.
 _URL = re.compile(r"([a-z][a-z0-9+]+(?:::[a-z0-9]+)*)(?:://|:[/\\](?![/\\]))(.*)", re.DOTALL)
-_PASSWORD = re.compile(r"(?<=:/)(/?[^/:@]*):[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -123,10 +122,6 @@ class Remote(Place):
         system.pipe_file(draft, content)
         confirm()
         system.mv(draft, path)
-
-
-def without_password(name: str) -> str:
-    return _PASSWORD.sub(r"\1@", name)
 
 
 def is_url(name: FileName) -> bool:

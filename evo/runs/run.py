@@ -36,7 +36,7 @@ from evo.runs.ratings import RatingDate, read_dates
 from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.remedy import StartAfreshError, beyond_repair
 from evo.runs.sampling import evenly
-from evo.system.files import FileName, user_path
+from evo.system.files import FileName, user_path, without_password
 
 log = logging.getLogger(__name__)
 
@@ -62,11 +62,16 @@ class Run:
         self.fork = manifest.fork
 
     def __repr__(self) -> str:
-        return f"Run({str(self.folder)!r})"
+        return f"Run({self.location!r})"
 
     def __fspath__(self) -> str:
         """So a run goes wherever its folder does, as a player too."""
         return str(self.folder)
+
+    @property
+    def location(self) -> str:
+        """Its folder, file or URL, fit to be shown: a URL's password is left out."""
+        return without_password(str(self.folder))
 
     @property
     def is_packed(self) -> bool:

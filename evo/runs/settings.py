@@ -21,9 +21,8 @@ from evo.genome.layout import MOST_UNITS, Kind
 from evo.genome.mutation import Mutation
 from evo.genome.portable import power
 from evo.network.layout import SHAPE_SETTINGS, WIDTHS, NetworkShape
-from evo.runs.places import without_password
 from evo.search.budget import LIMITS, Budget
-from evo.system.files import MEGABYTE
+from evo.system.files import MEGABYTE, without_password
 from evo.workers import WORKER_MEMORY
 
 DEFAULT_GENERATIONS = 300

@@ -20,11 +20,11 @@ from evo.runs.layout import CHAMPIONS, MANIFEST, RATINGS, generations_in
 from evo.runs.lock import is_vacant
 from evo.runs.manifest import Fork, is_same_source
 from evo.runs.opponents import Opponent, read_opponent
-from evo.runs.places import without_password
 from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.run import Run
 from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings, layered
 from evo.search.budget import Budget
+from evo.system.files import without_password
 from evo.training.founders import Founders, founders_for, inheritance
 from evo.training.hooks import NO_HOOKS, Hooks
 from evo.training.tensorboard import check_installed

@@ -241,24 +241,51 @@ def test_a_run_of_an_earlier_release_is_carried(fixtures, tmp_path, name):
     assert evo.Run(old.folder).history["generation"].tolist() == [0, 1, 2, 3]
 
 
+@pytest.fixture
+def url(tmp_path):
+    """Of a packed run, with a password in it."""
+    url = f"memory://me:secret@{uuid.uuid4().hex}/source.zip"
+    fsspec.filesystem("memory").pipe_file(url, packed(train(tmp_path / "source", 0)))
+    return url
+
+
 def test_a_password_is_not_shown():
     assert str(Remote("sftp://me:secret@host/run.zip")) == "sftp://me@host/run.zip"
 
 
 @pytest.mark.parametrize("use", ["start", "fork", "opponents"])
-def test_a_password_is_not_stored_and_the_command_still_resumes(tmp_path, use):
-    url = f"memory://me:secret@{uuid.uuid4().hex}/source.zip"
-    fsspec.filesystem("memory").pipe_file(url, packed(train(tmp_path / "source", 0)))
+def test_a_password_is_not_stored_and_the_command_still_resumes(tmp_path, url, use):
     for generations in (1, 2):
         run = train(tmp_path / "run", generations, **{use: [url] if use == "opponents" else url})
     assert (run.generation, run.changes) == (2, [])
     assert not [path for path in run.folder.rglob("*.json") if "secret" in path.read_text()]
 
 
-def test_saved_games_name_an_opponent_without_its_password(tmp_path):
-    url = f"memory://me:secret@{uuid.uuid4().hex}/source.zip"
-    fsspec.filesystem("memory").pipe_file(url, packed(train(tmp_path / "source", 0)))
+def test_saved_games_name_an_opponent_without_its_password(tmp_path, url):
     run = train(tmp_path / "run", 0, opponents=[f"{url},depth=1"], save_games_every=1)
     (games,) = (path.read_text() for path in run.folder.rglob("*.sgf"))
     assert "source.zip" in games
     assert "secret" not in games
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "match {url},depth=1 tg1 --games 2 --workers 1 --save out/games.sgf",
+        "tournament {url},depth=1 tg1 --games 2 --workers 1 --save out/games.sgf",
+        "inspect {url} --json",
+        "status {url} --json",
+    ],
+)
+def test_results_name_a_run_without_its_password(cli, tmp_path, monkeypatch, url, command):
+    monkeypatch.chdir(tmp_path)
+    Path("out").mkdir()
+    printed = cli(*command.format(url=url).split())
+    assert "source.zip" in printed
+    assert "secret" not in printed + "".join(map(Path.read_text, Path("out").iterdir()))
+
+
+def test_an_error_names_a_run_without_its_password(cli, url):
+    line = cli.error("match", f"{url}@9", "tg1")
+    assert "source.zip" in line
+    assert "secret" not in line
