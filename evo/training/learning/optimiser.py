@@ -23,6 +23,9 @@ from evo.training.learning.growth import first_weights
 USUAL_BATCH = 512
 WARM_STEPS = 50
 HALVING_STEPS = 6000  # the rate falls with the square root of the steps, and is halved by then
+# A network forgets at the pace that it learns. Late in a run that caps its strength, so between
+# these steps the rate falls further, to a share at which it remembers many windows of games.
+SETTLING_STEPS, SETTLED_SHARE = range(270_000, 370_000), 0.2
 INHERITED_STEPS = 100_000  # what a network from an earlier run counts as having taken
 LONGEST_AVERAGE = 8000
 
@@ -60,6 +63,13 @@ def draw_batch(moves: Experience, count: int, rng: np.random.Generator) -> Batch
     return batch[:count]
 
 
+def rate_share(step: int, stride: float) -> float:
+    """Of `learning_rate`, where each step studies `stride` usual batches."""
+    share = min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step * stride / HALVING_STEPS)
+    settled = min(max(step * stride - SETTLING_STEPS.start, 0) / len(SETTLING_STEPS), 1)
+    return share * (1 - settled * (1 - SETTLED_SHARE))
+
+
 class Optimiser:
     def __init__(self, settings: Settings, shape: NetworkShape) -> None:
         board = Board(settings.size, settings.rule)
@@ -88,8 +98,7 @@ class Optimiser:
         for step in range(state.steps + 1, steps + 1):
             batch = draw_batch(state.experience, settings.batch, rng)
             self._objective.losses(weights, table, state.experience, batch, gradients)
-            schedule = min(step / WARM_STEPS, 1) / math.sqrt(1 + 3 * step * stride / HALVING_STEPS)
-            rate = settings.learning_rate * schedule
+            rate = settings.learning_rate * rate_share(step, stride)
             share = 1 / min(1 + step / AVERAGED_SHARE, LONGEST_AVERAGE / stride)
             _adam(weights, gradients, momenta, variances, average, self._runs, rate, share)
         learnt = weights, average, momenta, variances
