@@ -8,7 +8,7 @@ from evo.network.layout import LIMITS, UNSTATED_SHAPE, NetworkShape
 from evo.runs.experience import joined
 from evo.runs.settings import Settings
 from evo.training.learning.gradient import Objective
-from evo.training.learning.optimiser import Optimiser, first_state
+from evo.training.learning.optimiser import USUAL_BATCH, Optimiser, first_state, rate_share
 from tests.learning.games import TABLE, played
 
 
@@ -59,3 +59,12 @@ def test_the_boldest_rate_keeps_the_weights_within_their_limits(moves):
 def test_each_setting_changes_what_is_learnt(moves, change):
     usual, changed = (trained(moves, reuse=10.0, **each)[1] for each in ({}, change))
     assert usual.network != changed.network
+
+
+@pytest.mark.parametrize("batch", [64, 1024])
+@pytest.mark.parametrize(
+    ("millions", "settling"), [(3, 1), (138, 1), (164, 0.6), (190, 0.2), (2000, 0.2)]
+)
+def test_the_rate_falls_with_the_positions_studied_and_settles_late(batch, millions, settling):
+    share = rate_share(millions * 10**6 // batch, batch / USUAL_BATCH)
+    assert share == pytest.approx(settling / (1 + millions / 1.024) ** 0.5, rel=0.01)
