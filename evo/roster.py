@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from evo.board.rules import DEFAULT_SIZE, Rule, check_size
-from evo.errors import SettingError, whole_number
+from evo.errors import SettingError, whole_number, without_password
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
 from evo.genome.storage import read_genome
@@ -19,7 +19,7 @@ from evo.players.player import Player
 from evo.players.random_player import RandomPlayer
 from evo.players.tg import LEVELS, TgBot
 from evo.search.budget import LIMITS, Budget
-from evo.system.files import user_path, without_password
+from evo.system.files import user_path
 
 if TYPE_CHECKING:
     from evo.runs.run import Run

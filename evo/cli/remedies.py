@@ -1,14 +1,12 @@
 """The command that gets past an error, composed from the facts that the error carries."""
 
 from evo.errors import EvoError
-from evo.system.files import without_password
 from evo.system.shell import command
 
 
 def with_advice(error: EvoError) -> str:
     """Its message, and after it a command to paste if there is one."""
-    message = without_password(str(error))
-    return f"{message}: {command(*words)}" if (words := _way_on(error)) else message
+    return f"{error}: {command(*words)}" if (words := _way_on(error)) else str(error)
 
 
 def _way_on(error: EvoError) -> list[object]:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from evo.board.rules import Rule
+from evo.errors import without_password
 from evo.genome.features import FEATURE_NAMES, FEATURE_SPREADS
 from evo.genome.genome import Genome
 from evo.genome.hidden_layer import units_of
 from evo.genome.layout import ROLES, SIDES
 from evo.genome.weights import feature_weights
-from evo.system.files import without_password
 
 # One example of each shape, which a stone on * would make. X is an own stone, and O blocks.
 DIAGRAMS = {

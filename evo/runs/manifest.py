@@ -11,12 +11,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from evo.errors import RunError
+from evo.errors import RunError, without_password
 from evo.runs.layout import CHAMPIONS, MANIFEST, generations_in
 from evo.runs.opponents import OpponentFile
 from evo.runs.remedy import beyond_repair
 from evo.runs.settings import FIRST_LEARNING_DEFAULTS, FIXED_SETTINGS, PlayerName, Settings
-from evo.system.files import MEGABYTE, read_text, without_password, write_atomically
+from evo.system.files import MEGABYTE, read_text, write_atomically
 
 VERSION = 3
 SIZE_LIMIT = 16 * MEGABYTE

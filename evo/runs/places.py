@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from evo.errors import SettingError
-from evo.system.files import FileName, replacing, user_path, without_password
+from evo.errors import SettingError, without_password
+from evo.system.files import FileName, replacing, user_path
 
 SUFFIX = ".zip"
 # A URL that has been through `Path` has lost a slash. One letter would be a drive.

@@ -16,13 +16,13 @@ from pydantic import (
 )
 
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
-from evo.errors import SettingError
+from evo.errors import SettingError, without_password
 from evo.genome.layout import MOST_UNITS, Kind
 from evo.genome.mutation import Mutation
 from evo.genome.portable import power
 from evo.network.layout import SHAPE_SETTINGS, WIDTHS, NetworkShape
 from evo.search.budget import LIMITS, Budget
-from evo.system.files import MEGABYTE, without_password
+from evo.system.files import MEGABYTE
 from evo.workers import WORKER_MEMORY
 
 DEFAULT_GENERATIONS = 300

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -24,11 +23,6 @@ Outcome = TypeVar("Outcome")
 def user_path(name: FileName) -> Path:
     """With `~` as the home folder, which no shell expands in a script or after `--out=`."""
     return Path(os.path.expanduser(name))  # noqa: PTH111, Path's own raises for `~$name`
-
-
-def without_password(name: str) -> str:
-    """A name that may be a URL, as it can be shown or stored. `Path` may have taken a slash."""
-    return re.sub(r"(?<=:/)(/?[^/:@]*):[^/]*@", r"\1@", name)
 
 
 def read_text(path: Path, limit: int) -> str:

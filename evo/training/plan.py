@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evo.errors import RunError, SettingError
+from evo.errors import RunError, SettingError, without_password
 from evo.genome.genome import Genome
 from evo.genome.layout import USUAL_UNITS, Kind
 from evo.network.layout import SHAPE_SETTINGS
@@ -24,7 +24,6 @@ from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.run import Run
 from evo.runs.settings import FIXED_SETTINGS, READ_ONCE, Layer, Settings, layered
 from evo.search.budget import Budget
-from evo.system.files import without_password
 from evo.training.founders import Founders, founders_for, inheritance
 from evo.training.hooks import NO_HOOKS, Hooks
 from evo.training.tensorboard import check_installed
