@@ -60,8 +60,9 @@ class Unpacked:
     """A packed run in a temporary folder, which lasts as long as this does."""
 
     def __init__(self, place: Place) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="evo-gomoku-"))
-        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        scratch = tempfile.mkdtemp(prefix="evo-gomoku-")
+        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+        self.folder = Path(scratch, Path(str(place)).name)  # so a message about a part names it
         with place.fetch() as file, _opened(file, place) as archive:
             self.stamp = _stamp_in(archive, place)
             members = [each for each in archive.infolist() if _OWN_FILE.fullmatch(each.filename)]

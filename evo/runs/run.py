@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from evo.errors import EvoError, RunError
+from evo.errors import EvoError, RunError, without_password
 from evo.genome.genome import Genome
 from evo.genome.layout import Genes
 from evo.genome.model import Model
@@ -36,7 +36,7 @@ from evo.runs.ratings import RatingDate, read_dates
 from evo.runs.recovery import has_begun, is_unfinished_fork
 from evo.runs.remedy import StartAfreshError, beyond_repair
 from evo.runs.sampling import evenly
-from evo.system.files import FileName, user_path, without_password
+from evo.system.files import FileName, user_path
 
 log = logging.getLogger(__name__)
 

@@ -1,6 +1,7 @@
 """Analysing sessions, record files and runs into one database."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from evo.errors import SettingError
 from evo.records.formats import SUFFIXES
 from evo.roster import split_budget
 from evo.runs.layout import MANIFEST
+from evo.runs.places import packed_run_at
 from evo.system.files import user_path
 from evo.testbed import store
 from evo.testbed.analysis import Imported, import_games
@@ -68,9 +70,10 @@ def analyze(
 
 
 def _is_run(source: str) -> bool:
-    path = Path(source).expanduser()
+    path = user_path(source)
     if path.exists():
-        return (path / MANIFEST).exists()
-    if not Path(split_budget(source)[0].rsplit("@", 1)[0]).expanduser().is_dir():
+        return (path / MANIFEST).exists() or bool(packed_run_at(source))
+    name = re.sub(r"@\d+$", "", split_budget(source)[0])
+    if not (user_path(name).is_dir() or packed_run_at(name)):
         raise SettingError(f"{source}: no such file, folder or run")
     return True

@@ -16,6 +16,7 @@ from evo.players.agent import Agent
 from evo.players.player import Player
 from evo.records.record import Record
 from evo.roster import player_named, run_named, split_budget
+from evo.runs.places import is_url
 from evo.runs.run import Run
 from evo.runs.sampling import evenly
 from evo.search.budget import Budget
@@ -76,7 +77,7 @@ class Trial:
 
     @property
     def source(self) -> str:
-        return str(self.run.folder.resolve())
+        return self.run.location if is_url(self.run) else str(self.run.folder.resolve())
 
     def fingerprint(self, champion: Genome) -> str:
         settings, network = self.run.settings, champion.network

@@ -289,3 +289,23 @@ def test_an_error_names_a_run_without_its_password(cli, url):
     line = cli.error("match", f"{url}@9", "tg1")
     assert "source.zip" in line
     assert "secret" not in line
+    with pytest.raises(RunError, match=r"source\.zip") as raised:
+        evo.Run(url).champion(9)
+    assert "secret" not in repr(raised.value)
+
+
+def test_an_error_about_a_part_names_the_packed_run(url):
+    run = evo.Run(url)
+    (run.files / "history.csv").write_bytes(b"\xff")
+    with pytest.raises(EvoError, match=r"source\.zip.history\.csv"):
+        len(run.history["generation"])
+
+
+@pytest.mark.parametrize("source", ["{url}", "{url}@0,depth=1", "copy.zip"])
+def test_the_test_bed_takes_a_packed_run(cli, tmp_path, monkeypatch, url, source):
+    monkeypatch.chdir(tmp_path)
+    Path("copy.zip").write_bytes(packed(evo.Run(url)))
+    options = "--db study.db --games 2 --nodes 50 --opponent tg1 --workers 1"
+    assert "2 added" in cli("testbed", "analyze", source.format(url=url), *options.split())
+    assert b".zip" in Path("study.db").read_bytes()
+    assert b"secret" not in Path("study.db").read_bytes()
