@@ -364,6 +364,28 @@ def test_a_version_3_checkpoint_and_genome_open_play_and_resume(tmp_path, caplog
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
+def test_a_version_4_checkpoint_and_genome_open_play_and_resume(tmp_path):
+    """A network with gated lines, thinned as above, under version 3 of `run.json`."""
+    folder = Path(shutil.copytree(FIXTURES / "run-v4", tmp_path / "old"))
+    run = evo.Run(folder)
+    assert (run.generation, run.games, run.digest[:16]) == (1, 24, "79ca2b671b965230")
+    network = evo.player(folder / "centres/0000001.json").genome.network
+    assert network == run.latest.learner.network
+    assert (network.shape, network.digest[:16]) == ((16, 16, 16, False, True), "aac7ac0144ea5aa8")
+    resumed = evo.train(folder, generations=2, workers=1).latest
+    assert resumed.learner.steps > run.latest.learner.steps
+
+
+def test_a_stored_hidden_layer_opens_and_resumes(tmp_path):
+    folder = Path(shutil.copytree(FIXTURES / "run-hidden-layer", tmp_path / "old"))
+    run = evo.Run(folder)
+    assert (run.generation, run.games, run.digest[:16]) == (1, 12, "c4ae7b19f4ac5273")
+    stored = evo.player(folder / "centres/0000001.json")
+    assert (len(stored.genes), stored.genes[4]) == (437, pytest.approx(0.4966629))
+    assert evo.match(stored, "random", 2, size=9, workers=1).wins == 2
+    assert evo.train(folder, generations=2, workers=1).games == 18
+
+
 def test_a_run_with_a_raw_layer_resumes_and_can_start_a_new_one(tmp_path):
     folder = Path(shutil.copytree(FIXTURES / "run-raw-layer", tmp_path / "old"))
     assert evo.Run(folder).digest[:16] == "303f322ba31fb0c0"
