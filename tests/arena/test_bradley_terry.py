@@ -84,6 +84,7 @@ def test_copies_of_an_opponent_do_not_count_as_more_evidence():
     assert width(rate(copies, OPENINGS)[1]) == pytest.approx(width(alone), rel=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whim", [0, 400])
 def test_intervals_cover_the_truth(whim):
     """With a whim, the first player is that much better on some openings and worse on others."""

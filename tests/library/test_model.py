@@ -59,6 +59,7 @@ def test_its_genes_follow_the_tables_from_one_half_and_evolve(run):
     assert len(run.curve.ratings) > 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_it_resumes_exactly_under_each_strategy(model, tmp_path, strategy):
     train(tmp_path / "broken", 1, model=model, strategy=strategy)

@@ -33,6 +33,7 @@ def test_there_is_no_chance_without_an_agents_search(name, moves):
     assert player.think(evo.Board(moves=evo.parse_points(moves))).chance is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["champion1,nodes=1000", "evolved,nodes=3000", "champion,nodes=3000"]
 )

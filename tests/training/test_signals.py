@@ -20,7 +20,12 @@ def test_random_kills_end_in_the_same_digest(tmp_path, genome):
 
 @pytest.mark.parametrize(
     ("workers", "signals"),
-    [(2, [signal.SIGINT]), (2, [signal.SIGINT] * 2), (2, [signal.SIGTERM]), (1, [signal.SIGINT])],
+    [
+        (2, [signal.SIGINT] * 2),
+        (1, [signal.SIGINT]),
+        pytest.param(2, [signal.SIGINT], marks=pytest.mark.slow),
+        pytest.param(2, [signal.SIGTERM], marks=pytest.mark.slow),
+    ],
 )
 def test_a_signal_stops_training_and_says_how_to_resume(tmp_path, workers, signals):
     recipe = write_recipe(tmp_path / "r.toml", generations=10**6, nodes=3000)
