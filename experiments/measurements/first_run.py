@@ -2,7 +2,7 @@
 
 python experiments/measurements/first_run.py FOLDER OTHER_CLONE [cold] [tg] [curve]
 
-Time it on a quiet machine.
+Run `uv sync` in both clones first, since their dependencies differ. Time it on a quiet machine.
 """
 
 import os
@@ -20,8 +20,8 @@ CLONE = Path(__file__).parents[2]
 
 def timed(clone: Path, cache: Path, *arguments: object) -> float:
     """The seconds that `train` takes, from launch to exit."""
-    environment = os.environ | {"PYTHONPATH": str(clone), "EVO_CACHE": str(cache)}
-    command = [sys.executable, "-P", "-m", "evo", "train", *map(str, arguments)]
+    environment = os.environ | {"EVO_CACHE": str(cache)}
+    command = [clone / ".venv/bin/evo-gomoku", "train", *map(str, arguments)]
     began = time.perf_counter()
     subprocess.run(command, env=environment, check=True, capture_output=True)
     return time.perf_counter() - began
