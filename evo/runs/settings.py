@@ -198,10 +198,13 @@ class Settings(BaseModel):
         return self.genome is Kind.MODEL or (self.genome is Kind.LAYERED and bool(self.hidden))
 
     @property
+    def has_search_genes(self) -> bool:
+        return self.genome is Kind.LEARNER or self.hidden is not None
+
+    @property
     def mirrors_meet(self) -> bool:
         """Whether each mirrored pair plays itself, which best tests the search's genes."""
-        has_search_genes = self.genome is Kind.LEARNER or self.hidden is not None
-        return self.strategy == "averaging" and has_search_genes
+        return self.strategy == "averaging" and self.has_search_genes
 
     @property
     def worker_memory(self) -> int:
@@ -223,6 +226,11 @@ class Settings(BaseModel):
         return Budget(
             self.depth, round(self.nodes * power(self.final_nodes / self.nodes, progress))
         )
+
+    def playoff_nodes_at(self, generation: int) -> int:
+        """Search genes suit the budget that tunes them, and a smaller one would hide their gain."""
+        tuned = self.budget_at(generation).nodes if self.has_search_genes else None
+        return max(self.playoff_nodes, tuned or 0)
 
 
 def layered(*layers: Layer) -> dict[str, Any]:

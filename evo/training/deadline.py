@@ -60,7 +60,8 @@ class Pace(NamedTuple):
         nodes = max(curve.nodes or 0, settings.budget_at(checkpoint.generation).likely_nodes)
         rated = min(max(earned, 0), rating.MOST_GAMES * nodes)
         exam = min(tg_exam.FEWEST_GAMES, settings.playoff_games) * tg_exam.WORK_PER_GAME
-        game = (1 + TOP_SCORERS / HEAT_SHARE) * settings.playoff_nodes + tg_exam.WORK_PER_GAME
+        playoff_nodes = settings.playoff_nodes_at(checkpoint.generation)
+        game = (1 + TOP_SCORERS / HEAT_SHARE) * playoff_nodes + tg_exam.WORK_PER_GAME
         return cls(seconds, per_work * (rated + exam), per_work * game)
 
     def playoff(self, games: int) -> float:

@@ -40,11 +40,11 @@ def is_playoff_due(generation: int, settings: Settings) -> bool:
 
 
 def affordable_games(checkpoint: Checkpoint, settings: Settings) -> int:
-    return _games_after(checkpoint.work, settings)
+    return _games_after(checkpoint.work, checkpoint.generation, settings)
 
 
-def _games_after(work: int, settings: Settings) -> int:
-    earned = work // WORK_SHARE // settings.playoff_nodes // 8 * 8
+def _games_after(work: int, generation: int, settings: Settings) -> int:
+    earned = work // WORK_SHARE // settings.playoff_nodes_at(generation) // 8 * 8
     return min(max(earned, FEWEST_GAMES), settings.playoff_games)
 
 
@@ -52,6 +52,7 @@ class Playoff:
     def __init__(
         self,
         settings: Settings,
+        generation: int,
         rater: Rater,
         rng: np.random.Generator,
         workers: Workers,
@@ -64,7 +65,7 @@ class Playoff:
         self._rater = rater
         self._rng = rng
         self._workers = workers
-        self._budget = Budget(nodes=settings.playoff_nodes)
+        self._budget = Budget(nodes=settings.playoff_nodes_at(generation))
 
     def hold(
         self, checkpoint: Checkpoint, champion: Genome | None
@@ -109,7 +110,7 @@ class Playoff:
     def _had_short_exam(self, crowned: int) -> bool:
         """Whether the champion of that generation played the bot fewer games than it now would."""
         work = next((d.work for d in self._rater.curve.dates if d.generation == crowned), None)
-        return not work or _games_after(work, self._settings) < self._games
+        return not work or _games_after(work, crowned, self._settings) < self._games
 
     def _with_exam(
         self, result: PlayoffResult, champion: Genome, bouts: Sequence[Bout]

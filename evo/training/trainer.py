@@ -106,7 +106,8 @@ class Trainer:
         """If the time runs out in it, the generation goes without."""
         began, rng = time.monotonic(), rng_for(self._settings, checkpoint.generation, PLAYOFF)
         settings = self._settings.model_copy(update={"playoff_games": games} if is_last else {})
-        playoff = Playoff(settings, self._rater, rng, self._workers, None if is_last else games)
+        limit = None if is_last else games
+        playoff = Playoff(settings, checkpoint.generation, self._rater, rng, self._workers, limit)
         curve, result = self._rater.curve, PlayoffResult()
         try:
             checkpoint, result = playoff.hold(checkpoint, self._champion)

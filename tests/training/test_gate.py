@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+import evo
+from evo.arena.matches import Arena
 from evo.arena.ratings import Evidence, score_of
 from evo.genome.genome import Genome
 from evo.genome.layout import unevolved
@@ -11,6 +13,7 @@ from evo.training.gate import FALSE_CROWNINGS, MISSED_GAINS, Gate
 from evo.training.playoff import Playoff
 from evo.training.rating import Rater
 from evo.workers import start_workers
+from tests.runs import TINY
 
 GAMES = Settings().playoff_games
 
@@ -51,7 +54,21 @@ def test_a_loser_is_not_crowned_on_earlier_challengers_merits():
 def test_a_final_crowns_the_strong_and_carries_an_open_test_on(tmp_path):
     settings = Settings(playoff_games=40, playoff_nodes=100)
     rater = Rater(settings, tmp_path, Curve([]))
-    playoff = Playoff(settings, rater, np.random.default_rng(0), start_workers(1))
+    playoff = Playoff(settings, 0, rater, np.random.default_rng(0), start_workers(1))
     strong, weak = genome_named("champion"), Genome(unevolved())
     assert playoff.final(strong, weak, Evidence()) == (True, Evidence())
     assert playoff.final(strong, strong, Evidence(2, 1, 1)) == (False, Evidence(22, 11, 6))
+
+
+@pytest.mark.parametrize(("genome", "finals"), [("learner", [30, 40, 80]), ("table", [30] * 3)])
+def test_search_genes_contend_at_the_budget_that_tunes_them(tmp_path, monkeypatch, genome, finals):
+    played, match = [], Arena.match
+
+    def noted(arena, challenger, champion, *rest):
+        played.append((challenger.budget.nodes, champion.budget.nodes))
+        return match(arena, challenger, champion, *rest)
+
+    monkeypatch.setattr(Arena, "match", noted)
+    growing = {"nodes": 10, "final_nodes": 80, "growth_generations": 3, "generations": 3}
+    evo.train(tmp_path, genome=genome, workers=1, **TINY | growing)
+    assert played == [(nodes, nodes) for nodes in finals]
