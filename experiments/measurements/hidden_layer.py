@@ -1,10 +1,10 @@
-"""A table, an evolved network and a learner, side by side at equal processor time.
+"""An evolved network and a table, side by side at equal processor time.
 
 python experiments/measurements/hidden_layer.py train FOLDER
 python experiments/measurements/hidden_layer.py play FOLDER
 
-Training takes a little over two processor-hours, and goes on where it stopped. Play on a quiet
-machine. The table is trained as the network is, but without the layer.
+Training takes two processor-hours, and goes on where it stopped. Play on a quiet machine.
+The table is trained as the network is, but without the layer.
 """
 
 import sys
@@ -19,29 +19,26 @@ from evo.runs.settings import Settings
 from evo.training.plan import LAYER_SURVIVORS
 
 STRATEGIES, SEEDS, KINDS = ("averaging", "asexual"), (1, 2, 3), ("network", "table")
-MINUTES = (3, 10)
+MINUTES = 10
 POPULATION = Settings().updated(*read_recipe(Path("network"))).population
 
 
 def train(folder: Path) -> None:
-    for strategy, seed, kind in [*product(STRATEGIES, SEEDS, KINDS), ("averaging", 1, "learner")]:
-        name, recipe = f"{strategy}-{seed}-{kind}", "long" if kind == "learner" else "network"
+    for strategy, seed, kind in product(STRATEGIES, SEEDS, KINDS):
+        name = f"{strategy}-{seed}-{kind}"
         settings = {"strategy": strategy, "seed": seed, "genome": kind, "generations": 10**6}
         if strategy == "asexual":  # a layer's default, for the table too
             settings["survival"] = LAYER_SURVIVORS / POPULATION
-        for before, minutes in zip((0, *MINUTES), MINUTES, strict=False):
-            if not (path := folder / f"{name}-{minutes}.json").exists():
-                run = train_for(folder / name, 60 * (minutes - before), settings, recipe)
-                evo.Agent(run.centre_genome()).save(path)
+        if not (path := folder / f"{name}.json").exists():
+            run = train_for(folder / name, 60 * MINUTES, settings, "network")
+            evo.Agent(run.centre_genome()).save(path)
 
 
 def play(folder: Path) -> None:
     for strategy, seed in product(STRATEGIES, SEEDS):
-        network, table = (folder / f"{strategy}-{seed}-{kind}-{MINUTES[-1]}.json" for kind in KINDS)
+        network, table = (folder / f"{strategy}-{seed}-{kind}.json" for kind in KINDS)
         report(network, Path("champion1"), "nodes=1000", 1000)
         report(network, table, "ms=10", 400)
-    for kind, minutes in product((*KINDS, "learner"), MINUTES):
-        report(folder / f"averaging-1-{kind}-{minutes}.json", Path("champion1"), "ms=10", 400)
 
 
 def report(player: Path, opponent: Path, budget: str, games: int) -> None:
