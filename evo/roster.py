@@ -26,10 +26,11 @@ if TYPE_CHECKING:
 
 BOTS = {f"tg{level}": level for level in LEVELS}
 SHIPPED = {
-    "champion": "champion3-{rule}.json",
+    "champion": "champion4-{rule}.json",
     "evolved": "evolved-{rule}.json",  # a table with a hidden layer, which no gradient has touched
     "champion1": "champion1-{rule}.json",  # a table
     "champion2": "champion2-{rule}.json",  # a learner of two processor-hours
+    "champion3": "champion3-{rule}.json",  # and one of nearly five
 }
 BUILT_IN = (*BOTS, "random", "unevolved", *SHIPPED, *SKILLS)
 ENGINE_PREFIX = "engine:"

@@ -8,8 +8,8 @@ from typer import Exit, Option
 from evo.board.rules import DEFAULT_SIZE, MAX_SIZE, MIN_SIZE, Rule
 
 PLAYER_HELP = (
-    "level1 to level10, tg1, tg2, tg3, random, unevolved, evolved, champion, champion1, "
-    "champion2, RUN, RUN@GENERATION, GENOME.json or engine:COMMAND. "
+    "level1 to level10, tg1, tg2, tg3, random, unevolved, evolved, champion, champion1 to "
+    "champion3, RUN, RUN@GENERATION, GENOME.json or engine:COMMAND. "
     "A budget may follow: champion,depth=4 or ,nodes=5000 or ,ms=200, and ,threads=4."
 )
 

@@ -13,7 +13,7 @@ from evo.search.state import PROVEN
 
 # By rule: the score at which the odds are about e to 1, and how far scores flatter Black, in those
 # units. A plain table's scale is in its own units, since its weights can drift together.
-FIXED_ODDS = {Rule.FREESTYLE: (204, 0.0), Rule.STANDARD: (240, 0.12), Rule.RENJU: (204, 0.22)}
+FIXED_ODDS = {Rule.FREESTYLE: (306, 0.06), Rule.STANDARD: (325, 0.09), Rule.RENJU: (274, 0.46)}
 TABLE_ODDS = {Rule.FREESTYLE: (0.64, 0.0), Rule.STANDARD: (0.54, 0.11), Rule.RENJU: (0.56, 0.3)}
 
 QUIET_SHAPES = ("open_two", "wide_two", "free_two", "closed_three")

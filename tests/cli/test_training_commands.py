@@ -131,4 +131,4 @@ def test_every_public_name_exists():
 def test_the_bench_signature(cli):
     # It changes with any move of the TG bot or any node of the search, and with nothing else.
     speed = cli.json("bench")
-    assert (speed["signature"], speed["learner_signature"]) == (2207089, 656850)
+    assert (speed["signature"], speed["learner_signature"]) == (2207089, 634702)

@@ -26,6 +26,8 @@ from evo.training.pairings import LEAGUE, draw, split_into_leagues
 from evo.training.targets import CERTAIN
 from tests.learning.slow_network import judge, table_value
 
+OPENINGS = ("h8h9j10", "c3d5e3f6", "h8i7")
+
 
 @pytest.mark.parametrize("members", [2, 3, 8, 33])
 @pytest.mark.parametrize(("games", "guest_games"), [(5, 1), (5, 0), (1, 0), (4, 1), (6, 3), (5, 5)])
@@ -89,7 +91,7 @@ def test_foresight_matches_its_slow_twin(name, asks_proven):
     genes = genome_named(name).genes
     genomes = np.array([genes, np.full_like(genes, 0.5)])
     examiner, expected = Examiner(express(genomes), Board()), np.zeros((2, 2))
-    for opening in ("h8h9j10", "c3d5e3f6", "h8i7"):
+    for opening in OPENINGS:
         players = [Agent(genomes[0], Budget(nodes=3000 + colour)) for colour in Colour]
         game = play_game(Board(), *players, tuple(parse_points(opening)))
         examiner.examine(game)
@@ -102,16 +104,19 @@ def test_foresight_matches_its_slow_twin(name, asks_proven):
 def test_a_learners_table_is_judged_alone_and_beside_its_network():
     genome = genome_named("champion")
     table, (weights,) = genome.genes[: len(unevolved())], express(genome.genes[None])
-    game = play_game(Board(), *[Agent(genome, nodes=100)] * 2, tuple(parse_points("h8h9j10")))
     beside = Examiner(express(genome.genes[None]), Board(), genome.network)
-    beside.examine(game)
 
     def judged(board):
         odds, chances = judge(board, genome.network.shape, genome.network.as_floats(), weights)
         value = table_value(board, weights)
         return value + (odds * VALUE_SCALE - value) * weights["tuning"]["trust"] / 64, chances
 
+    expected = np.zeros((2, 2))
+    for opening in OPENINGS:
+        game = play_game(Board(), *[Agent(genome, nodes=100)] * 2, tuple(parse_points(opening)))
+        beside.examine(game)
+        expected += [slow_errors(table, game, True, source) for source in (None, judged)]
     own, added = beside.examination.errors[0, [ALONE, BESIDE_NETWORK]]
-    assert own == pytest.approx(slow_errors(table, game, True), rel=0.01)
-    assert added == pytest.approx(slow_errors(table, game, True, judged), rel=0.1)
+    assert own == pytest.approx(expected[0], rel=0.01)
+    assert added == pytest.approx(expected[1], rel=0.1)  # integers may swap two near moves
     assert (added < own).all()

@@ -9,6 +9,7 @@ const TITLES = {
   evolved: "Evolved network",
   champion1: "First champion (a table)",
   champion2: "Second champion",
+  champion3: "Third champion",
   unevolved: "Unevolved agent",
   tg1: "TG bot, level 1",
   tg2: "TG bot, level 2",
