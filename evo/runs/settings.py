@@ -50,7 +50,11 @@ FIRST_LEARNING_DEFAULTS = {
     "td_lambda": 0.875,
     "policy_weight": 0.15,
 }
-LEARNING_SETTINGS = (*FIRST_LEARNING_DEFAULTS, "exploration", "networks", *SHAPE_SETTINGS)
+LEARNING_SETTINGS = (
+    *FIRST_LEARNING_DEFAULTS,
+    *("exploration", "networks", "head_start"),
+    *SHAPE_SETTINGS,
+)
 _IGNORED_BY_STRATEGY: dict[str, tuple[str, ...]] = {
     "averaging": ("mutation", "survival"),
     "cma": ("aberrance", "mutation", "survival"),
@@ -108,6 +112,7 @@ class Settings(BaseModel):
     td_lambda: Share = 0.8
     policy_weight: float = Field(default=0.12, ge=0, le=100, strict=True)
     exploration: Share = 0.05
+    head_start: Count = 0
 
     depth: int | None = Field(default=None, ge=1, le=LIMITS["depth"], strict=True)
     nodes: Nodes | None = 200
@@ -222,7 +227,7 @@ class Settings(BaseModel):
         """The search budget of training games, which grows steadily toward `final_nodes`."""
         if self.nodes is None or self.final_nodes is None:
             return Budget(self.depth, self.nodes)
-        progress = min(generation / self.growth_generations, 1)
+        progress = min((self.head_start + generation) / self.growth_generations, 1)
         return Budget(
             self.depth, round(self.nodes * power(self.final_nodes / self.nodes, progress))
         )

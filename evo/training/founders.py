@@ -1,5 +1,7 @@
 """A new run's first population, and what else it inherits from the source that it starts from."""
 
+from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,11 @@ from evo.roster import game_for, genome_named, population_named
 from evo.runs.run import Run
 from evo.runs.settings import Layer, Settings
 from evo.training.learning.growth import grown
+from evo.training.learning.optimiser import SETTLED_SHARE
+
+# By this generation, `long` has reached its deepest games and its rate has settled. A genome's file
+# does not state its age, so it is taken to be this old.
+MATURE_AGE = 4000
 
 
 class Founders(NamedTuple):
@@ -23,13 +30,27 @@ class Founders(NamedTuple):
     generation: int = 0
 
 
-def inheritance(start: str | None, rule: Rule) -> Layer:
-    """The source's kind of genome, and the game that it was trained for."""
-    if start is None:
+def inheritance(layers: Sequence[Layer]) -> Layer:
+    """The kind of genome that `start` names, the game that it was trained for, and its age."""
+    named = Settings().updated(*layers)
+    if named.start is None:
         return {}
-    layout, (size, rule) = _source(start, rule, 1)[0][0].layout, game_for([start])
+    (source,), run, generation = _source(named.start, named.rule, 1)
+    layout, (size, rule) = source.layout, game_for([named.start])
     hidden = layout.units if layout.units and not layout.is_raw else None
-    return {"genome": layout.kind, "hidden": hidden, "size": size, "rule": rule}
+    inherited = {"genome": layout.kind, "hidden": hidden, "size": size, "rule": rule}
+    stays_learner = source.network and Settings().updated(inherited, *layers).genome is Kind.LEARNER
+    if not stays_learner or _names_first_nodes(layers):
+        return inherited
+    # The shallow games and bold steps of a run's youth would undo what a long run has taught.
+    age = run.settings.head_start + generation if run else MATURE_AGE
+    rate = Settings().learning_rate * (SETTLED_SHARE if age >= MATURE_AGE else 1)
+    return inherited | {"head_start": age, "learning_rate": round(rate, 6)}
+
+
+def _names_first_nodes(layers: Sequence[Layer]) -> bool:
+    """Whoever names `nodes` with `start`, or after it, means the run to begin with so many."""
+    return any("nodes" in layer for layer in dropwhile(lambda it: "start" not in it, layers))
 
 
 def founders_for(settings: Settings, model: Model | None = None) -> Founders:

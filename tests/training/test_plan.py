@@ -43,6 +43,28 @@ def test_few_layers_survive_unless_more_are_asked_for(named, survivors):
     assert round(settings.survival * settings.population) == survivors
 
 
+@pytest.mark.parametrize(
+    ("named", "nodes", "rate"),
+    [
+        ({"start": "champion"}, 6000, 0.0014),
+        ({"start": "champion", "head_start": 0, "learning_rate": 0.002}, 500, 0.002),
+        ({"start": "champion", "nodes": 100}, 100, 0.007),
+        ({"start": "champion", "genome": "table"}, 500, 0.007),
+        ({"start": "champion1"}, 500, 0.007),
+    ],
+)
+def test_only_a_trained_learner_skips_the_shallow_games_of_youth(named, nodes, rate):
+    settings = settled(*LONG, named)
+    assert (settings.budget_at(0).nodes, settings.learning_rate) == (nodes, rate)
+
+
+def test_a_learner_hands_on_its_age(tmp_path):
+    young = {"genome": "learner", "head_start": 70, "generations": 1}
+    run = evo.train(tmp_path, workers=1, **TINY | young)
+    heir = settled(*LONG, {"start": f"{run.folder}:centre"})
+    assert (heir.head_start, heir.learning_rate) == (71, 0.007)
+
+
 def test_a_start_from_the_champion_keeps_its_network():
     plan = plan_run(Path("no such run"), [{"start": "champion", "rule": "renju"}])
     assert plan.settings.genome == "learner"

@@ -85,3 +85,13 @@ def test_results_cannot_raise_a_depth_that_training_seldom_reaches():
         "futility_depth",
         "aspiration_depth",
     }
+
+
+def test_a_head_start_shrinks_the_steps_of_both_the_table_and_the_search():
+    def first_move(head_start):
+        settings = Settings(genome="learner", strategy="averaging", head_start=head_start)
+        founder, slope = unevolved(Kind.LEARNER), lambda genes: genes.sum(axis=1)
+        (centre,) = centres_on_hill(slope, settings, founder, 1, slope)
+        return np.array([np.abs(part).mean() for part in np.split(centre - founder, [TABLE_GENES])])
+
+    assert (first_move(4000) < 0.25 * first_move(0)).all()

@@ -53,7 +53,8 @@ class Averaging(Strategy):
         changes = uniform(rng, -settings.step, settings.step, shape) * is_hit
         judged, search = np.split(changes, [layout.search_start], axis=1)
         if settings.genome is Kind.LEARNER:
-            judged *= max(fading(self.age, SETTLING_GENERATIONS), SMALLEST_TABLE_STEP) * TABLE_REACH
+            share = fading(settings.head_start + self.age, SETTLING_GENERATIONS)
+            judged *= max(share, SMALLEST_TABLE_STEP) * TABLE_REACH
         else:
             judged *= step_shares(settings, layout.search_start, self.age)
         search[:] = 0 if self._is_shallow() else np.sign(search) * self._search_steps()
@@ -65,7 +66,7 @@ class Averaging(Strategy):
             self.shallow_age += 1
         elif (layout := self._layout()).search_genes:
             games, start = self.settings.games * (len(genes) // 2), layout.search_start
-            played = (self.age - self.shallow_age) * games
+            played = (self.settings.head_start + self.age - self.shallow_age) * games
             rate = FIRST_SPSA_RATE / power(1 + played / SPSA_GAMES, SPSA_DECAY)
             rate = min(rate, MOST_IN_GENERATION / games)
             loci, shares = slice(start, None), rate * self.settings.games * _gains(scores)
