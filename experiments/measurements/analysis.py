@@ -70,7 +70,7 @@ def threads() -> None:
 
 
 def duel() -> None:
-    match = evo.match("champion,ms=50,threads=2", "champion,ms=50", 600, workers=1)
+    match = evo.match("champion,ms=50,threads=2", "champion,ms=50", 400, workers=1)
     print(
         "Two threads against one: {:.3f} ({:.3f} to {:.3f})".format(
             match.score, *match.score_interval

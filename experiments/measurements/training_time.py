@@ -25,7 +25,7 @@ KINDS = {
     "network": ("network", 1, 10),
     "learner": ("long", 2034, 1200),
 }
-ANCHOR, BUDGET, GAMES = "champion1", "ms=10", 120  # the games of each pair
+ANCHOR, BUDGET, GAMES = "champion1", "ms=10", 60  # the games of each pair
 
 
 def train(folder: Path, most_minutes: str = "inf") -> None:
