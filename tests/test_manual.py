@@ -23,9 +23,9 @@ STAND_INS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("page", "last_run"),
-    [("README.md", "long"), pytest.param("docs/tutorial.md", "bold", marks=pytest.mark.slow)],
+    ("page", "last_run"), [("README.md", "long"), ("docs/tutorial.md", "bold")]
 )
 def test_the_commands_of_a_page_run(cli, tmp_path, monkeypatch, page, last_run):
     monkeypatch.chdir(tmp_path)

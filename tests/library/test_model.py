@@ -69,6 +69,7 @@ def test_it_resumes_exactly_under_each_strategy(model, tmp_path, strategy):
     assert len({end.digest for end in ends}) == 1
 
 
+@pytest.mark.slow
 def test_it_is_the_same_in_a_fork_and_on_workers(run, model, tmp_path):
     assert evo.train(tmp_path, fork=f"{run.folder}@2", model=model, workers=2).digest == run.digest
 

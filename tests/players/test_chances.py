@@ -34,11 +34,9 @@ def test_there_is_no_chance_without_an_agents_search(name, moves):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", ["champion1,nodes=1000", "evolved,nodes=3000", "champion,nodes=3000"]
-)
+@pytest.mark.parametrize("name", ["champion1", "evolved", "champion"])
 def test_the_favourite_scores_about_what_it_was_promised(name):
-    black, white = (evo.player(name) for _ in range(2))
+    black, white = (evo.player(f"{name},nodes=3000") for _ in range(2))
     odds, samples = odds_of(black.genome), []
     for opening in book(15, Rule.FREESTYLE, Purpose.EVALUATION)[:100]:
         game = play_game(evo.Board(), black, white, opening)

@@ -33,6 +33,7 @@ def test_against_fixed_opponents_it_is_the_score(tmp_path):
     assert history["fitness_mean"].tolist() == history["mean"].tolist()
 
 
+@pytest.mark.slow
 def test_where_members_only_meet_each_other_a_yardstick_tells_strong_from_weak(tmp_path):
     weak, strong = (
         curves(tmp_path / start, "hutia", generations=3, start=start, **QUICK)

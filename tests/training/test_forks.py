@@ -109,6 +109,7 @@ def test_refusals_write_nothing(parent, cli, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_started_run_is_anchored_by_its_source_and_is_not_called_level(parent, tmp_path):
     settings = TINY | {"playoff_games": 200, "playoff_every": 2}
     run = evo.train(tmp_path, generations=8, start=parent, workers=1, **settings)

@@ -145,6 +145,7 @@ def test_old_populations_are_thinned_but_every_champion_plays(folder):
     assert train(folder, 36, keep="all").kept_generations[12:] == list(range(24, 37))
 
 
+@pytest.mark.slow
 def test_a_learner_keeps_fewer_of_its_large_populations(tmp_path):
     run = train(tmp_path / "learner", 15, genome="learner")
     assert run.kept_generations == [*range(11), 13, 14, 15]

@@ -95,6 +95,7 @@ def test_a_record_is_stepped_through_and_played_on(open_page, tmp_path):
     expect_stones(page, 2)
 
 
+@pytest.mark.slow
 def test_a_run_is_followed_as_it_trains(open_page, folder):
     run = (folder / "tiny").rename(folder / "<b>x#1")
     page = open_page("/runs.html")
