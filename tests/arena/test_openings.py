@@ -19,6 +19,7 @@ def test_a_form_ignores_symmetry_and_shift_but_not_colour():
 
 @pytest.mark.parametrize("rule", Rule)
 @pytest.mark.parametrize("size", [5, 15, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_books_are_distinct_playable_and_apart(size, rule):
     training, evaluation = (book(size, rule, purpose) for purpose in Purpose)
     assert min(len(training), len(evaluation)) >= (500 if size >= 15 else 50)

@@ -6,6 +6,7 @@ import sys
 from contextlib import contextmanager
 
 import httpx
+import pytest
 
 from tests.commands import EVO_GOMOKU
 
@@ -23,6 +24,7 @@ def served(folder):
             server.kill()
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing_and_ctrl_c_is_quiet(tmp_path):
     subject = {"subject": "s1"}
     move = subject | {"point": "j10", "latency_ms": 5, "game": 1, "stones": 0}

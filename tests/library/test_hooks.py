@@ -53,6 +53,7 @@ def nudge(genes, rng):
     "hooks",
     [{"strategy": Shrinking}, {"strategy": Copying, "mutation": nudge}, {"mutation": nudge}],
 )
+@pytest.mark.slow
 def test_own_breeding_resumes_exactly(tmp_path, hooks):
     digests = [train(tmp_path / "broken", goal, **hooks).digest for goal in (0, 2, 5)]
     assert digests[-1] == train(tmp_path / "straight", 5, **hooks).digest

@@ -41,6 +41,7 @@ def test_each_strategy_climbs_a_smooth_hill(name):
 @pytest.mark.parametrize(
     ("name", "genome"), [*((name, "table") for name in STRATEGIES), ("cma", "network")]
 )
+@pytest.mark.slow
 def test_each_strategy_resumes_exactly(tmp_path, name, genome):
     settings = TINY | {"strategy": name, "genome": genome, "workers": 1}
     straight = evo.train(tmp_path / "straight", generations=7, **settings)

@@ -63,6 +63,7 @@ def test_keys_and_fingers_play_too(two_people, tmp_path):
     expect_stones(page, 1)
 
 
+@pytest.mark.slow
 def test_two_players_are_watched_and_paused(open_page):
     page = open_page("/")
     page.select_option("#white select", label="TG bot, level 1")

@@ -4,6 +4,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from evo.api.training import train
@@ -15,6 +16,7 @@ def figure(page, term):
     return page.locator("#figures .card", has=page.get_by_text(term, exact=True)).locator("dd")
 
 
+@pytest.mark.slow
 def test_runs_overlay_and_one_that_is_missing_or_damaged_says_so(open_page, folder):
     shutil.copytree(folder / "tiny", folder / "<b>twin")
     page = open_page("/runs.html?run=tiny")
@@ -37,6 +39,7 @@ def test_runs_overlay_and_one_that_is_missing_or_damaged_says_so(open_page, fold
     expect(page.locator("#recipe")).to_be_empty()
 
 
+@pytest.mark.slow
 def test_a_folder_that_is_trained_anew_is_followed(open_page, folder):
     page = open_page("/runs.html")
     expect(figure(page, "State")).to_have_text("Finished")
