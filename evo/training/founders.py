@@ -30,9 +30,8 @@ class Founders(NamedTuple):
     generation: int = 0
 
 
-def inheritance(layers: Sequence[Layer]) -> Layer:
+def inheritance(named: Settings, layers: Sequence[Layer]) -> Layer:
     """The kind of genome that `start` names, the game that it was trained for, and its age."""
-    named = Settings().updated(*layers)
     if named.start is None:
         return {}
     (source,), run, generation = _source(named.start, named.rule, 1)

@@ -104,7 +104,7 @@ def _as_guest(name: str, opponent: Player | Opponent) -> Player | Genome:
 
 def new_settings(layers: Sequence[Layer]) -> Settings:
     named = Settings().updated(*layers)
-    settings = Settings().updated(inheritance(layers), *layers)
+    settings = Settings().updated(inheritance(named, layers), *layers)
     is_layered = settings.genome is Kind.LAYERED
     hidden = (settings.hidden or USUAL_UNITS) if is_layered else named.hidden
     settings = settings.model_copy(update={"hidden": hidden})
